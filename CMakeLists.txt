@@ -1,0 +1,22 @@
+cmake_minimum_required(VERSION 3.25)
+project(cccl-mlir VERSION 0.1.0 LANGUAGES C CXX)
+
+option(CCCL_MLIR_BUILD_TESTS "Build cccl-opt's and the runtime's tests" ON)
+option(CCCL_MLIR_BUILD_PYTHON "Build the Python package" OFF)
+
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(GNUInstallDirs)
+include(BuildSettings)
+include(Dependencies)
+include(AddCCCLLibrary)
+
+add_subdirectory(include/cccl-mlir)
+add_subdirectory(lib)
+add_subdirectory(tools)
+if(CCCL_MLIR_BUILD_PYTHON)
+  add_subdirectory(python)
+endif()
+if(CCCL_MLIR_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(test)
+endif()

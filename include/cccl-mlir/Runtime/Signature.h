@@ -1,0 +1,54 @@
+//===- Signature.h - The types of an entry point, without MLIR --*- C++ -*-===//
+
+#ifndef CCCL_MLIR_RUNTIME_SIGNATURE_H
+#define CCCL_MLIR_RUNTIME_SIGNATURE_H
+
+#include "cccl-mlir-c/Program.h"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace mlir::cccl::runtime {
+
+struct Field;
+
+struct ElementType {
+  CcclElementKind kind;
+  size_t size;
+  size_t alignment;
+  std::vector<Field> fields;
+};
+
+struct Field {
+  std::string name;
+  size_t offset;
+  ElementType type;
+};
+
+/// A size, stride or offset, or nothing if it is dynamic.
+using Extent = std::optional<int64_t>;
+
+struct ValueType {
+  std::string spelling;
+  ElementType element;
+  bool isArray = false;
+  bool isWritten = false;
+  /// Only row-major arrays are admitted, even where `strides` is dynamic.
+  bool isRowMajor = false;
+  std::vector<Extent> shape;
+  /// In elements, as is the offset.
+  std::vector<Extent> strides;
+  Extent offset;
+};
+
+struct Signature {
+  std::string name;
+  std::vector<ValueType> arguments;
+  std::vector<ValueType> results;
+};
+
+} // namespace mlir::cccl::runtime
+
+#endif // CCCL_MLIR_RUNTIME_SIGNATURE_H

@@ -1,0 +1,45 @@
+//===- Toolkit.h - libNVVM, NVRTC and nvJitLink -----------------*- C++ -*-===//
+//
+// Each library is loaded at first use. None needs a GPU or the driver.
+// An architecture is a compute capability such as 90.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef CCCL_MLIR_RUNTIME_TOOLKIT_H
+#define CCCL_MLIR_RUNTIME_TOOLKIT_H
+
+#include "cccl-mlir/Runtime/Result.h"
+
+#include <array>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace mlir::cccl::runtime {
+
+/// Source text or LTO-IR, and what errors call it.
+struct NamedBytes {
+  std::string name;
+  std::string bytes;
+};
+
+/// The four numbers of `!nvvmir.version`.
+Result<std::array<int, 4>> getNvvmIrVersion();
+
+/// Compiles LLVM 7 text, with libdevice, to LTO-IR.
+Result<std::string> compileNvvmIr(std::string_view ir, int arch);
+
+/// Compiles CUDA C++ device functions to LTO-IR.
+Result<std::string> compileCudaSource(const NamedBytes &source, int arch);
+
+enum class LinkOutput { Cubin, Ptx };
+
+/// Links LTO-IR with the kernels first, and inputs of equal content once. An
+/// error names the input at fault, or has "no symbol 'NAME'" for each external
+/// function that nothing defines.
+Result<std::string> link(std::span<const NamedBytes> inputs, int arch,
+                         LinkOutput output);
+
+} // namespace mlir::cccl::runtime
+
+#endif // CCCL_MLIR_RUNTIME_TOOLKIT_H
