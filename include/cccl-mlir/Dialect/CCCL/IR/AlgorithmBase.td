@@ -1,0 +1,130 @@
+//===- AlgorithmBase.td - What all algorithms share --------*- tablegen -*-===//
+
+#ifndef CCCL_ALGORITHM_BASE_TD
+#define CCCL_ALGORITHM_BASE_TD
+
+include "cccl-mlir/Dialect/CCCL/IR/CCCLInterfaces.td"
+include "cccl-mlir/Dialect/CCCL/IR/CCCLTypes.td"
+include "mlir/Interfaces/ControlFlowInterfaces.td"
+include "mlir/Interfaces/InferTypeOpInterface.td"
+include "mlir/Interfaces/SideEffectInterfaces.td"
+
+def CCCL_Count : Type<And<[
+    CCCL_Array.predicate, HasAnyRankOfPred<[0]>,
+    SubstLeaves<"$_self", "::mlir::getElementTypeOrSelf($_self)",
+                AnyTypeOf<[I32, I64, Index]>.predicate>]>,
+    "0-d array of i32, i64 or index">;
+
+// An algorithm adds its own operands and attributes, the clauses that spell
+// them, and a `verifyRegions` that ends with the rules of its operator.
+//
+// Algorithms are in destination style, but DestinationStyleOpInterface requires
+// that each destination is an array, and these may be iterators.
+class CCCL_AlgorithmOp<string mnemonic, dag ownArguments = (ins),
+                       string ownClauses = "", list<Trait> traits = []>
+    : CCCL_Op<mnemonic, traits # [
+        AttrSizedOperandSegments, AutomaticAllocationScope,
+        CCCL_AlgorithmOpInterface, InferTypeOpAdaptor, RecursiveMemoryEffects,
+        DeclareOpInterfaceMethods<MemoryEffectsOpInterface>,
+        DeclareOpInterfaceMethods<RegionBranchOpInterface>]> {
+  let arguments = !con((ins Variadic<CCCL_Source>:$inputs,
+                            Variadic<CCCL_Sink>:$outputs,
+                            Variadic<Index>:$shape,
+                            Optional<CCCL_Count>:$count,
+                            OptionalAttr<DenseI64ArrayAttr>:$static_shape,
+                            OptionalAttr<AffineMapArrayAttr>:$maps),
+                       ownArguments);
+  let results = (outs Variadic<AnyRankedTensor>:$results);
+  let regions = (region MaxSizedRegion<1>:$load_region,
+                        MaxSizedRegion<1>:$operator_region,
+                        MaxSizedRegion<1>:$store_region);
+
+  let assemblyFormat = "oilist(" # ownClauses # [{
+        `ins` `(` $inputs `:` type($inputs) `)`
+      | `outs` `(` $outputs `:` type($outputs) `)`
+      | `shape` `` custom<Shape>($shape, $static_shape)
+      | `count` `(` $count `:` type($count) `)`
+      | `maps` $maps)
+    attr-dict-with-keyword
+    `` custom<Regions>($load_region, $operator_region, $store_region)
+  }];
+  let hasRegionVerifier = 1;
+  let hasCanonicalizer = 1;
+
+  let extraClassDefinition = [{
+    LogicalResult $cppClass::inferReturnTypes(
+        MLIRContext *, std::optional<Location>, Adaptor adaptor,
+        SmallVectorImpl<Type> &types) {
+      llvm::append_range(types, getTensorTypes(adaptor.getOutputs()));
+      return success();
+    }
+    void $cppClass::getEffects(
+        SmallVectorImpl<MemoryEffects::EffectInstance> &effects) {
+      detail::getAlgorithmEffects(*this, effects);
+    }
+    void $cppClass::getSuccessorRegions(
+        RegionBranchPoint, SmallVectorImpl<RegionSuccessor> &successors) {
+      detail::getAlgorithmSuccessors(*this, successors);
+    }
+    void $cppClass::getCanonicalizationPatterns(RewritePatternSet &patterns,
+                                                MLIRContext *) {
+      detail::populateAlgorithmCanonicalizations(patterns, getOperationName());
+    }
+  }];
+}
+
+// The operands are for the algorithm, and flow to no region or result.
+class CCCL_TerminatorOp<string mnemonic, list<Trait> traits = []>
+    : CCCL_Op<mnemonic, traits # [
+        Pure, Terminator, RegionBranchTerminatorOpInterface]> {
+  code commonDeclaration = [{
+    MutableOperandRange getMutableSuccessorOperands(RegionSuccessor) {
+      return MutableOperandRange(*this, /*start=*/0, /*length=*/0);
+    }
+  }];
+  let extraClassDeclaration = commonDeclaration;
+}
+
+def CCCL_YieldOp : CCCL_TerminatorOp<"yield"> {
+  let summary = "Ends a load region, an operator region or a lambda";
+  let arguments = (ins Variadic<CCCL_Element>:$values);
+  let assemblyFormat = "attr-dict ($values^ `:` type($values))?";
+  let hasVerifier = 1;
+}
+
+def CCCL_WriteOp : CCCL_TerminatorOp<"write", [AttrSizedOperandSegments]> {
+  let summary = "Ends a store region";
+  let description = [{
+    Gives one value for each element of the outputs. A value goes to the index
+    of the result, unless it names another, and only where its mask is true. If
+    several values go to one index, one of them is kept. An iterator takes
+    neither an index nor a mask.
+
+    ```mlir
+    func.func @scatter_positive(%x: memref<?xf32>, %to: memref<?xindex>,
+                                %out: memref<?xf32>) {
+      %zero = arith.constant 0.0 : f32
+      cccl.transform ins(%x, %to : memref<?xf32>, memref<?xindex>)
+          outs(%out : memref<?xf32>)
+        store (%i: index, %v: f32, %j: index) {
+          %positive = arith.cmpf ogt, %v, %zero : f32
+          cccl.write %v[%j] if %positive : f32
+        }
+      return
+    }
+    ```
+  }];
+  let arguments = (ins Variadic<CCCL_Element>:$values,
+                       VariadicOfVariadic<Index, "index_counts">:$indices,
+                       VariadicOfVariadic<I1, "mask_counts">:$masks,
+                       DenseI32ArrayAttr:$index_counts,
+                       DenseI32ArrayAttr:$mask_counts);
+  let builders = [OpBuilder<(ins "ArrayRef<Write>":$writes)>];
+  let extraClassDeclaration = commonDeclaration # [{
+    SmallVector<Write> getWrites();
+  }];
+  let hasCustomAssemblyFormat = 1;
+  let hasVerifier = 1;
+}
+
+#endif // CCCL_ALGORITHM_BASE_TD

@@ -1,0 +1,14 @@
+//===- CCCLOps.td - All ops of the cccl dialect ------------*- tablegen -*-===//
+
+#ifndef CCCL_OPS_TD
+#define CCCL_OPS_TD
+
+include "cccl-mlir/Dialect/CCCL/IR/CCCLAttrs.td"
+include "cccl-mlir/Dialect/CCCL/IR/ElementOps.td"
+include "cccl-mlir/Dialect/CCCL/IR/FoldOps.td"
+include "cccl-mlir/Dialect/CCCL/IR/IteratorOps.td"
+include "cccl-mlir/Dialect/CCCL/IR/MapOps.td"
+include "cccl-mlir/Dialect/CCCL/IR/OperatorOps.td"
+include "cccl-mlir/Dialect/CCCL/IR/RuntimeOps.td"
+
+#endif // CCCL_OPS_TD

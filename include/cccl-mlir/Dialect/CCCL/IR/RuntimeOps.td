@@ -1,0 +1,69 @@
+//===- RuntimeOps.td - What lowerings ask of the runtime ---*- tablegen -*-===//
+
+#ifndef CCCL_RUNTIME_OPS_TD
+#define CCCL_RUNTIME_OPS_TD
+
+include "cccl-mlir/Dialect/CCCL/IR/CCCLBase.td"
+include "mlir/Interfaces/SideEffectInterfaces.td"
+
+def CCCL_AssertOp : CCCL_Op<"assert", [MemoryEffects<[MemWrite]>]> {
+  let summary = "Ends the call with an error unless a condition holds";
+  let description = [{
+    Like `cf.assert` in host code, but each `{}` in the message stands for the
+    next value.
+
+    ```mlir
+    func.func @same(%m: index, %n: index) {
+      %equal = arith.cmpi eq, %m, %n : index
+      cccl.assert %equal, "expected {} items, but found {}"(%m, %n)
+      return
+    }
+    ```
+  }];
+  let arguments = (ins I1:$condition, StrAttr:$message,
+                       Variadic<Index>:$values);
+  let assemblyFormat = "$condition `,` $message (`(` $values^ `)`)? attr-dict";
+  let hasCanonicalizeMethod = 1;
+}
+
+def CCCL_WorkspaceOp : CCCL_Op<"workspace"> {
+  let summary = "Device memory for a single launch";
+  let description = [{
+    The first 16 bytes are zero, and the kernel must leave them so. A stream can
+    then reuse one workspace with no allocation and no memset. `gpu.dealloc`
+    releases it.
+
+    ```mlir
+    func.func @borrow(%bytes: index) {
+      %workspace = cccl.workspace %bytes : memref<?xi8>
+      gpu.dealloc %workspace : memref<?xi8>
+      return
+    }
+    ```
+  }];
+  let arguments = (ins Index:$bytes);
+  let results = (outs Res<MemRefRankOf<[I8], [1]>, "", [MemAlloc]>:$result);
+  let assemblyFormat = "$bytes attr-dict `:` type($result)";
+}
+
+def CCCL_DeviceGlobalOp
+    : CCCL_Op<"device_global", [Pure, AllTypesMatch<["global", "result"]>]> {
+  let summary = "The program's device copy of a `memref.global`";
+  let description = [{
+    The copy is made at first use, and lives as long as the program.
+
+    ```mlir
+    memref.global "private" constant @table : memref<2xi32> = dense<[3, 5]>
+    func.func @table_on_device() -> memref<2xi32> {
+      %host = memref.get_global @table : memref<2xi32>
+      %device = cccl.device_global %host : memref<2xi32>
+      return %device : memref<2xi32>
+    }
+    ```
+  }];
+  let arguments = (ins AnyStaticShapeMemRef:$global);
+  let results = (outs AnyStaticShapeMemRef:$result);
+  let assemblyFormat = "$global attr-dict `:` type($result)";
+}
+
+#endif // CCCL_RUNTIME_OPS_TD
