@@ -1,0 +1,162 @@
+"""Fixtures for every pytest suite: the devices, and builds of external functions."""
+
+import ctypes
+import ctypes.util
+import os
+import shutil
+import subprocess
+import sysconfig
+from functools import cache, cached_property
+from pathlib import Path
+
+import pytest
+
+DEVICES = ("host", "sim", "cuda")
+
+
+def parse_devices(text):
+    devices = text.split(",")
+    for device in devices:
+        if device not in DEVICES:
+            raise pytest.UsageError(f"--devices: '{device}' is not one of {', '.join(DEVICES)}")
+    return devices
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--devices",
+        type=parse_devices,
+        help="a comma-separated subset of host,sim,cuda; naming cuda requires a GPU",
+    )
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "devices(*names): run only on these devices")
+    config.addinivalue_line("markers", "huge: needs tens of GB of GPU memory")
+
+
+def pytest_generate_tests(metafunc):
+    if "device" in metafunc.fixturenames:
+        marker = metafunc.definition.get_closest_marker("devices")
+        metafunc.parametrize("device", marker.args if marker else DEVICES, indirect=True)
+
+
+def pytest_collection_modifyitems(config, items):
+    chosen = config.getoption("devices") or DEVICES
+
+    def is_chosen(item):
+        return "device" not in item.fixturenames or item.callspec.params["device"] in chosen
+
+    config.hook.pytest_deselected(items=[item for item in items if not is_chosen(item)])
+    items[:] = filter(is_chosen, items)
+
+
+@cache
+def find_gpu():
+    # Ask the driver itself, so that a fault in cccl_mlir cannot become a skip.
+    try:
+        driver = ctypes.CDLL("libcuda.so.1")
+    except OSError:
+        return False
+    count = ctypes.c_int()
+    failed = driver.cuInit(0) or driver.cuDeviceGetCount(ctypes.byref(count))
+    return not failed and count.value > 0
+
+
+@pytest.fixture(scope="session")
+def has_gpu():
+    return find_gpu()
+
+
+@pytest.fixture
+def device(request):
+    """Each of "host", "sim" and "cuda", or of those in the test's `devices` marker."""
+    if request.param == "cuda" and not find_gpu():
+        if request.config.getoption("devices"):
+            pytest.fail("--devices names cuda, but there is no GPU", pytrace=False)
+        pytest.skip("no GPU")
+    return request.param
+
+
+def cuda_roots():
+    roots = [os.environ.get(name) for name in ("CUDA_HOME", "CUDA_PATH")]
+    wheels = Path(sysconfig.get_path("platlib"), "nvidia", "cu13")
+    return [*map(Path, filter(None, roots)), Path("/usr/local/cuda"), wheels]
+
+
+def find_nvcc():
+    candidates = ["nvcc", *(root / "bin" / "nvcc" for root in cuda_roots())]
+    return next(filter(None, map(shutil.which, candidates)), None)
+
+
+def load_nvrtc():
+    paths = (path for root in cuda_roots() for path in root.glob("lib*/libnvrtc.so.13"))
+    library = next(paths, None) or ctypes.util.find_library("nvrtc")
+    if not library:
+        pytest.fail("building LTO-IR needs nvcc or NVRTC, and neither was found", pytrace=False)
+    return ctypes.CDLL(library)
+
+
+def compile_with_nvrtc(source, sm):
+    nvrtc = load_nvrtc()
+    program = ctypes.c_void_p()
+
+    def fetch(what):
+        size = ctypes.c_size_t()
+        assert getattr(nvrtc, f"nvrtcGet{what}Size")(program, ctypes.byref(size)) == 0
+        data = ctypes.create_string_buffer(size.value)
+        assert getattr(nvrtc, f"nvrtcGet{what}")(program, data) == 0
+        return data.raw
+
+    text = source.encode()
+    assert nvrtc.nvrtcCreateProgram(ctypes.byref(program), text, b"extern.cu", 0, None, None) == 0
+    try:
+        flags = (ctypes.c_char_p * 3)(b"-arch=compute_%d" % sm, b"-dlto", b"-rdc=true")
+        status = nvrtc.nvrtcCompileProgram(program, len(flags), flags)
+        assert status == 0, fetch("ProgramLog").decode()
+        return fetch("LTOIR")
+    finally:
+        nvrtc.nvrtcDestroyProgram(ctypes.byref(program))
+
+
+class ExternalCode:
+    """`extern "C" __device__` functions as files, each built when it is first asked for."""
+
+    def __init__(self, source, sm, directory):
+        self.source = source
+        self.sm = sm
+        self.cu = directory / "extern.cu"
+        self.cu.write_text(source)
+
+    @cached_property
+    def ltoir(self):
+        path = self.cu.with_suffix(".ltoir")
+        if nvcc := find_nvcc():
+            target = f"arch=compute_{self.sm},code=lto_{self.sm}"
+            command = [nvcc, "-gencode", target, "-ltoir", "-dc", self.cu, "-o", path]
+            subprocess.run(command, check=True)
+        else:
+            path.write_bytes(compile_with_nvrtc(self.source, self.sm))
+        return path
+
+    @cached_property
+    def host(self):
+        path = self.cu.with_suffix(".so")
+        flags = ["-O1", "-shared", "-fPIC", "-D__device__=", "-x", "c++"]
+        subprocess.run([os.environ.get("CXX", "c++"), *flags, self.cu, "-o", path], check=True)
+        return path
+
+    def link(self, device):
+        """What `link=` needs on a device."""
+        return [self.ltoir if device == "cuda" else self.host]
+
+
+@pytest.fixture(scope="session")
+def ltoir(tmp_path_factory):
+    """`ltoir(source, sm=75)` gives an ExternalCode. LTO-IR links for any newer GPU too."""
+
+    @cache
+    def build(source, sm=75):
+        return ExternalCode(source, sm, tmp_path_factory.mktemp("extern"))
+
+    return build
