@@ -1,0 +1,92 @@
+"""A row's arguments, in NumPy or CuPy, and how its results are checked."""
+
+import ctypes
+from collections.abc import Callable
+from types import ModuleType
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from . import BenchmarkError
+
+# A contiguous array of NumPy's or of CuPy's, which has no type annotations.
+Array: TypeAlias = Any
+
+
+class Arrays:
+    """Where arrays come from: `numpy` or `cupy`, and its random numbers."""
+
+    def __init__(self, module: ModuleType, seed: int) -> None:
+        self.module = module
+        self.random = module.random.default_rng(seed)
+
+
+# Makes one argument for a row with the given number of items.
+Maker: TypeAlias = Callable[[Arrays, int], Array]
+
+
+def uniform(arrays: Arrays, length: int) -> Array:
+    return arrays.random.random(length, dtype=np.float32)
+
+
+def random_bits(dtype: DTypeLike) -> Maker:
+    def make(arrays: Arrays, length: int) -> Array:
+        size = length * np.dtype(dtype).itemsize
+        # CuPy's words have four bytes, and NumPy's eight.
+        words = arrays.random.bit_generator.random_raw(size // 4 + 1)
+        return words.view(np.uint8)[:size].view(dtype)
+
+    return make
+
+
+def empty(dtype: DTypeLike) -> Maker:
+    return lambda arrays, length: arrays.module.empty(length, dtype)
+
+
+def scalar(dtype: DTypeLike) -> Maker:
+    return lambda arrays, _: arrays.module.empty((), dtype)
+
+
+def unaligned(make: Maker) -> Maker:
+    """A view that starts one element into its allocation."""
+    return lambda arrays, length: make(arrays, length + 1)[1:]
+
+
+def is_on_host(array: Array) -> bool:
+    return isinstance(array, np.ndarray)
+
+
+def address(array: Array) -> int:
+    return int(array.ctypes.data if is_on_host(array) else array.data.ptr)
+
+
+def poison(array: Array) -> None:
+    """Sets every bit, which makes a float NaN."""
+    if is_on_host(array):
+        ctypes.memset(address(array), 0xFF, array.nbytes)
+    else:
+        array.data.memset(0xFF, array.nbytes)
+
+
+def compare(output: Array, expected: Array, tolerance: float) -> None:
+    """Requires that `output` starts with `expected`; its tail may be undefined.
+
+    Integers must be equal, modulo the output's range. `tolerance` bounds the
+    relative error of each float.
+    """
+    expected = expected.reshape(-1)
+    found = output.reshape(-1)[: expected.size]
+    if found.dtype.kind == "f":
+        agrees = abs(found - expected) <= abs(expected) * tolerance
+    else:
+        expected = expected.astype(found.dtype, copy=False)
+        agrees = found == expected
+    # CuPy ships a kernel for the least byte, but takes seconds to compile `all`.
+    agrees = agrees.view(np.uint8)
+    if not agrees.min():
+        index = int(agrees.argmin())
+        raise BenchmarkError(
+            f"wrong result: element {index} is {found[index].item()}, "
+            f"expected {expected[index].item()}"
+        )

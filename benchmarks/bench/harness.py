@@ -1,0 +1,81 @@
+"""Calls and times contenders through `native/Harness.cu`."""
+
+import ctypes
+from collections.abc import Sequence
+from ctypes import POINTER, byref, c_char_p, c_size_t, c_void_p
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import BenchmarkError
+from .arrays import Array
+from .library import CcclArray, to_c_arrays
+
+_MIN_ROUNDS, _MAX_ROUNDS = 11, 1001
+_MILLISECONDS_EACH = 50
+
+
+class Contender(ctypes.Structure):
+    """One side of a comparison: a compiled `function`, or a native `peer`."""
+
+    _fields_ = (("function", c_void_p), ("peer", c_void_p))
+
+
+@dataclass(frozen=True)
+class Timing:
+    median_ms: float
+    # The interquartile range over the median.
+    spread: float
+
+
+class Harness:
+    """The native library, which can only be loaded after a `Library`."""
+
+    def __init__(self, path: Path) -> None:
+        self._native = ctypes.CDLL(str(path.resolve()))
+        arguments = (POINTER(CcclArray), c_size_t)
+        self._call = self._native.benchmarkCall
+        self._call.argtypes = [POINTER(Contender), *arguments]
+        self._time = self._native.benchmarkTime
+        self._time.argtypes = [POINTER(Contender), c_size_t, *arguments, c_size_t, c_void_p]
+        self._call.restype = self._time.restype = c_char_p
+        version = self._native.benchmarkGetCubVersion()
+        self.cub_version = f"{version // 100000}.{version // 100 % 1000}.{version % 100}"
+
+    def find_peer(self, symbol: str) -> Contender:
+        if not hasattr(self._native, symbol):
+            raise BenchmarkError(f"no file in native/ exports '{symbol}'")
+        return Contender(peer=ctypes.cast(self._native[symbol], c_void_p))
+
+    def call(self, contender: Contender, arguments: Sequence[Array]) -> None:
+        arrays = to_c_arrays(arguments)
+        _check(self._call(byref(contender), arrays, len(arrays)))
+
+    def time(self, contenders: Sequence[Contender], arguments: Sequence[Array]) -> list[Timing]:
+        """Times the contenders in turn, for more rounds the faster they are."""
+        if not contenders:
+            return []
+        slowest = self._sample(contenders, arguments, 3).min(axis=0).max()
+        rounds = int(np.clip(_MILLISECONDS_EACH / slowest, _MIN_ROUNDS, _MAX_ROUNDS))
+        warm_up = rounds // 2
+        samples = self._sample(contenders, arguments, warm_up + rounds)[warm_up:]
+        return [
+            Timing(float(median), float((upper - lower) / median))
+            for lower, median, upper in np.percentile(samples, [25, 50, 75], axis=0).T
+        ]
+
+    def _sample(
+        self, contenders: Sequence[Contender], arguments: Sequence[Array], rounds: int
+    ) -> NDArray[np.float32]:
+        sides = (Contender * len(contenders))(*contenders)
+        arrays = to_c_arrays(arguments)
+        times = np.empty((rounds, len(sides)), np.float32)
+        _check(self._time(sides, len(sides), arrays, len(arrays), rounds, times.ctypes.data))
+        return times
+
+
+def _check(failure: bytes | None) -> None:
+    if failure is not None:
+        raise BenchmarkError(failure.decode(errors="replace"))

@@ -1,0 +1,64 @@
+"""The table and the JSON file."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+from .measure import Comparison
+
+_LAYOUT = "{:<18}{:>9}  {:<5}{:>8}{:>7}{:>8}{:>10}{:>8}  {}"
+_HEADING = ["row", "ours ms", "peer", "peer ms", "ratio", "target", "floor ms", "spread"]
+
+
+class Report:
+    """Prints and saves each row as it ends, so that a later hang loses nothing."""
+
+    def __init__(self, setting: Mapping[str, object], path: Path) -> None:
+        self._setting = setting
+        self._path = path
+        self._comparisons: list[Comparison] = []
+        self.errors: list[str] = []
+        self._save()
+        print(", ".join(f"{key}: {value}" for key, value in setting.items()))
+        print(_LAYOUT.format(*_HEADING, "").rstrip(), flush=True)
+
+    def add(self, comparisons: Sequence[Comparison]) -> None:
+        self._comparisons += comparisons
+        for comparison in comparisons:
+            print(_format(comparison), flush=True)
+        for comparison in comparisons:
+            for error in comparison.errors:
+                self.add_error(f"{comparison.row} {comparison.tuning}".strip(), error)
+        self._save()
+
+    def add_error(self, subject: str, error: str) -> None:
+        message = f"{subject}: {error}"
+        if message not in self.errors:
+            self.errors.append(message)
+            print(f"FAILED {message}", flush=True)
+            self._save()
+
+    def _save(self) -> None:
+        rows = [{**asdict(line), "ratio": line.ratio} for line in self._comparisons]
+        document = {**self._setting, "rows": rows, "errors": self.errors}
+        self._path.write_text(json.dumps(document, indent=2) + "\n")
+
+
+def _format(line: Comparison) -> str:
+    def number(value: float | None, style: str) -> str:
+        return "-" if value is None else format(value, style)
+
+    spreads = [timing.spread for timing in (line.ours, line.peer) if timing]
+    below = line.ratio and line.target and line.ratio < line.target
+    return _LAYOUT.format(
+        line.row,
+        number(line.ours.median_ms if line.ours else None, ".4f"),
+        line.peer_name,
+        number(line.peer.median_ms if line.peer else None, ".4f"),
+        number(line.ratio, ".3f"),
+        number(line.target, ".2f"),
+        number(line.floor_ms, ".4f"),
+        number(max(spreads, default=None), ".1%"),
+        f"{'below' if below else '':<6}{line.tuning}",
+    ).rstrip()

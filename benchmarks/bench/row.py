@@ -1,0 +1,63 @@
+"""What a row of the table is."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from .arrays import Array, Arrays, Maker, compare, poison
+
+
+@dataclass(frozen=True)
+class Ir:
+    """A function in `programs/`, and the CUDA files there that it links."""
+
+    file: str
+    function: str
+    link: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Cub:
+    """A function that a file in `native/` exports."""
+
+    symbol: str
+
+
+@dataclass(frozen=True)
+class Row:
+    """One job. Each side takes the inputs and then the outputs as arguments."""
+
+    name: str
+    ours: Ir
+    # The target for each peer's time over ours, if there is one.
+    peers: Mapping[Cub | Ir, float | None]
+    inputs: Sequence[Maker]
+    outputs: Sequence[Maker]
+    # From the inputs to the expected output, or to a tuple of them.
+    reference: Callable[..., Array]
+    tolerance: float = 0.0
+    items: int = 2**28
+
+
+class Problem:
+    """A row's arguments, and the results that are expected from them."""
+
+    def __init__(self, row: Row, arrays: Arrays, items: int) -> None:
+        inputs = [make(arrays, items) for make in row.inputs]
+        outputs = [make(arrays, items) for make in row.outputs]
+        expected = row.reference(*inputs)
+        if not isinstance(expected, tuple):
+            expected = (expected,)
+        self._results = list(zip(outputs, expected, strict=True))
+        self._tolerance = row.tolerance
+        self.arguments = inputs + outputs
+        self.fewest_bytes: int = sum(array.nbytes for array in inputs) + sum(
+            output.itemsize * values.size for output, values in self._results
+        )
+
+    def check(self, call: Callable[[Sequence[Array]], None]) -> None:
+        """Raises unless `call` writes the expected results."""
+        for output, _ in self._results:
+            poison(output)
+        call(self.arguments)
+        for output, expected in self._results:
+            compare(output, expected, self._tolerance)

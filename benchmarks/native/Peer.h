@@ -1,0 +1,33 @@
+//===- Peer.h - What the harness gives a CUB peer ---------------*- C++ -*-===//
+
+#ifndef CCCL_MLIR_BENCHMARKS_PEER_H
+#define CCCL_MLIR_BENCHMARKS_PEER_H
+
+#include "cccl-mlir-c/Program.h"
+
+#include <cuda_runtime_api.h>
+
+#define BENCHMARK_EXPORT extern "C" __attribute__((visibility("default")))
+
+/// As in CUB, a call with no `scratch` only sets `scratchBytes`.
+struct PeerCall {
+  /// The row's inputs and then its outputs, as the IR function gets them.
+  const CcclArray *arguments;
+  cudaStream_t stream;
+  void *scratch = nullptr;
+  size_t scratchBytes = 0;
+
+  template <typename T>
+  T *getData(int argument) const {
+    return static_cast<T *>(arguments[argument].data);
+  }
+
+  /// An `int`, which gives CUB its cheaper 32-bit offsets.
+  int getLength(int argument) const {
+    return static_cast<int>(arguments[argument].shape[0]);
+  }
+};
+
+using Peer = cudaError_t (*)(PeerCall &);
+
+#endif // CCCL_MLIR_BENCHMARKS_PEER_H

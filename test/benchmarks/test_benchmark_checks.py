@@ -1,0 +1,128 @@
+"""The benchmarks notice a wrong result, and report the right figures."""
+
+import json
+import subprocess
+import sys
+from itertools import accumulate, count
+
+import numpy as np
+import pytest
+from bench import BENCHMARKS, BenchmarkError
+from bench.arrays import Arrays, address, compare, empty, random_bits
+from bench.harness import Contender, Timing
+from bench.measure import Bench
+from bench.options import expand_tunings, select_rows
+from bench.report import Report
+from bench.row import Cub, Ir, Problem, Row
+from bench.table import compose_affine
+
+
+@pytest.mark.parametrize(
+    ("found", "dtype"), [(2.001, np.float32), (np.nan, np.float32), (3, np.uint8)]
+)
+def test_one_wrong_element_is_named(found, dtype):
+    with pytest.raises(BenchmarkError, match=r"element 1 is .*, expected 2"):
+        compare(np.array([1, found, 3], dtype), np.array([1, 2, 3]), tolerance=1e-4)
+
+
+def test_affine_reference_composes_in_order():
+    def then(earlier, later):
+        return [later[0] * earlier[0] % 2**32, (later[0] * earlier[1] + later[1]) % 2**32]
+
+    pairs = np.random.default_rng(1).integers(2**32, size=(37, 2), dtype=np.uint32) | 1
+    result = compose_affine(pairs.view(np.uint64).ravel())
+    assert result.view(np.uint32).reshape(-1, 2).tolist() == list(accumulate(pairs.tolist(), then))
+
+
+@pytest.mark.parametrize("row", select_rows("*-unaligned"), ids=lambda row: row.name)
+def test_unaligned_rows_are_unaligned(row):
+    assert row.items % 2
+    assert address(Problem(row, Arrays(np, seed=1), 101).arguments[0]) % 16
+
+
+COPY = Row(
+    "copy",
+    Ir("copy.mlir", "copy"),
+    peers={Cub("copy"): 0.97},
+    inputs=[random_bits(np.uint32)],
+    outputs=[empty(np.uint32)],
+    reference=lambda x: x,
+    items=1000,
+)
+
+
+class FakeGpu:
+    """The library and the harness. Ours takes 4 ms, and CUB 3 ms."""
+
+    def __init__(self, skipped_calls):
+        self.skipped_calls = skipped_calls
+        self.calls = count()
+
+    def compile(self, *_):
+        return 1
+
+    def destroy_programs(self):
+        pass
+
+    def find_peer(self, _):
+        return Contender(peer=1)
+
+    def call(self, _, arguments):
+        if next(self.calls) not in self.skipped_calls:
+            arguments[1][:] = arguments[0]
+
+    def time(self, contenders, _):
+        return [Timing(3.0 if side.peer else 4.0, 0.01) for side in contenders]
+
+
+def report_copy(path, skipped_calls=()):
+    gpu = FakeGpu(skipped_calls)
+    bench = Bench(gpu, gpu, {}, Arrays(np, seed=1), copy_bytes_per_ms=4000)
+    Report({"card": "fake"}, path).add(bench.measure(COPY, [""]))
+    return json.loads(path.read_text())
+
+
+def test_report_has_the_ratio_and_the_floor(tmp_path, capsys):
+    document = report_copy(tmp_path / "results.json")
+    [line] = document["rows"]
+    assert (document["card"], document["errors"]) == ("fake", [])
+    assert (line["ratio"], line["floor_ms"]) == (0.75, 2.0)
+    printed = capsys.readouterr().out.splitlines()[-1]
+    assert " ".join(printed.split()) == "copy 4.0000 CUB 3.0000 0.750 0.97 2.0000 1.0% below"
+
+
+@pytest.mark.parametrize(("call", "side"), [(0, "ours"), (1, "CUB"), (2, "ours"), (3, "CUB")])
+def test_a_side_that_writes_nothing_before_or_after_timing_gets_no_time(call, side, tmp_path):
+    document = report_copy(tmp_path / "results.json", skipped_calls=[call])
+    [line], [error] = document["rows"], document["errors"]
+    assert error.startswith(f"copy: {side}: wrong result")
+    assert (line["ours"] is None, line["peer"] is None) == (side == "ours", side == "CUB")
+
+
+def test_a_sweep_is_laid_over_the_tuning():
+    assert expand_tunings("", []) == [""]
+    assert expand_tunings("a_b=1,c=2", ["c=2/3,d=4/5", "a-b=1", "a-b=6"]) == [
+        "a-b=1,c=2",
+        "a-b=1,c=2,d=4",
+        "a-b=1,c=2,d=5",
+        "a-b=1,c=3,d=4",
+        "a-b=1,c=3,d=5",
+        "a-b=6,c=2",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("argument", "message"),
+    [
+        ("--rows=scan-*,typo", "no row matches 'typo'"),
+        ("--sweep=block-threads", "expected key=value"),
+        ("--tuning=block-threads=64/128", "use --sweep"),
+        ("--library=missing.so", "missing.so"),
+    ],
+)
+def test_a_bad_option_is_an_error(argument, message):
+    command = [sys.executable, BENCHMARKS / "run.py", argument]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 1
+    assert done.stderr.startswith("error: ")
+    assert message in done.stderr
