@@ -1,0 +1,1 @@
+add_cccl_tool(cccl-compile cccl-compile.cpp)

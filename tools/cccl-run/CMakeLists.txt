@@ -1,0 +1,11 @@
+add_cccl_tool(cccl-run
+  cccl-run.cpp
+  Array.cpp
+  Dtype.cpp
+  ElementLiteral.cpp
+  ElementType.cpp
+  Encoding.cpp
+  Literal.cpp
+  Npy.cpp
+  Outputs.cpp
+  PythonLiteral.cpp)
