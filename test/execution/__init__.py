@@ -1,0 +1,1 @@
+"""Programs run on every device, and compared with NumPy."""
