@@ -1,0 +1,86 @@
+"""From IR to a Program."""
+
+import operator
+import os
+from collections.abc import Iterable, Mapping
+
+from ._native import Options, Program
+
+LinkInput = str | os.PathLike[str] | bytes | bytearray | memoryview
+
+
+def compile(
+    ir: str | bytes,
+    *,
+    device: str | None = None,
+    backend: str | None = None,
+    function: str | None = None,
+    link: Iterable[LinkInput] = (),
+    tuning: Mapping[str, int] | None = None,
+    name: str = "<ir>",
+) -> Program:
+    """Compile MLIR text or bytecode.
+
+    Args:
+        ir: The IR itself, not a path.
+        device: "auto", "cuda", "host" or "sim". The default is
+            $CCCL_MLIR_DEVICE, or "auto", which is "cuda" where there is a GPU
+            and "host" elsewhere.
+        backend: "auto" or "native". The default is $CCCL_MLIR_BACKEND, or "auto".
+        function: The one function to compile, in place of every entry point.
+        link: What defines the external functions: LTO-IR as bytes, and paths of
+            LTO-IR, CUDA C++ (.cu) and host shared libraries. Each device uses
+            the kinds that it can run.
+        tuning: Tile overrides, such as {"block_threads": 64}.
+        name: What diagnostics call the IR.
+
+    Raises:
+        CompileError: The IR or a link input was rejected.
+        DeviceUnavailableError: The device cannot be used on this machine.
+        ValueError: An option is invalid, or a link file cannot be read.
+    """
+    if not isinstance(ir, str | bytes):
+        raise TypeError(f"ir: expected str or bytes, found {type(ir).__name__}")
+
+    options = Options()
+    settings = {
+        "device": device,
+        "backend": backend,
+        "function": function,
+        "tuning": _format_tuning(tuning) if tuning else None,
+    }
+    for option, value in settings.items():
+        if value is not None:
+            options.set(option, _check_text(option, value))
+    _add_link_inputs(options, link)
+    source = ir.encode() if isinstance(ir, str) else ir
+    return Program(_check_text("name", name), source, options)
+
+
+def _check_text(what: str, text: object) -> str:
+    if not isinstance(text, str):
+        raise TypeError(f"{what}: expected str, found {type(text).__name__}")
+    if "\0" in text:
+        raise ValueError(f"{what}: {text!r} has a null character")
+    return text
+
+
+def _format_tuning(tuning: Mapping[str, int]) -> str:
+    if not isinstance(tuning, Mapping):
+        raise TypeError(f"tuning: expected a dict, found {type(tuning).__name__}")
+    return ",".join(
+        f"{key.replace('_', '-')}={operator.index(value)}" for key, value in tuning.items()
+    )
+
+
+def _add_link_inputs(options: Options, link: Iterable[LinkInput]) -> None:
+    if isinstance(link, str | bytes | os.PathLike):
+        raise TypeError("link: expected a list; put a single input in brackets")
+    for index, item in enumerate(link):
+        what = f"link[{index}]"
+        if isinstance(item, bytes | bytearray | memoryview):
+            options.add_lto_ir(what, bytes(item))
+        elif isinstance(item, str | os.PathLike):
+            options.add_link_file(os.fsencode(_check_text(what, os.fspath(item))))
+        else:
+            raise TypeError(f"{what}: expected a path or bytes, found {type(item).__name__}")

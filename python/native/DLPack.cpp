@@ -1,0 +1,246 @@
+//===- DLPack.cpp - Both ends of the DLPack protocol ----------------------===//
+
+#include "DLPack.h"
+
+#include "DLPackAbi.h"
+
+using namespace mlir::cccl::python;
+using namespace mlir::cccl::python::dlpack;
+using namespace nanobind::literals;
+using Code = nb::dlpack::dtype_code;
+
+//===----------------------------------------------------------------------===//
+// Data types
+//===----------------------------------------------------------------------===//
+
+static bool hasCode(DataType type, Code code) {
+  return type.code == static_cast<uint8_t>(code);
+}
+
+std::optional<DataType> dlpack::getDataType(const CcclElementType *element) {
+  auto withCode = [&](Code code) {
+    return DataType{static_cast<uint8_t>(code),
+                    static_cast<uint8_t>(8 * ccclElementTypeGetSize(element)),
+                    /*lanes=*/1};
+  };
+  switch (ccclElementTypeGetKind(element)) {
+  case CcclElementBool:
+    return withCode(Code::Bool);
+  case CcclElementInteger:
+    return withCode(Code::Int);
+  case CcclElementFloat:
+    return withCode(Code::Float);
+  case CcclElementBFloat16:
+    return withCode(Code::Bfloat);
+  case CcclElementComplex:
+    return withCode(Code::Complex);
+  case CcclElementStruct:
+  case CcclElementOpaque:
+    break;
+  }
+  return std::nullopt;
+}
+
+bool dlpack::matches(DataType found, const CcclElementType *expected) {
+  if (hasCode(found, Code::UInt))
+    found.code = static_cast<uint8_t>(Code::Int);
+  return getDataType(expected) == found;
+}
+
+std::string dlpack::getName(DataType type) {
+  std::string size = std::to_string(type.bits);
+  if (type.lanes != 1)
+    size += "x" + std::to_string(type.lanes);
+  switch (static_cast<Code>(type.code)) {
+  case Code::Bool:
+    return size == "8" ? "bool" : "bool" + size;
+  case Code::Int:
+    return "int" + size;
+  case Code::UInt:
+    return "uint" + size;
+  case Code::Float:
+    return "float" + size;
+  case Code::Bfloat:
+    return "bfloat" + size;
+  case Code::Complex:
+    return "complex" + size;
+  default:
+    return "DLPack type " + std::to_string(type.code) + " of " + size + " bits";
+  }
+}
+
+//===----------------------------------------------------------------------===//
+// Capsules
+//===----------------------------------------------------------------------===//
+
+/// Null unless `capsule` holds a `Content` that no consumer has taken.
+template <typename Content>
+static Content *peek(nb::handle capsule) {
+  if (!PyCapsule_IsValid(capsule.ptr(), Content::kCapsuleName))
+    return nullptr;
+  return static_cast<Content *>(
+      PyCapsule_GetPointer(capsule.ptr(), Content::kCapsuleName));
+}
+
+/// Takes ownership of `managed`.
+template <typename Managed>
+static nb::object makeCapsule(Managed *managed) {
+  return stealOrRaise(
+      PyCapsule_New(managed, Managed::kCapsuleName, [](PyObject *capsule) {
+        nb::error_scope keepPendingException;
+        auto *untaken = peek<Managed>(capsule);
+        if (untaken && untaken->deleter)
+          untaken->deleter(untaken);
+      }));
+}
+
+//===----------------------------------------------------------------------===//
+// Importing
+//===----------------------------------------------------------------------===//
+
+static CcclMemory getMemory(int32_t deviceType) {
+  switch (deviceType) {
+  case nb::device::cpu::value:
+  case nb::device::cuda_host::value:
+    return CcclMemoryHost;
+  case nb::device::cuda::value:
+  case nb::device::cuda_managed::value:
+    return CcclMemoryCuda;
+  default:
+    raiseError(PyExc_ValueError,
+               "expected host or CUDA memory, found DLPack device type %d",
+               deviceType);
+  }
+}
+
+static Import borrow(const Tensor &tensor, bool readOnly, nb::handle capsule,
+                     const CcclProgram *program) {
+  if (tensor.data && tensor.device.device_type == nb::device::cuda::value)
+    checkSameGpu(program, tensor.device.device_id);
+  BorrowedArray array{.data =
+                          static_cast<char *>(tensor.data) + tensor.byte_offset,
+                      .shape = {tensor.shape, tensor.shape + tensor.ndim},
+                      .memory = getMemory(tensor.device.device_type),
+                      .readOnly = readOnly,
+                      .owner = nb::borrow(capsule)};
+  if (tensor.strides)
+    array.strides.assign(tensor.strides, tensor.strides + tensor.ndim);
+  // Wrapping also undoes a producer's unsigned division of a negative stride.
+  for (int64_t &stride : array.strides)
+    stride = static_cast<int64_t>(static_cast<uint64_t>(stride) *
+                                  (tensor.dtype.bits / 8));
+  return {std::move(array), tensor.dtype};
+}
+
+/// The capsule stays untaken, so dropping it gives the array back.
+static Import borrow(nb::handle capsule, const CcclProgram *program) {
+  if (auto *legacy = peek<LegacyTensor>(capsule))
+    return borrow(legacy->tensor, /*readOnly=*/false, capsule, program);
+  auto *managed = peek<VersionedTensor>(capsule);
+  if (!managed || managed->version.major != Version().major)
+    raiseError(PyExc_TypeError,
+               "__dlpack__ did not return a DLPack 0.x or 1.x tensor");
+  // What is written to a copy would be lost.
+  bool readOnly =
+      managed->flags & (VersionedTensor::kReadOnly | VersionedTensor::kCopied);
+  return borrow(managed->tensor, readOnly, capsule, program);
+}
+
+/// PyTorch's `__dlpack__` alone takes longer than a kernel launch, so we prefer
+/// the table of C functions that it offers beside it.
+static std::optional<Import> tryExchange(nb::handle object, Stream stream,
+                                         const CcclProgram *program) {
+  nb::object table =
+      nb::getattr(object.type(), "__dlpack_c_exchange_api__", nb::none());
+  auto *api = peek<ExchangeApi>(table);
+  if (!api || api->version.major != Version().major)
+    return std::nullopt;
+
+  VersionedTensor *managed = nullptr;
+  if (api->fromPython(object.ptr(), &managed) != 0)
+    throw nb::python_error();
+  Import import = borrow(makeCapsule(managed), program);
+  // Only `__dlpack__` refuses a tensor whose conjugation is still pending.
+  if (hasCode(import.type, Code::Complex))
+    return std::nullopt;
+
+  if (import.array.memory == CcclMemoryCuda) {
+    auto [deviceType, deviceId] = managed->tensor.device;
+    void *producer = nullptr;
+    if (api->getCurrentStream(deviceType, deviceId, &producer) != 0)
+      throw nb::python_error();
+    stream.waitFor(Stream(reinterpret_cast<uintptr_t>(producer)), program);
+  }
+  return import;
+}
+
+static nb::object requestCapsule(nb::handle method, nb::handle stream) {
+  try {
+    return method("stream"_a = stream, "max_version"_a = nb::make_tuple(
+                                           Version().major, Version().minor));
+  } catch (nb::python_error &error) {
+    // This is how a producer says that it predates DLPack 1.0.
+    if (!error.matches(PyExc_TypeError))
+      throw;
+  }
+  return method("stream"_a = stream);
+}
+
+std::optional<Import> dlpack::tryImport(nb::handle object, Stream stream,
+                                        const CcclProgram *program) {
+  nb::object method = nb::getattr(object, "__dlpack__", nb::none());
+  if (method.is_none())
+    return std::nullopt;
+  if (std::optional<Import> import = tryExchange(object, stream, program))
+    return import;
+
+  nb::object device = object.attr("__dlpack_device__")();
+  nb::object consumer = nb::none();
+  if (getMemory(nb::cast<int32_t>(device[0])) == CcclMemoryCuda)
+    consumer = nb::int_(stream.getNumber());
+  return borrow(requestCapsule(method, consumer), program);
+}
+
+//===----------------------------------------------------------------------===//
+// Exporting
+//===----------------------------------------------------------------------===//
+
+namespace {
+/// It holds no Python object, so a consumer may delete it without the GIL.
+template <typename Managed>
+struct Export : Managed {
+  ResultHandle result;
+  std::vector<int64_t> shape;
+  std::vector<int64_t> strides;
+};
+} // namespace
+
+template <typename Managed>
+static nb::object exportAs(const ResultHandle &result, DataType type,
+                           int ordinal) {
+  CcclArray view = ccclResultGetArray(result.get());
+  auto managed = std::make_unique<Export<Managed>>();
+  managed->result = result;
+  managed->shape.assign(view.shape, view.shape + view.rank);
+  managed->strides = getStrides(view);
+  for (int64_t &stride : managed->strides)
+    stride /= static_cast<int64_t>(view.elementSize);
+  managed->tensor = {.data = view.data,
+                     .device = {nb::device::cuda::value, ordinal},
+                     .ndim = static_cast<int32_t>(view.rank),
+                     .dtype = type,
+                     .shape = managed->shape.data(),
+                     .strides = managed->strides.data()};
+  managed->deleter = [](Managed *self) {
+    delete static_cast<Export<Managed> *>(self);
+  };
+  if constexpr (std::is_same_v<Managed, VersionedTensor>)
+    managed->flags = view.readOnly ? VersionedTensor::kReadOnly : 0;
+  return makeCapsule<Managed>(managed.release());
+}
+
+nb::object dlpack::exportResult(const ResultHandle &result, DataType type,
+                                int ordinal, bool versioned) {
+  return versioned ? exportAs<VersionedTensor>(result, type, ordinal)
+                   : exportAs<LegacyTensor>(result, type, ordinal);
+}

@@ -1,0 +1,45 @@
+//===- DLPack.h - Both ends of the DLPack protocol --------------*- C++ -*-===//
+//
+// nanobind's own `ndarray` conversions know nothing of streams, and hide
+// whether an array is read-only, so only its struct definitions are used.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef CCCL_MLIR_PYTHON_DLPACK_H
+#define CCCL_MLIR_PYTHON_DLPACK_H
+
+#include "BorrowedArray.h"
+#include "Stream.h"
+
+#include <nanobind/ndarray.h>
+
+#include <optional>
+#include <string>
+
+namespace mlir::cccl::python::dlpack {
+
+using DataType = nb::dlpack::dtype;
+
+/// Nothing for a struct or opaque element, which DLPack cannot describe.
+std::optional<DataType> getDataType(const CcclElementType *element);
+bool matches(DataType found, const CcclElementType *expected);
+/// Such as "float32".
+std::string getName(DataType type);
+
+struct Import {
+  BorrowedArray array;
+  DataType type;
+};
+
+/// Borrows `object` for work on `stream`, which will wait for the producer.
+/// Gives nothing if the object does not speak DLPack.
+std::optional<Import> tryImport(nb::handle object, Stream stream,
+                                const CcclProgram *program);
+
+/// A capsule that shares `result`, which is on the GPU with this ordinal.
+nb::object exportResult(const ResultHandle &result, DataType type, int ordinal,
+                        bool versioned);
+
+} // namespace mlir::cccl::python::dlpack
+
+#endif // CCCL_MLIR_PYTHON_DLPACK_H

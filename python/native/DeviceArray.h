@@ -1,0 +1,52 @@
+//===- DeviceArray.h - A result in GPU memory -------------------*- C++ -*-===//
+
+#ifndef CCCL_MLIR_PYTHON_DEVICEARRAY_H
+#define CCCL_MLIR_PYTHON_DEVICEARRAY_H
+
+#include "BorrowedArray.h"
+#include "Stream.h"
+
+namespace mlir::cccl::python {
+
+/// The legacy default stream waits for every call that makes or uses one of
+/// these, because the runtime frees results in that stream's order. Consumers
+/// can then wait for that stream, and the call's own may be destroyed.
+class DeviceArray {
+public:
+  DeviceArray(ProgramHandle program, ResultHandle result,
+              const CcclElementType *element, nb::object dtype, Stream stream)
+      : program(std::move(program)), result(std::move(result)),
+        element(element), dtype(std::move(dtype)), lastStream(stream) {}
+
+  static void bind(nb::module_ &module);
+
+  nb::handle getDtype() const { return dtype; }
+  int getGpuOrdinal() const { return ccclProgramGetGpuOrdinal(program.get()); }
+
+  /// Lends the array to a call on `stream`. Afterwards the caller makes the
+  /// legacy default stream wait for that.
+  BorrowedArray borrow(Stream stream);
+
+private:
+  CcclArray getView() const { return ccclResultGetArray(result.get()); }
+  nb::tuple getShape() const;
+  nb::tuple getByteStrides() const;
+  nb::tuple getDLPackDevice() const;
+  nb::dict getCudaArrayInterface() const;
+  void makeReadyOn(Stream stream) const;
+  nb::object copyToHost() const;
+  nb::object toNumPy(nb::handle newDtype, nb::handle copy) const;
+  nb::object toDLPack(nb::handle stream, nb::handle maxVersion,
+                      nb::handle device, nb::handle copy) const;
+
+  ProgramHandle program;
+  ResultHandle result;
+  const CcclElementType *element;
+  nb::object dtype;
+  /// Only compared, to spare a chain of calls on one stream its waits.
+  Stream lastStream;
+};
+
+} // namespace mlir::cccl::python
+
+#endif // CCCL_MLIR_PYTHON_DEVICEARRAY_H

@@ -1,0 +1,123 @@
+//===- Function.cpp - Calling a compiled function -------------------------===//
+
+#include "Function.h"
+
+#include "DeviceArray.h"
+#include "NumPy.h"
+
+using namespace mlir::cccl::python;
+using namespace nanobind::literals;
+
+Function::Function(ProgramHandle program, const CcclFunction *function)
+    : program(std::move(program)), function(function) {
+  for (size_t i = 0, e = ccclFunctionGetNumArguments(function); i < e; ++i)
+    parameters.emplace_back(this->program.get(),
+                            ccclFunctionGetArgumentType(function, i));
+  for (size_t i = 0, e = ccclFunctionGetNumResults(function); i < e; ++i)
+    resultDtypes.push_back(numpy::makeDtype(
+        ccclValueTypeGetElementType(ccclFunctionGetResultType(function, i))));
+}
+
+std::vector<Function::Argument>
+Function::borrowArguments(const nb::args &objects, Stream stream) {
+  if (objects.size() != parameters.size())
+    raiseError(PyExc_TypeError, "'%s' takes %zu argument%s, but was given %zu",
+               getName(), parameters.size(), parameters.size() == 1 ? "" : "s",
+               objects.size());
+  std::vector<Argument> arguments(parameters.size());
+  for (size_t i = 0; i < parameters.size(); ++i) {
+    try {
+      arguments[i].array =
+          parameters[i].borrow(objects[i], stream, arguments[i].word);
+    } catch (nb::python_error &error) {
+      if (!error.type().is(PyExc_TypeError) &&
+          !error.type().is(PyExc_ValueError))
+        throw;
+      raiseError(error.type(), "argument %zu of '%s' (%s): %S", i, getName(),
+                 parameters[i].getSpelling(), error.value().ptr());
+    }
+  }
+  return arguments;
+}
+
+std::vector<ResultHandle> Function::run(std::span<const Argument> arguments,
+                                        Stream stream) const {
+  std::vector<CcclArray> views;
+  views.reserve(arguments.size());
+  for (size_t i = 0; i < arguments.size(); ++i)
+    views.push_back(arguments[i].array.getView(parameters[i].getElementSize()));
+
+  std::vector<CcclResult *> results(resultDtypes.size());
+  checkWithoutGil([&] {
+    return ccclFunctionCall(function, views.data(), views.size(),
+                            results.data(), results.size(),
+                            stream.getPointer());
+  });
+  std::vector<ResultHandle> handles;
+  handles.reserve(results.size());
+  for (CcclResult *result : results)
+    handles.emplace_back(result, ccclResultDestroy);
+  return handles;
+}
+
+bool Function::keepsResultsOnGpu(std::span<const Argument> arguments) const {
+  if (ccclProgramGetGpuOrdinal(program.get()) < 0)
+    return false;
+  bool hasHostArray = false;
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    if (arguments[i].array.memory == CcclMemoryCuda)
+      return true;
+    hasHostArray |= parameters[i].isArray();
+  }
+  return !hasHostArray;
+}
+
+nb::object Function::wrapResult(size_t index, ResultHandle result, bool onGpu,
+                                Stream stream) const {
+  const CcclValueType *type = ccclFunctionGetResultType(function, index);
+  const nb::object &dtype = resultDtypes[index];
+  if (!ccclValueTypeIsArray(type))
+    return numpy::toScalar(result, dtype);
+  if (!onGpu)
+    return numpy::toArray(result, dtype);
+  return nb::cast(DeviceArray(program, std::move(result),
+                              ccclValueTypeGetElementType(type), dtype,
+                              stream));
+}
+
+template <typename Range>
+static bool hasDeviceArray(const Range &objects) {
+  for (nb::handle object : objects)
+    if (nb::isinstance<DeviceArray>(object))
+      return true;
+  return false;
+}
+
+nb::object Function::call(const nb::args &objects, nb::handle streamObject) {
+  Stream stream = Stream::fromPython(streamObject);
+  std::vector<Argument> arguments = borrowArguments(objects, stream);
+  std::vector<ResultHandle> results = run(arguments, stream);
+
+  bool onGpu = keepsResultsOnGpu(arguments);
+  nb::list values;
+  for (size_t i = 0; i < results.size(); ++i)
+    values.append(wrapResult(i, std::move(results[i]), onGpu, stream));
+  if (hasDeviceArray(objects) || hasDeviceArray(values))
+    Stream().waitFor(stream, program.get());
+
+  if (results.empty())
+    return nb::none();
+  if (results.size() == 1)
+    return values[0];
+  return nb::tuple(values);
+}
+
+void Function::bind(nb::module_ &module) {
+  nb::class_<Function>(module, "Function", "An entry point of a Program.")
+      .def_prop_ro("name", &Function::getName)
+      .def("__call__", &Function::call, "args"_a, "stream"_a = nb::none())
+      .def("__repr__", [](const Function &self) {
+        return nb::str("<cccl_mlir.Function {!r} on {}>")
+            .format(self.getName(), ccclProgramGetDevice(self.program.get()));
+      });
+}

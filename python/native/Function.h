@@ -1,0 +1,45 @@
+//===- Function.h - Calling a compiled function -----------------*- C++ -*-===//
+
+#ifndef CCCL_MLIR_PYTHON_FUNCTION_H
+#define CCCL_MLIR_PYTHON_FUNCTION_H
+
+#include "Parameter.h"
+
+#include <span>
+
+namespace mlir::cccl::python {
+
+class Function {
+public:
+  Function(ProgramHandle program, const CcclFunction *function);
+
+  static void bind(nb::module_ &module);
+
+  const CcclFunction *getHandle() const { return function; }
+  const char *getName() const { return ccclFunctionGetName(function); }
+
+  /// Gives None, the one result, or a tuple.
+  nb::object call(const nb::args &objects, nb::handle streamObject);
+
+private:
+  struct Argument {
+    BorrowedArray array;
+    uint64_t word = 0;
+  };
+
+  std::vector<Argument> borrowArguments(const nb::args &objects, Stream stream);
+  std::vector<ResultHandle> run(std::span<const Argument> arguments,
+                                Stream stream) const;
+  bool keepsResultsOnGpu(std::span<const Argument> arguments) const;
+  nb::object wrapResult(size_t index, ResultHandle result, bool onGpu,
+                        Stream stream) const;
+
+  ProgramHandle program;
+  const CcclFunction *function;
+  std::vector<Parameter> parameters;
+  std::vector<nb::object> resultDtypes;
+};
+
+} // namespace mlir::cccl::python
+
+#endif // CCCL_MLIR_PYTHON_FUNCTION_H

@@ -1,0 +1,130 @@
+//===- Module.cpp - Programs, and the module itself -----------------------===//
+
+#include "DeviceArray.h"
+#include "Function.h"
+#include "NumPy.h"
+
+#include <algorithm>
+
+using namespace mlir::cccl::python;
+using namespace nanobind::literals;
+
+namespace {
+
+class Options {
+public:
+  static void bind(nb::module_ &module);
+
+  const CcclOptions *get() const { return options.get(); }
+
+private:
+  std::unique_ptr<CcclOptions, decltype(&ccclOptionsDestroy)> options{
+      ccclOptionsCreate(), ccclOptionsDestroy};
+};
+
+class Program {
+public:
+  Program(const char *name, const nb::bytes &source, const Options &options);
+
+  static void bind(nb::module_ &module);
+
+private:
+  /// A null name finds the only function, or `main`.
+  Function &lookUp(const char *name);
+  Function &getItem(const char *name);
+  nb::tuple getFunctionNames() const;
+  const char *getDevice() const { return ccclProgramGetDevice(program.get()); }
+  void synchronize(nb::handle stream) const;
+
+  ProgramHandle program;
+  std::vector<Function> functions;
+};
+
+} // namespace
+
+void Options::bind(nb::module_ &module) {
+  nb::class_<Options>(module, "Options")
+      .def(nb::init<>())
+      .def("set",
+           [](Options &self, const char *name, const char *value) {
+             check(ccclOptionsSet(self.options.get(), name, value));
+           })
+      .def("add_link_file",
+           [](Options &self, const nb::bytes &path) {
+             check(ccclOptionsAddLinkFile(self.options.get(), path.c_str()));
+           })
+      .def("add_lto_ir", [](Options &self, const char *name,
+                            const nb::bytes &code) {
+        ccclOptionsAddLtoIr(self.options.get(), name, code.data(), code.size());
+      });
+}
+
+Program::Program(const char *name, const nb::bytes &source,
+                 const Options &options) {
+  const void *data = source.data();
+  size_t size = source.size();
+  CcclProgram *compiled = nullptr;
+  checkWithoutGil(
+      [&] { return ccclCompile(name, data, size, options.get(), &compiled); });
+  program.reset(compiled, ccclProgramDestroy);
+  for (size_t i = 0, e = ccclProgramGetNumFunctions(compiled); i < e; ++i)
+    functions.emplace_back(program, ccclProgramGetFunction(compiled, i));
+}
+
+Function &Program::lookUp(const char *name) {
+  const CcclFunction *function = nullptr;
+  check(ccclProgramLookupFunction(program.get(), name, &function));
+  return *std::ranges::find(functions, function, &Function::getHandle);
+}
+
+Function &Program::getItem(const char *name) {
+  try {
+    return lookUp(name);
+  } catch (nb::python_error &error) {
+    raiseError(PyExc_KeyError, "%S", error.value().ptr());
+  }
+}
+
+nb::tuple Program::getFunctionNames() const {
+  nb::list names;
+  for (const Function &function : functions)
+    names.append(function.getName());
+  return nb::tuple(names);
+}
+
+void Program::synchronize(nb::handle stream) const {
+  void *pointer = Stream::fromPython(stream).getPointer();
+  checkWithoutGil(
+      [&] { return ccclProgramSynchronize(program.get(), pointer); });
+}
+
+void Program::bind(nb::module_ &module) {
+  nb::class_<Program>(module, "Program",
+                      "Compiled IR, which `cccl_mlir.compile` makes.")
+      .def(nb::init<const char *, const nb::bytes &, const Options &>())
+      .def_prop_ro("device", &Program::getDevice, "'cuda', 'host' or 'sim'.")
+      .def_prop_ro("function_names", &Program::getFunctionNames)
+      .def("__getitem__", &Program::getItem, nb::rv_policy::reference_internal)
+      .def(
+          "__call__",
+          [](Program &self, const nb::args &args, nb::handle stream) {
+            return self.lookUp(nullptr).call(args, stream);
+          },
+          "args"_a, "stream"_a = nb::none(),
+          "Calls the only function, or `main`.")
+      .def("synchronize", &Program::synchronize, "stream"_a = nb::none(),
+           "Waits for the work on a stream, and raises its faults.")
+      .def("__repr__", [](const Program &self) {
+        return nb::str("<cccl_mlir.Program {} on {}>")
+            .format(self.getFunctionNames(), self.getDevice());
+      });
+}
+
+NB_MODULE(_native, module) {
+  numpy::initialize();
+  module.attr("version") = ccclGetVersion();
+  DeviceArray::bind(module);
+  Function::bind(module);
+  Options::bind(module);
+  Program::bind(module);
+}

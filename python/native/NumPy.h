@@ -1,0 +1,35 @@
+//===- NumPy.h - Arrays and scalars of NumPy --------------------*- C++ -*-===//
+//
+// The module's only use of NumPy's C API, which costs far less than the buffer
+// protocol or DLPack, and can describe every element type.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef CCCL_MLIR_PYTHON_NUMPY_H
+#define CCCL_MLIR_PYTHON_NUMPY_H
+
+#include "BorrowedArray.h"
+
+namespace mlir::cccl::python::numpy {
+
+/// Must precede the other functions.
+void initialize();
+
+/// The dtype that results of this element type have.
+nb::object makeDtype(const CcclElementType *element);
+
+bool isArray(nb::handle object);
+nb::handle getDtype(nb::handle array);
+BorrowedArray borrow(nb::handle array);
+
+/// A 0-d array of the bits of `scalar`, or null unless it is a NumPy number of
+/// exactly this dtype.
+nb::object tryMakeArray(nb::handle scalar, nb::handle dtype);
+
+/// An array that owns `result`, if that is in host memory, or else a copy.
+nb::object toArray(const ResultHandle &result, nb::handle dtype);
+nb::object toScalar(const ResultHandle &result, nb::handle dtype);
+
+} // namespace mlir::cccl::python::numpy
+
+#endif // CCCL_MLIR_PYTHON_NUMPY_H

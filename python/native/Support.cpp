@@ -1,0 +1,54 @@
+//===- Support.cpp - What the whole Python module uses --------------------===//
+
+#include "Support.h"
+
+using namespace mlir::cccl;
+namespace nb = nanobind;
+
+static nb::object getExceptionClass(CcclErrorKind kind) {
+  nb::module_ errors = nb::module_::import_("cccl_mlir._errors");
+  switch (kind) {
+  case CcclErrorInvalidArgument:
+    return nb::borrow(PyExc_ValueError);
+  case CcclErrorCompile:
+    return errors.attr("CompileError");
+  case CcclErrorUnavailable:
+    return errors.attr("DeviceUnavailableError");
+  case CcclErrorOutOfMemory:
+    return nb::borrow(PyExc_MemoryError);
+  case CcclErrorExecution:
+    return errors.attr("ExecutionError");
+  }
+  return errors.attr("Error");
+}
+
+void python::check(CcclError *error) {
+  if (!error)
+    return;
+  std::unique_ptr<CcclError, decltype(&ccclErrorDestroy)> owner(
+      error, ccclErrorDestroy);
+  raiseError(getExceptionClass(ccclErrorGetKind(error)), "%s",
+             ccclErrorGetMessage(error));
+}
+
+void python::checkSameGpu(const CcclProgram *program, int ordinal) {
+  int expected = ccclProgramGetGpuOrdinal(program);
+  if (expected >= 0 && expected != ordinal)
+    raiseError(PyExc_ValueError,
+               "expected an array on GPU %d, found one on GPU %d", expected,
+               ordinal);
+}
+
+std::vector<int64_t> python::getStrides(const CcclArray &view) {
+  if (view.strides)
+    return {view.strides, view.strides + view.rank};
+  std::vector<int64_t> strides(view.rank);
+  auto stride = static_cast<int64_t>(view.elementSize);
+  for (size_t dim = view.rank; dim-- > 0; stride *= view.shape[dim])
+    strides[dim] = stride;
+  return strides;
+}
+
+nb::object python::getConversion(const char *name) {
+  return nb::module_::import_("cccl_mlir._conversion").attr(name);
+}
