@@ -1,0 +1,39 @@
+add_library(CCCLRuntime STATIC
+  Arguments.cpp
+  Call.cpp
+  HostAbi.cpp
+  HostExecutable.cpp
+  Layout.cpp
+  Memory.cpp
+  SharedLibrary.cpp
+  Cuda/CudaArray.cpp
+  Cuda/CudaExecutable.cpp
+  Cuda/Device.cpp
+  Cuda/Driver.cpp
+  Cuda/Staging.cpp
+  Simulator/Fiber.cpp
+  Simulator/Grid.cpp
+  Simulator/MemoryMap.cpp
+  Simulator/Scheduler.cpp
+  Simulator/SimulatorExecutable.cpp
+  Toolkit/ChildProcess.cpp
+  Toolkit/Installation.cpp
+  Toolkit/LinkInput.cpp
+  Toolkit/Linker.cpp
+  Toolkit/Nvrtc.cpp
+  Toolkit/Nvvm.cpp)
+
+set_target_properties(CCCLRuntime PROPERTIES
+  POSITION_INDEPENDENT_CODE ON
+  CXX_VISIBILITY_PRESET hidden)
+set_source_files_properties(Toolkit/Installation.cpp PROPERTIES
+  COMPILE_DEFINITIONS CCCL_MLIR_CUDA_ROOT="${CCCL_MLIR_CUDA_ROOT}")
+target_compile_features(CCCLRuntime PUBLIC cxx_std_20)
+target_compile_options(CCCLRuntime PRIVATE -fno-exceptions)
+target_include_directories(CCCLRuntime
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+  PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+
+find_package(Threads REQUIRED)
+target_link_libraries(CCCLRuntime
+  PRIVATE CCCL::CudaHeaders Boost::context Threads::Threads ${CMAKE_DL_LIBS})

@@ -1,0 +1,114 @@
+//===- Call.h - One run of an entry point -----------------------*- C++ -*-===//
+
+#ifndef CCCL_MLIR_LIB_RUNTIME_CALL_H
+#define CCCL_MLIR_LIB_RUNTIME_CALL_H
+
+#include "Memory.h"
+#include "cccl-mlir/Runtime/Executable.h"
+
+#include <array>
+#include <csetjmp>
+#include <memory_resource>
+#include <optional>
+#include <vector>
+
+namespace mlir::cccl::runtime {
+
+using Results = std::vector<std::unique_ptr<OwnedArray>>;
+
+struct Allocation {
+  enum Kind { Host, Device, Workspace };
+
+  Kind kind;
+  ByteRange range;
+};
+
+/// Passes arguments to generated code, tracks what that allocates, and turns
+/// what it returns into results. A subclass supplies the device.
+class Call {
+public:
+  Call(const Call &) = delete;
+  Call &operator=(const Call &) = delete;
+  virtual ~Call() = default;
+
+  /// Runs `entry` on arguments that have been checked.
+  Result<Results> run(PackedFunction entry,
+                      std::span<const CcclArray> arguments);
+
+  /// The call whose generated code is running on this thread.
+  static Call &getCurrent();
+
+  /// Records why the call is about to unwind.
+  void setError(Error error) { failure = std::move(error); }
+
+  /// Leaves generated code. It runs no destructor of the frames between.
+  [[noreturn]] void unwind();
+
+  // What HostAbi.h describes. No bytes take no memory, and their pointer is
+  // null.
+  Result<void *> allocate(Allocation::Kind kind, size_t bytes);
+  Status free(void *pointer);
+  virtual Result<void *> getGlobal(const void *initializer, size_t bytes) = 0;
+  virtual Status zero(ByteRange range) = 0;
+  virtual Status copyToHost(void *destination, const void *source,
+                            size_t bytes) = 0;
+  virtual Status launch(const char *kernel, unsigned blocks, unsigned threads,
+                        void **parameters) = 0;
+
+protected:
+  explicit Call(const Signature &signature) : signature(signature) {}
+
+  /// May point arguments at copies of their arrays.
+  virtual Status prepare(std::span<CcclArray> arguments) { return {}; }
+
+  /// Follows `prepare` and generated code, whether or not they succeeded.
+  virtual Status finish(bool succeeded) = 0;
+
+  virtual Result<void *> acquire(Allocation::Kind kind, size_t bytes);
+  virtual Status release(const Allocation &allocation);
+
+  /// Copies within the device's memory.
+  virtual Status copy(void *destination, const void *source, size_t bytes);
+
+  /// Makes what releases a result's allocation after the call has ended.
+  virtual Result<std::shared_ptr<void>> makeOwner(const Allocation &allocation);
+
+  /// Makes a result from a view of what `makeOwner` was given.
+  virtual std::unique_ptr<OwnedArray> makeArray(Allocation::Kind kind,
+                                                const CcclArray &view,
+                                                std::shared_ptr<void> owner);
+
+  std::span<const Allocation> getAllocations() const { return allocations; }
+  const Signature &getSignature() const { return signature; }
+
+private:
+  /// An allocation that has passed to one or more results.
+  struct Returned {
+    Allocation allocation;
+    std::shared_ptr<void> owner;
+  };
+
+  void *allocateSlot(const ValueType &type);
+  Status invoke(PackedFunction entry, void **slots);
+  Result<Results> execute(PackedFunction entry,
+                          std::span<const CcclArray> arguments);
+  Result<std::unique_ptr<OwnedArray>> takeArray(const ValueType &type,
+                                                const void *slot);
+  Result<Returned> takeAllocation(void *pointer);
+
+  const Signature &signature;
+
+  /// Keeps an ordinary call off the heap.
+  std::array<std::byte, 2048> arenaBytes;
+  std::pmr::monotonic_buffer_resource arena{arenaBytes.data(),
+                                            arenaBytes.size()};
+  std::pmr::vector<Allocation> allocations{&arena};
+  std::pmr::vector<Returned> returned{&arena};
+
+  std::jmp_buf landing;
+  Status failure;
+};
+
+} // namespace mlir::cccl::runtime
+
+#endif // CCCL_MLIR_LIB_RUNTIME_CALL_H

@@ -1,0 +1,106 @@
+//===- Installation.cpp - Finding CUDA 13's libraries ---------------------===//
+
+#include "Toolkit/Installation.h"
+
+#include <algorithm>
+#include <array>
+#include <dlfcn.h>
+#include <vector>
+
+using namespace mlir::cccl;
+using namespace mlir::cccl::runtime;
+namespace fs = std::filesystem;
+
+namespace {
+struct ComponentFile {
+  const char *name;
+  const char *wheel;
+};
+} // namespace
+
+/// In the order of Installation::Component.
+constexpr std::array<ComponentFile, 4> kFiles = {{
+    {"libnvvm.so.4", "nvidia-nvvm"},
+    {"libdevice.10.bc", "nvidia-nvvm"},
+    {"libnvJitLink.so.13", "nvidia-nvjitlink"},
+    {"libnvrtc.so.13", "nvidia-cuda-nvrtc"},
+}};
+
+constexpr const char *kRootVariable = "CCCL_MLIR_CUDA_ROOT";
+
+Result<fs::path> Installation::find(Component component) const {
+  const ComponentFile &file = kFiles[component];
+  std::error_code error;
+  for (const char *folder : {"lib64", "lib", "nvvm/lib64", "nvvm/libdevice"})
+    if (fs::path path = root / folder / file.name; fs::exists(path, error))
+      return path;
+  return makeError(CcclErrorUnavailable, root.string(), " has no ", file.name,
+                   "; install the CUDA 13 toolkit, or run `pip install '",
+                   file.wheel, "==13.*'`");
+}
+
+static const char *getVariable(const char *name) {
+  const char *value = std::getenv(name);
+  return value && *value ? value : nullptr;
+}
+
+static std::vector<fs::path> getCandidateRoots() {
+  std::vector<fs::path> roots;
+  auto add = [&](const fs::path &root) {
+    if (!root.empty() && std::ranges::count(roots, root) == 0)
+      roots.push_back(root);
+  };
+  // The Python package has this library in site-packages/cccl_mlir/lib.
+  if (Dl_info self; dladdr(&kFiles, &self) != 0 && self.dli_fname)
+    add((fs::path(self.dli_fname).parent_path() / "../../nvidia/cu13")
+            .lexically_normal());
+  add(CCCL_MLIR_CUDA_ROOT);
+  for (const char *name : {"CUDA_HOME", "CUDA_PATH"})
+    if (const char *value = getVariable(name))
+      add(value);
+  add("/usr/local/cuda");
+  return roots;
+}
+
+static Result<Installation> findInstallation() {
+  if (const char *root = getVariable(kRootVariable))
+    return Installation(root);
+
+  // Only CUDA C++ source needs NVRTC, so a root without it is second best.
+  std::vector<fs::path> roots = getCandidateRoots();
+  for (bool needsNvrtc : {true, false}) {
+    for (const fs::path &root : roots) {
+      Installation candidate(root);
+      auto has = [&](Installation::Component component) {
+        return !candidate.find(component).failed();
+      };
+      if (has(Installation::Nvvm) && has(Installation::Libdevice) &&
+          has(Installation::NvJitLink) &&
+          (has(Installation::Nvrtc) || !needsNvrtc))
+        return candidate;
+    }
+  }
+  std::string searched;
+  for (const fs::path &root : roots)
+    searched += concat(searched.empty() ? "" : ", ", root.string());
+  return makeError(
+      CcclErrorUnavailable,
+      "CUDA 13's libNVVM and nvJitLink were not found in ", searched,
+      "; run `pip install 'nvidia-nvvm==13.*' 'nvidia-nvjitlink==13.*' "
+      "'nvidia-cuda-nvrtc==13.*'`, or install the CUDA 13 toolkit and set ",
+      kRootVariable, " to it");
+}
+
+Result<const Installation *> Installation::get() {
+  return loadOnce<Installation, findInstallation>();
+}
+
+Result<fs::path> runtime::findComponent(Installation::Component component) {
+  Result<const Installation *> installation = Installation::get();
+  RETURN_IF_FAILED(installation);
+  Result<fs::path> path = (*installation)->find(component);
+  if (path.failed() && getVariable(kRootVariable))
+    return makeError(CcclErrorUnavailable, kRootVariable, ": ",
+                     path.error().message);
+  return path;
+}

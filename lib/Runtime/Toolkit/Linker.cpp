@@ -1,0 +1,227 @@
+//===- Linker.cpp - LTO-IR to a cubin or PTX ------------------------------===//
+//
+// LTO-IR has no checksum, and one flipped bit can crash nvJitLink. So a link
+// with any input besides our own kernels runs in a child process.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Toolkit/ChildProcess.h"
+#include "Toolkit/Installation.h"
+#include "Toolkit/LinkInput.h"
+
+#include <algorithm>
+#include <mutex>
+#include <vector>
+
+using namespace mlir::cccl;
+using namespace mlir::cccl::runtime;
+
+namespace {
+struct NvJitLink {
+  SharedLibrary library;
+  LIBRARY_FUNCTION(nvJitLinkAddData);
+  LIBRARY_FUNCTION(nvJitLinkComplete);
+  LIBRARY_FUNCTION(nvJitLinkCreate);
+  LIBRARY_FUNCTION(nvJitLinkDestroy);
+  LIBRARY_FUNCTION(nvJitLinkGetErrorLog);
+  LIBRARY_FUNCTION(nvJitLinkGetErrorLogSize);
+  LIBRARY_FUNCTION(nvJitLinkGetLinkedCubin);
+  LIBRARY_FUNCTION(nvJitLinkGetLinkedCubinSize);
+  LIBRARY_FUNCTION(nvJitLinkGetLinkedPtx);
+  LIBRARY_FUNCTION(nvJitLinkGetLinkedPtxSize);
+};
+
+class Linker {
+public:
+  Linker(const NvJitLink &api, std::span<const LinkInput> inputs, int arch)
+      : api(api), inputs(inputs), arch(arch) {}
+
+  Result<std::string> link(LinkOutput output) const;
+
+private:
+  Result<std::string> runLibrary(LinkOutput output) const;
+  Result<std::string> addAndComplete(nvJitLinkHandle handle,
+                                     LinkOutput output) const;
+  Status checkSymbols(std::string_view ptx) const;
+  Error explain(nvJitLinkHandle handle, nvJitLinkResult code,
+                const NamedBytes *culprit) const;
+
+  const NvJitLink &api;
+  std::span<const LinkInput> inputs;
+  int arch;
+};
+} // namespace
+
+static Result<NvJitLink> loadNvJitLink() {
+  return loadComponent<NvJitLink>(Installation::NvJitLink);
+}
+
+/// The names of all inputs but the kernels, and a colon; or nothing.
+static std::string getExternalPrefix(std::span<const LinkInput> inputs) {
+  std::string prefix;
+  for (size_t i = 1; i < inputs.size(); ++i)
+    prefix +=
+        concat(inputs[i].file->name, i + 1 == inputs.size() ? ": " : ", ");
+  return prefix;
+}
+
+/// The text between `open` and the next `close`, or nothing.
+static std::string_view findBetween(std::string_view text,
+                                    std::string_view open,
+                                    std::string_view close) {
+  size_t start = text.find(open);
+  if (start == std::string_view::npos)
+    return {};
+  text.remove_prefix(start + open.size());
+  return text.substr(0, text.find(close));
+}
+
+Error Linker::explain(nvJitLinkHandle handle, nvJitLinkResult code,
+                      const NamedBytes *culprit) const {
+  std::string log =
+      readLog(handle, api.nvJitLinkGetErrorLogSize, api.nvJitLinkGetErrorLog);
+  // A complaint about one input starts a line with its name.
+  for (const LinkInput &input : inputs)
+    for (const char *separator : {": ", " ("})
+      if (!culprit && log.find(concat("\n", input.file->name, separator)) !=
+                          std::string::npos)
+        culprit = input.file;
+  std::string prefix =
+      culprit ? culprit->name + ": " : getExternalPrefix(inputs);
+  std::string details =
+      concat(" (nvJitLink error ", code, log.empty() ? "" : ": ", log, ")");
+
+  if (code == NVJITLINK_ERROR_UNRECOGNIZED_ARCH ||
+      code == NVJITLINK_ERROR_UNSUPPORTED_ARCH)
+    return makeError(CcclErrorCompile, "CUDA 13 cannot compile for sm_", arch,
+                     details);
+  if (log.find("symbol multiply defined") != std::string::npos)
+    return makeError(CcclErrorCompile, prefix, "symbol '",
+                     findBetween(log, "named '", "'"),
+                     "' is also defined by another input");
+  if (culprit && culprit != inputs.front().file)
+    return makeError(
+        CcclErrorCompile, prefix,
+        "the LTO-IR is truncated or damaged, or from a newer CUDA release",
+        details);
+  return makeError(CcclErrorCompile, prefix, "linking failed", details);
+}
+
+Result<std::string> Linker::addAndComplete(nvJitLinkHandle handle,
+                                           LinkOutput output) const {
+  for (const auto &[file, type] : inputs)
+    if (nvJitLinkResult code =
+            api.nvJitLinkAddData(handle, type, file->bytes.data(),
+                                 file->bytes.size(), file->name.c_str()))
+      return explain(handle, code, file);
+  if (nvJitLinkResult code = api.nvJitLinkComplete(handle))
+    return explain(handle, code, nullptr);
+  if (output == LinkOutput::Cubin)
+    return readOutput(handle, api.nvJitLinkGetLinkedCubinSize,
+                      api.nvJitLinkGetLinkedCubin);
+  Result<std::string> ptx = readOutput(handle, api.nvJitLinkGetLinkedPtxSize,
+                                       api.nvJitLinkGetLinkedPtx);
+  RETURN_IF_FAILED(ptx);
+  return ptx->substr(0, ptx->find('\0'));
+}
+
+Result<std::string> Linker::runLibrary(LinkOutput output) const {
+  std::string archOption = concat("-arch=sm_", arch);
+  // The cache belongs to the driver, which a child process may not call.
+  std::vector options = {archOption.c_str(), "-lto", "-no-cache"};
+  if (output == LinkOutput::Ptx)
+    options.push_back("-ptx");
+  nvJitLinkHandle handle = nullptr;
+  nvJitLinkResult code =
+      api.nvJitLinkCreate(&handle, options.size(), options.data());
+  if (!handle)
+    return makeError(CcclErrorCompile, "nvJitLinkCreate failed with error ",
+                     code);
+  Result<std::string> linked =
+      code ? explain(handle, code, nullptr) : addAndComplete(handle, output);
+  if (code = api.nvJitLinkDestroy(&handle); code && !linked.failed())
+    return makeError(CcclErrorCompile, "nvJitLinkDestroy failed with error ",
+                     code);
+  return linked;
+}
+
+/// Reports each function that `ptx` declares, and the driver does not supply.
+Status Linker::checkSymbols(std::string_view ptx) const {
+  constexpr std::array<std::string_view, 4> kSystemCalls = {
+      "vprintf", "malloc", "free", "__assertfail"};
+  constexpr std::string_view kDeclaration = "\n.extern .func ";
+  std::string message;
+  for (size_t at = ptx.find(kDeclaration); at != std::string_view::npos;
+       at = ptx.find(kDeclaration, at + 1)) {
+    // The name ends the line, but for the parentheses of no parameters.
+    std::string_view line = findBetween(ptx.substr(at), "\n", "\n");
+    std::string_view name = line.substr(line.rfind(' ') + 1);
+    name = name.substr(0, name.find('('));
+    if (std::ranges::count(kSystemCalls, name) == 0)
+      message += concat(
+          message.empty() ? "" : "\n", getExternalPrefix(inputs), "no symbol '",
+          name, "'; declare it extern \"C\" __device__",
+          inputs.size() == 1 ? ", and link its LTO-IR or CUDA C++ source" : "");
+  }
+  if (message.empty())
+    return {};
+  return Error{CcclErrorCompile, message};
+}
+
+/// The library ignores missing functions when it makes PTX, and names only the
+/// first when it makes a cubin. The PTX declares them all.
+Result<std::string> Linker::link(LinkOutput output) const {
+  Result<std::string> linked = runLibrary(output);
+  if (output == LinkOutput::Ptx && !linked.failed())
+    RETURN_IF_FAILED(checkSymbols(*linked));
+  if (output == LinkOutput::Cubin && linked.failed())
+    if (Result<std::string> ptx = runLibrary(LinkOutput::Ptx); !ptx.failed())
+      RETURN_IF_FAILED(checkSymbols(*ptx));
+  return linked;
+}
+
+static Result<std::string> linkInChildProcess(const NvJitLink &api,
+                                              std::span<const LinkInput> inputs,
+                                              int arch, LinkOutput output) {
+  auto tryLink = [&](std::span<const LinkInput> some) {
+    return runInChildProcess(
+        [&] { return Linker(api, some, arch).link(output); });
+  };
+  if (std::optional<Result<std::string>> linked = tryLink(inputs))
+    return *linked;
+  std::string prefix = getExternalPrefix(inputs);
+  for (size_t i = 1; inputs.size() > 2 && i < inputs.size(); ++i) {
+    if (std::array pair = {inputs.front(), inputs[i]}; !tryLink(pair)) {
+      prefix = getExternalPrefix(pair);
+      break;
+    }
+  }
+  return makeError(
+      CcclErrorCompile, prefix,
+      "the linker crashed or hung, so the LTO-IR is probably damaged");
+}
+
+Result<std::string> runtime::link(std::span<const NamedBytes> inputs, int arch,
+                                  LinkOutput output) {
+  std::vector<LinkInput> distinct;
+  for (const NamedBytes &file : inputs) {
+    if (std::ranges::any_of(distinct, [&](const LinkInput &earlier) {
+          return earlier.file->bytes == file.bytes;
+        }))
+      continue;
+    Result<LinkInput> input = identifyLinkInput(file, arch);
+    RETURN_IF_FAILED(input);
+    distinct.push_back(*input);
+  }
+  if (distinct.empty())
+    return makeError(CcclErrorInvalidArgument, "there is nothing to link");
+
+  Result<const NvJitLink *> api = loadOnce<NvJitLink, loadNvJitLink>();
+  RETURN_IF_FAILED(api);
+  // A child must not inherit the library's own locks while a link holds them.
+  static std::mutex mutex;
+  std::lock_guard lock(mutex);
+  if (distinct.size() == 1)
+    return Linker(**api, distinct, arch).link(output);
+  return linkInChildProcess(**api, distinct, arch, output);
+}
