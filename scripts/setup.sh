@@ -14,7 +14,7 @@ fail() {
   exit 1
 }
 
-has_command() { command -v "$1" >/dev/null; }
+has_command() { type -P "$1" >/dev/null; }
 
 is_debian() { grep -qsx 'ID=debian' /etc/os-release; }
 
