@@ -9,7 +9,6 @@
 #include <array>
 #include <csetjmp>
 #include <memory_resource>
-#include <optional>
 #include <vector>
 
 namespace mlir::cccl::runtime {
@@ -78,7 +77,6 @@ protected:
                                                 const CcclArray &view,
                                                 std::shared_ptr<void> owner);
 
-  std::span<const Allocation> getAllocations() const { return allocations; }
   const Signature &getSignature() const { return signature; }
 
 private:

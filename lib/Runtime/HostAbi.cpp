@@ -17,10 +17,12 @@ using namespace mlir::cccl::runtime;
 template <typename Action>
 static auto applyOrUnwind(Action action) {
   Call &call = Call::getCurrent();
-  if (auto result = action(call); !result.failed()) [[likely]]
-    return *result;
-  else // NOLINT(readability-else-after-return,llvm-else-after-return)
+  {
+    auto result = action(call);
+    if (!result.failed()) [[likely]]
+      return *result;
     call.setError(result.error());
+  }
   call.unwind();
 }
 

@@ -23,7 +23,6 @@ inline uintptr_t getAddress(const void *pointer) {
 
 /// Wraps around, since a descriptor may point outside its allocation.
 inline void *addBytes(const void *pointer, uintptr_t bytes) {
-  // NOLINTNEXTLINE(performance-no-int-to-ptr)
   return reinterpret_cast<void *>(getAddress(pointer) + bytes);
 }
 

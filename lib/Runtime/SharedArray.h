@@ -37,11 +37,21 @@ private:
 
 class HostArray final : public SharedArray {
 public:
-  using SharedArray::SharedArray;
+  HostArray(const CcclArray &view, std::shared_ptr<void> owner)
+      : SharedArray(withData(view), std::move(owner)) {}
 
   Status copyToHost(void *destination) const override {
     copyElements(getRowMajorView(getView(), destination), getView());
     return {};
+  }
+
+private:
+  /// Some consumers take a null pointer for no array, even if it is empty.
+  static CcclArray withData(CcclArray array) {
+    alignas(kAllocationAlignment) static std::byte nothing;
+    if (!array.data)
+      array.data = &nothing;
+    return array;
   }
 };
 

@@ -12,7 +12,6 @@
 
 #include <boost/context/detail/fcontext.hpp>
 #include <cerrno>
-#include <ranges>
 #include <sys/mman.h>
 #include <system_error>
 

@@ -4,11 +4,14 @@
 
 #include "Errors.h"
 
+#include <algorithm>
 #include <cerrno>
 #include <csignal>
 #include <fcntl.h>
+#include <fstream>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <system_error>
 #include <unistd.h>
@@ -16,8 +19,9 @@
 using namespace mlir::cccl;
 using namespace mlir::cccl::runtime;
 
-/// Far longer than any link takes.
+/// Far more than any link needs. A damaged size field can ask for much more.
 constexpr unsigned kDeadlineSeconds = 300;
+constexpr rlim_t kMaxNewBytes = rlim_t{4} << 30;
 
 namespace {
 /// The start of the file that the child fills. It is written last.
@@ -46,6 +50,17 @@ static bool transferAll(Transfer transfer, int file, Byte *bytes, size_t size,
   return true;
 }
 
+static void limitMemory() {
+  rlim_t numPages = 0;
+  rlimit limit = {};
+  if (!(std::ifstream("/proc/self/statm") >> numPages) ||
+      getrlimit(RLIMIT_AS, &limit) != 0)
+    return;
+  limit.rlim_cur =
+      std::min(limit.rlim_cur, numPages * getpagesize() + kMaxNewBytes);
+  setrlimit(RLIMIT_AS, &limit);
+}
+
 /// Keeps a crash from reaching the parent's handlers, files or terminal.
 static void isolateChild() {
   for (int signal = 1; signal < NSIG; ++signal)
@@ -67,6 +82,7 @@ static void isolateChild() {
 runChild(int file, const std::function<Result<std::string>()> &action) {
   // If the parent has closed its standard streams, `file` may be one of them.
   file = fcntl(file, F_DUPFD, STDERR_FILENO + 1);
+  limitMemory();
   isolateChild();
   Result<std::string> result = action();
   const std::string &bytes = result.failed() ? result.error().message : *result;

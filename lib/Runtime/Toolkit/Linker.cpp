@@ -16,6 +16,10 @@
 using namespace mlir::cccl;
 using namespace mlir::cccl::runtime;
 
+/// Marks a failure that the library lays on no input in particular.
+constexpr std::string_view kProbablyDamaged =
+    ", so the LTO-IR is probably damaged";
+
 namespace {
 struct NvJitLink {
   SharedLibrary library;
@@ -104,7 +108,10 @@ Error Linker::explain(nvJitLinkHandle handle, nvJitLinkResult code,
         CcclErrorCompile, prefix,
         "the LTO-IR is truncated or damaged, or from a newer CUDA release",
         details);
-  return makeError(CcclErrorCompile, prefix, "linking failed", details);
+  bool isSuspect =
+      !culprit && inputs.size() > 1 && code == NVJITLINK_ERROR_NVVM_COMPILE;
+  return makeError(CcclErrorCompile, prefix, "linking failed",
+                   isSuspect ? kProbablyDamaged : "", details);
 }
 
 Result<std::string> Linker::addAndComplete(nvJitLinkHandle handle,
@@ -183,22 +190,24 @@ Result<std::string> Linker::link(LinkOutput output) const {
 static Result<std::string> linkInChildProcess(const NvJitLink &api,
                                               std::span<const LinkInput> inputs,
                                               int arch, LinkOutput output) {
-  auto tryLink = [&](std::span<const LinkInput> some) {
-    return runInChildProcess(
-        [&] { return Linker(api, some, arch).link(output); });
+  auto tryLink = [&](std::span<const LinkInput> some) -> Result<std::string> {
+    if (auto linked = runInChildProcess(
+            [&] { return Linker(api, some, arch).link(output); }))
+      return std::move(*linked);
+    return makeError(CcclErrorCompile, getExternalPrefix(some),
+                     "the linker crashed or hung", kProbablyDamaged);
   };
-  if (std::optional<Result<std::string>> linked = tryLink(inputs))
-    return *linked;
-  std::string prefix = getExternalPrefix(inputs);
-  for (size_t i = 1; inputs.size() > 2 && i < inputs.size(); ++i) {
-    if (std::array pair = {inputs.front(), inputs[i]}; !tryLink(pair)) {
-      prefix = getExternalPrefix(pair);
-      break;
-    }
-  }
-  return makeError(
-      CcclErrorCompile, prefix,
-      "the linker crashed or hung, so the LTO-IR is probably damaged");
+  auto suggestsDamage = [](const Result<std::string> &linked) {
+    return linked.failed() &&
+           linked.error().message.find(kProbablyDamaged) != std::string::npos;
+  };
+  Result<std::string> linked = tryLink(inputs);
+  if (inputs.size() > 2 && suggestsDamage(linked))
+    for (const LinkInput &input : inputs.subspan(1))
+      if (auto alone = tryLink(std::array{inputs.front(), input});
+          suggestsDamage(alone))
+        return alone;
+  return linked;
 }
 
 Result<std::string> runtime::link(std::span<const NamedBytes> inputs, int arch,

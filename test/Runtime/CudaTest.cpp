@@ -1,0 +1,342 @@
+//===- CudaTest.cpp - Calls on a mock GPU ---------------------------------===//
+
+#include "MockDriver.h"
+#include "Support.h"
+
+#include <algorithm>
+#include <numeric>
+
+using namespace mlir::cccl::runtime;
+using namespace mlir::cccl::runtime::test;
+
+static void launch(const char *kernel, void *first, void *second) {
+  ccclRtLaunch(kernel, 1, 32, std::array<void *, 2>{&first, &second}.data());
+}
+
+/// Returns one element, which a kernel sets to 7.
+static void returnSeven(void **slots) {
+  static int32_t seven = 7;
+  getMemRef(slots[0]) = allocateMemRef(1);
+  launch("copy", getMemRef(slots[0]).aligned, &seven);
+}
+
+namespace {
+using Calls = std::vector<std::string>;
+
+constexpr size_t kCachedWorkspaceBytes = 128 * 1024;
+
+class Cuda : public testing::Test {
+protected:
+  void SetUp() override {
+    mock.kernels["copy"] = {[](int32_t *to, int32_t *from) { *to = *from; }};
+    program = valueOf(Executable::createForCuda({0, 90}, "cubin"));
+    mock.calls.clear();
+  }
+
+  void TearDown() override {
+    mock.inject = nullptr;
+    program.reset();
+    EXPECT_EQ(countLeaks(), 0);
+    EXPECT_EQ(mock.numModules, 0);
+    EXPECT_TRUE(mock.contextStack.empty());
+  }
+
+  int countLeaks() {
+    mock.runAllStreams();
+    return mock.numEvents +
+           std::ranges::count_if(mock.allocations, [](auto &entry) {
+             return entry.second.bytes != kCachedWorkspaceBytes;
+           });
+  }
+
+  Result<Results> run(const Body &body, CUstream stream = nullptr,
+                      std::vector<ValueType> results = {}) {
+    mock.calls.clear();
+    return call(*program, {"f", {}, std::move(results)}, {}, body, stream);
+  }
+
+  /// The workspace that a kernel is given, whose start it expects to be zero.
+  void *useWorkspace(CUstream stream, int64_t bytes = 64) {
+    mock.kernels["check"] = {[](int32_t *workspace, int32_t *) {
+      EXPECT_EQ(Ints(workspace, workspace + 4), Ints(4));
+    }};
+    void *workspace = nullptr;
+    valueOf(run(
+        [&](void **) {
+          workspace = ccclRtGetWorkspace(bytes);
+          launch("check", workspace, nullptr);
+          ccclRtFree(workspace);
+        },
+        stream));
+    return workspace;
+  }
+
+  int countCalls(const char *name) {
+    return std::ranges::count(mock.calls, name);
+  }
+
+  MockDriver &mock = MockDriver::load(CCCL_MLIR_MOCK_DRIVER);
+  std::unique_ptr<Executable> program;
+};
+} // namespace
+
+TEST_F(Cuda, CurrentContextIsFollowedAndRestored) {
+  EXPECT_EQ(valueOf(getCurrentGpu()).arch, 90);
+  std::vector<CUcontext> callers = {&mock.primaryContexts[1]};
+  mock.contextStack = callers;
+  EXPECT_EQ(valueOf(getCurrentGpu()).ordinal, 1);
+  EXPECT_EQ(valueOf(getCurrentGpu()).arch, 86);
+  EXPECT_EQ(errorOf(run([&](void **) {
+              EXPECT_EQ(mock.contextStack.back()->device, 0);
+              ccclRtAllocateDevice(1, 4);
+              ccclRtGetWorkspace(1 << 20);
+              ccclRtFail("", "failed", nullptr, 0);
+            })),
+            "failed");
+  EXPECT_EQ(std::exchange(mock.contextStack, {}), callers);
+}
+
+TEST_F(Cuda, WarmCallOnlyLaunches) {
+  mock.contextStack = {mock.primaryContexts.data()};
+  EXPECT_EQ(useWorkspace(nullptr), useWorkspace(CU_STREAM_LEGACY));
+  EXPECT_EQ(mock.calls, (Calls{"cuCtxGetCurrent", "cuLaunchKernel"}));
+  CUstream stream = mock.createStream();
+  EXPECT_EQ(useWorkspace(stream), useWorkspace(stream));
+  EXPECT_EQ(mock.calls, (Calls{"cuCtxGetCurrent", "cuStreamIsCapturing",
+                               "cuStreamGetId", "cuLaunchKernel"}));
+  EXPECT_NE(useWorkspace(stream), useWorkspace(nullptr));
+  mock.contextStack.clear();
+}
+
+TEST_F(Cuda, NothingCostsNoDriverCall) {
+  Results results = valueOf(run(
+      [](void **slots) {
+        getMemRef(slots[0]) = allocateMemRef(0);
+        ccclRtZero(getMemRef(slots[0]).aligned, 0);
+        ccclRtFree(allocateMemRef(0).allocated);
+        ccclRtLaunch("copy", 0, 32, nullptr);
+      },
+      nullptr, {arrayType()}));
+  EXPECT_EQ(results[0]->getView().memory, CcclMemoryCuda);
+  EXPECT_EQ(read(*results[0]), Ints());
+  results.clear();
+  EXPECT_EQ(mock.calls,
+            (Calls{"cuCtxGetCurrent", "cuCtxPushCurrent", "cuCtxPopCurrent"}));
+}
+
+TEST_F(Cuda, WorkspacesThatCannotBeCached) {
+  void *cached = useWorkspace(nullptr);
+  EXPECT_NE(useWorkspace(nullptr, kCachedWorkspaceBytes + 1), cached);
+  valueOf(run([](void **) {
+    EXPECT_NE(ccclRtGetWorkspace(16), ccclRtGetWorkspace(16));
+  }));
+
+  CUstream stream = mock.createStream();
+  cached = useWorkspace(stream);
+  stream->isCapturing = true;
+  EXPECT_NE(useWorkspace(stream), cached);
+}
+
+TEST_F(Cuda, CachedWorkspacesAreBounded) {
+  // On the second GPU, so that the other tests still get theirs.
+  program = valueOf(Executable::createForCuda({1, 86}, "cubin"));
+  for (int i = 0; i < 200; ++i)
+    useWorkspace(mock.createStream());
+  mock.runAllStreams();
+  EXPECT_EQ(std::ranges::count_if(
+                mock.allocations,
+                [](auto &entry) { return entry.second.device == 1; }),
+            64);
+}
+
+TEST_F(Cuda, ResultOutlivesItsStreamAndProgram) {
+  CUstream stream = mock.createStream();
+  Results results = valueOf(run(returnSeven, stream, {arrayType()}));
+  EXPECT_EQ(stream->numDone, 0U);
+  stream->isDestroyed = true;
+  EXPECT_EQ(read(*results[0]), Ints{7});
+  program.reset();
+  EXPECT_EQ(read(*results[0]), Ints{7});
+}
+
+TEST_F(Cuda, ResultIsFreedAfterTheWorkOfItsCall) {
+  CUstream stream = mock.createStream();
+  valueOf(run(returnSeven, stream, {arrayType()}));
+  EXPECT_EQ(errorOf(program->synchronize(nullptr)), "");
+  EXPECT_EQ(stream->numDone, 1U);
+}
+
+TEST_F(Cuda, OrderStreams) {
+  CUstream producer = mock.createStream(), waiter = mock.createStream();
+  Results results = valueOf(run(returnSeven, producer, {arrayType()}));
+  EXPECT_EQ(errorOf(program->orderStreams(producer, waiter)), "");
+  EXPECT_EQ(errorOf(program->synchronize(waiter)), "");
+  EXPECT_EQ(producer->numDone, 1U);
+}
+
+TEST_F(Cuda, DeviceArraysAreUsedInPlaceOnTheirOwnGpu) {
+  Results results = valueOf(run(returnSeven, nullptr, {arrayType()}));
+  View view = {results[0]->getView().data, {1}, {}, CcclMemoryCuda};
+  auto use = [&](const Executable &executable) {
+    return errorOf(
+        call(executable, {"f", {written()}}, {view}, [&](void **slots) {
+          EXPECT_EQ(getMemRef(slots[0]).aligned, view.data);
+        }));
+  };
+  EXPECT_EQ(use(*program), "");
+  EXPECT_EQ(countCalls("cuStreamSynchronize"), 0);
+  EXPECT_EQ(use(*valueOf(Executable::createForCuda({1, 86}, ""))),
+            "argument 0 of @f: expected an array on GPU 1, got one on GPU 0");
+}
+
+TEST_F(Cuda, StagingKeepsLayoutAndCopiesBackOnlyWrittenElements) {
+  Ints memory(16), other = {50, 51};
+  std::iota(memory.begin(), memory.end(), 0);
+  mock.kernels["negate"] = {[](int32_t *begin, int32_t *end) {
+    std::transform(begin, end, begin, std::negate());
+  }};
+  View input = {&memory[1], {4}}, reversed = {&memory[9], {3}, {-12}},
+       tail = {&memory[8], {3}};
+  valueOf(call(
+      *program, {"f", {written(), arrayType(), arrayType(), arrayType()}},
+      {reversed, viewOf(other), tail, input},
+      [&](void **slots) {
+        int32_t *first = getMemRef(slots[3]).aligned,
+                *apart = getMemRef(slots[1]).aligned;
+        EXPECT_NE(first, &memory[1]);
+        EXPECT_EQ(reinterpret_cast<uintptr_t>(first) % 16, 4U);
+        EXPECT_EQ(getMemRef(slots[0]).aligned, first + 8);
+        EXPECT_EQ(getMemRef(slots[0]).strides[0], -3);
+        EXPECT_EQ(getMemRef(slots[2]).aligned, first + 7);
+        launch("negate", first, first + 10);
+        launch("negate", apart, apart + 2);
+      },
+      mock.createStream()));
+  EXPECT_EQ(memory,
+            (Ints{0, 1, 2, -3, 4, 5, -6, 7, 8, -9, 10, 11, 12, 13, 14, 15}));
+  EXPECT_EQ(other, (Ints{50, 51}));
+  EXPECT_EQ(countCalls("cuMemcpyHtoDAsync"), 2);
+}
+
+TEST_F(Cuda, FailedCallLeavesHostArraysAlone) {
+  Ints values = {1, 2};
+  CUstream stream = mock.createStream();
+  EXPECT_EQ(errorOf(call(
+                *program, {"f", {written()}}, {viewOf(values)},
+                [](void **slots) {
+                  ccclRtZero(getMemRef(slots[0]).aligned, 8);
+                  launch("missing", nullptr, nullptr);
+                },
+                stream)),
+            "cannot launch kernel 'missing': cuModuleGetFunction failed with "
+            "CUDA_ERROR_NOT_FOUND: description");
+  // The copy from the host has ended.
+  EXPECT_GE(stream->numDone, 1U);
+  mock.runAllStreams();
+  EXPECT_EQ(values, (Ints{1, 2}));
+}
+
+TEST_F(Cuda, GlobalIsUploadedOnceForAllStreams) {
+  static const Ints initializer = {1, 2, 3};
+  auto returnReversed = [](void **slots) {
+    auto *global =
+        static_cast<int32_t *>(ccclRtGetDeviceGlobal(initializer.data(), 12));
+    getMemRef(slots[0]) = {global, global, 2, {2}, {-2}};
+  };
+  Results first =
+      valueOf(run(returnReversed, mock.createStream(), {arrayType()}));
+  Results second =
+      valueOf(run(returnReversed, mock.createStream(), {arrayType()}));
+  EXPECT_EQ(countCalls("cuMemcpyHtoDAsync"), 0);
+  EXPECT_EQ(read(*second[0]), (Ints{3, 1}));
+  program.reset();
+  mock.runAllStreams();
+  EXPECT_EQ(read(*first[0]), (Ints{3, 1}));
+}
+
+TEST_F(Cuda, CaptureRefusesWhatAGraphCannotDo) {
+  CUstream stream = mock.createStream();
+  stream->isCapturing = true;
+  Ints values = {1};
+  EXPECT_EQ(
+      errorOf(run(returnSeven, stream, {arrayType()})),
+      "@f cannot return an array while its stream is captured in a graph");
+  EXPECT_CONTAINS(errorOf(call(
+                      *program, {"f", {arrayType()}}, {viewOf(values)},
+                      [](void **) {}, stream)),
+                  "cannot take an array in host memory");
+  EXPECT_CONTAINS(
+      errorOf(run([&](void **) { ccclRtGetDeviceGlobal(values.data(), 4); },
+                  stream)),
+      "cannot use a global");
+  EXPECT_CONTAINS(errorOf(run(
+                      [&](void **) {
+                        ccclRtCopyToHost(values.data(),
+                                         allocateMemRef(1).aligned, 4);
+                      },
+                      stream)),
+                  "cannot read device memory");
+}
+
+TEST_F(Cuda, OutOfMemoryTrimsAndRetries) {
+  auto allocate = [](void **) { allocateMemRef(100); };
+  bool trimmingHelps = true;
+  mock.inject = [&](const std::string &name) {
+    bool hasRoom = trimmingHelps && countCalls("cuCtxSynchronize") &&
+                   countCalls("cuMemPoolTrimTo");
+    return name == "cuMemAllocFromPoolAsync" && !hasRoom
+               ? CUDA_ERROR_OUT_OF_MEMORY
+               : CUDA_SUCCESS;
+  };
+  EXPECT_EQ(errorOf(run(allocate)), "");
+  trimmingHelps = false;
+  Result<Results> results = run(allocate);
+  ASSERT_TRUE(results.failed());
+  EXPECT_EQ(results.error().kind, CcclErrorOutOfMemory);
+  EXPECT_CONTAINS(errorOf(results), "cannot allocate 400 bytes on GPU 0");
+}
+
+TEST_F(Cuda, EachDriverFailureIsReportedByNameAndLeaksNothing) {
+  static const int32_t initializer = 5;
+  Ints values(4);
+  int32_t scalar = 0;
+  auto useEverything = [&](void **slots) {
+    MemRef<1> result = getMemRef(slots[1]) = allocateMemRef(1);
+    ccclRtZero(result.aligned, 4);
+    ccclRtGetWorkspace(1 << 20);
+    ccclRtGetWorkspace(16);
+    launch("copy", result.aligned, ccclRtGetDeviceGlobal(&initializer, 4));
+    launch("copy", getMemRef(slots[0]).aligned, result.aligned);
+    ccclRtCopyToHost(&scalar, result.aligned, 4);
+  };
+  CUstream stream = mock.createStream();
+  useWorkspace(stream);
+  for (int numBefore = 0;; ++numBefore) {
+    std::string failed;
+    mock.inject = [&, remaining = numBefore](const std::string &name) mutable {
+      // Nothing can be done about a failure to release.
+      if (name == "cuMemFreeAsync" || name == "cuCtxPopCurrent" ||
+          remaining-- != 0)
+        return CUDA_SUCCESS;
+      failed = name;
+      return CUDA_ERROR_UNKNOWN;
+    };
+    {
+      Result<Results> results =
+          call(*program, {"f", {written()}, {arrayType()}}, {viewOf(values)},
+               useEverything, stream);
+      mock.inject = nullptr;
+      if (failed.empty()) {
+        EXPECT_EQ(read(*valueOf(std::move(results))[0]), Ints{5});
+        EXPECT_GT(numBefore, 20);
+        break;
+      }
+      EXPECT_CONTAINS(errorOf(results), failed + " failed with error 999");
+    }
+    program = valueOf(Executable::createForCuda({0, 90}, "cubin"));
+    EXPECT_EQ(countLeaks(), 0) << failed;
+    EXPECT_TRUE(mock.contextStack.empty()) << failed;
+  }
+  EXPECT_EQ(values[0], 5);
+  EXPECT_EQ(scalar, 5);
+}

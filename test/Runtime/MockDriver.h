@@ -1,0 +1,82 @@
+//===- MockDriver.h - A libcuda.so.1 that needs no GPU ----------*- C++ -*-===//
+//
+// Device memory is host memory. Work waits on its stream until something needs
+// it, and no stream waits for the legacy one, so a missing order shows.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef CCCL_MLIR_TEST_RUNTIME_MOCKDRIVER_H
+#define CCCL_MLIR_TEST_RUNTIME_MOCKDRIVER_H
+
+#include <array>
+#include <cuda.h>
+#include <deque>
+#include <dlfcn.h>
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+struct CUstream_st {
+  /// Runs the first `count` pieces of work ever given to the stream.
+  void runUpTo(size_t count) {
+    while (numDone < count)
+      work[numDone++]();
+  }
+
+  unsigned long long id = 0;
+  bool isCapturing = false;
+  bool isDestroyed = false;
+  std::deque<std::function<void()>> work;
+  size_t numDone = 0;
+};
+
+/// Every mock kernel has two parameters, which are pointers.
+struct CUfunc_st {
+  std::function<void(int32_t *, int32_t *)> run;
+};
+
+struct CUctx_st {
+  int device;
+};
+
+struct MockDriver {
+  struct Allocation {
+    size_t bytes;
+    int device = 0;
+  };
+
+  /// Loads the mock, which the runtime then finds by its soname.
+  static MockDriver &load(const char *path) {
+    return *static_cast<MockDriver *>(
+        dlsym(dlopen(path, RTLD_NOW), "mockDriver"));
+  }
+
+  CUstream createStream() {
+    streams.push_back({.id = streams.size()});
+    return &streams.back();
+  }
+
+  void runAllStreams() {
+    for (CUstream_st &stream : streams)
+      stream.runUpTo(stream.work.size());
+  }
+
+  int version = 13000;
+  int numDevices = 2;
+  std::map<std::string, CUfunc_st> kernels;
+
+  /// Gives the error with which a function fails, before it does anything.
+  std::function<CUresult(const std::string &)> inject;
+  std::vector<std::string> calls;
+
+  std::array<CUctx_st, 2> primaryContexts = {{{0}, {1}}};
+  std::vector<CUcontext> contextStack;
+  /// The first is the legacy stream.
+  std::deque<CUstream_st> streams = std::deque<CUstream_st>(1);
+  std::map<CUdeviceptr, Allocation> allocations;
+  int numEvents = 0;
+  int numModules = 0;
+};
+
+#endif // CCCL_MLIR_TEST_RUNTIME_MOCKDRIVER_H
