@@ -39,6 +39,7 @@ private:
 
 /// Declares a member that points to the function `name` of the member
 /// `library`.
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define LIBRARY_FUNCTION(name) decltype(&::name) name = library.find(#name)
 
 /// Calls `Load` once, and keeps its value for ever, so that the value can be

@@ -11,20 +11,11 @@ struct CUevent_st {
   size_t position = 0;
 };
 
-namespace {
 /// Never destroyed, as the runtime may call the driver while the process exits.
-union Immortal {
-  Immortal() : driver() {}
-  ~Immortal() {} // NOLINT(modernize-use-equals-default)
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization)
+static MockDriver &mock = *new MockDriver;
 
-  MockDriver driver;
-};
-} // namespace
-
-extern "C" {
-Immortal mockDriver; // NOLINT(misc-use-internal-linkage)
-}
-static MockDriver &mock = mockDriver.driver;
+extern "C" MockDriver *getMockDriver() { return &mock; }
 
 static CUstream resolve(CUstream stream) {
   return !stream || stream == CU_STREAM_LEGACY ? &mock.streams.front() : stream;
@@ -62,8 +53,6 @@ static CUresult give(T *output, std::type_identity_t<T> value) {
   *output = value;
   return CUDA_SUCCESS;
 }
-
-// NOLINTBEGIN(readability-identifier-naming)
 
 CUresult cuGetErrorName(CUresult error, const char **name) {
   switch (error) {
@@ -254,8 +243,6 @@ CUresult cuEventDestroy(CUevent event) {
   delete event;
   return CUDA_SUCCESS;
 }
-
-// NOLINTEND(readability-identifier-naming)
 
 /// What happens before each function that cuGetProcAddress gives.
 static CUresult enter(const std::string &name) {

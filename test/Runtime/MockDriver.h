@@ -48,8 +48,8 @@ struct MockDriver {
 
   /// Loads the mock, which the runtime then finds by its soname.
   static MockDriver &load(const char *path) {
-    return *static_cast<MockDriver *>(
-        dlsym(dlopen(path, RTLD_NOW), "mockDriver"));
+    void *get = dlsym(dlopen(path, RTLD_NOW), "getMockDriver");
+    return *reinterpret_cast<MockDriver *(*)()>(get)();
   }
 
   CUstream createStream() {

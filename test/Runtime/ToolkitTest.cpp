@@ -11,6 +11,7 @@
 
 using namespace mlir::cccl::runtime;
 using namespace mlir::cccl::runtime::test;
+using namespace std::string_literals;
 namespace fs = std::filesystem;
 
 constexpr int kArch = 90;
@@ -33,9 +34,10 @@ define void @kernel(float* %a, float* %b) {
 !nvvmir.version = !{!1}
 )";
 
-static const std::string kAdd =
-    "__device__ void my_add(float *a, float *b, float *r) { *r = *a + *b; }\n";
-static const std::string kExternAdd = "extern \"C\" " + kAdd;
+constexpr const char *kAdd = R"(
+extern "C" __device__ void my_add(float *a, float *b, float *r) {
+  *r = *a + *b;
+})";
 
 static NamedBytes compileKernel(int arch = kArch) {
   std::string version;
@@ -74,13 +76,13 @@ protected:
   }
 
   NamedBytes kernel = compileKernel();
-  NamedBytes add = compile("add.ltoir", kExternAdd);
+  NamedBytes add = compile("add.ltoir", kAdd);
 };
 } // namespace
 
 TEST_F(Toolkit, OperatorIsInlined) {
   expectInlined({add});
-  expectInlined({compile("old.ltoir", kExternAdd, 75)});
+  expectInlined({compile("old.ltoir", kAdd, 75)});
 }
 
 TEST_F(Toolkit, EqualInputsCountOnce) {
@@ -95,7 +97,8 @@ TEST_F(Toolkit, LinksWhereChildrenAreNotWaitedFor) {
 
 TEST_F(Toolkit, SourceWithByteOrderMarkAndCrlf) {
   expectInlined({compile(
-      "op.cu", "\xEF\xBB\xBF#define C \\\r\n extern \"C\"\r\nC " + kAdd)});
+      "op.cu",
+      "\xEF\xBB\xBF#define ONE \\\r\n 1\r\nstatic_assert(ONE);\r\n"s + kAdd)});
 }
 
 TEST_F(Toolkit, SourceFindsTheToolkitsHeaders) {
@@ -104,7 +107,7 @@ TEST_F(Toolkit, SourceFindsTheToolkitsHeaders) {
     source += "#include <cuda_fp16.h>\n";
   if (fs::exists(CCCL_MLIR_CUDA_ROOT "/include/cccl"))
     source += "#include <cuda/std/cstdint>\n";
-  expectInlined({compile("op.cu", source + kExternAdd)});
+  expectInlined({compile("op.cu", source + kAdd)});
 }
 
 TEST_F(Toolkit, BadSource) {
@@ -122,7 +125,8 @@ TEST_F(Toolkit, BadSource) {
 }
 
 TEST_F(Toolkit, MissingSymbols) {
-  NamedBytes mangled = compile("ops.ltoir", kAdd);
+  NamedBytes mangled = compile(
+      "ops.ltoir", "__device__ void my_add(float *, float *, float *) {}");
   NamedBytes needy = compile("needy.ltoir", R"(
       extern "C" __device__ int first(int), second();
       extern "C" __device__ void my_add(float *a, float *, float *) {
@@ -143,14 +147,13 @@ TEST_F(Toolkit, MissingSymbols) {
 }
 
 TEST_F(Toolkit, SymbolDefinedTwice) {
-  EXPECT_EQ(
-      errorOf(linkWith(
-          {add, compile("again.ltoir", kExternAdd + "__device__ int other;")})),
-      "again.ltoir: symbol 'my_add' is also defined by another input");
+  EXPECT_EQ(errorOf(linkWith({add, compile("again.ltoir",
+                                           kAdd + "__device__ int other;"s)})),
+            "again.ltoir: symbol 'my_add' is also defined by another input");
 }
 
 TEST_F(Toolkit, WrongArchitecture) {
-  EXPECT_EQ(errorOf(linkWith({compile("new.ltoir", kExternAdd, 120)})),
+  EXPECT_EQ(errorOf(linkWith({compile("new.ltoir", kAdd, 120)})),
             "new.ltoir: the LTO-IR is for sm_120, which is newer than the "
             "target, sm_90; build it for sm_90 or older");
   EXPECT_CONTAINS(errorOf(link(std::array{kernel, add}, 91, LinkOutput::Cubin)),
@@ -161,7 +164,7 @@ TEST_F(Toolkit, WrongArchitecture) {
 TEST_F(Toolkit, NotLtoIr) {
   EXPECT_CONTAINS(errorOf(linkWith({{"x", ""}})),
                   "x: expected LTO-IR, got an empty file");
-  EXPECT_CONTAINS(errorOf(linkWith({{"x", kExternAdd}})),
+  EXPECT_CONTAINS(errorOf(linkWith({{"x", kAdd}})),
                   "x: expected LTO-IR, got something that is not");
   EXPECT_CONTAINS(errorOf(linkWith({{"x", valueOf(linkWith({add}))}})),
                   "x: expected LTO-IR, got a cubin");
@@ -201,12 +204,12 @@ TEST_F(Toolkit, FilesFromNvcc) {
   if (!fs::exists(nvcc))
     GTEST_SKIP() << "there is no " << nvcc;
   ASSERT_TRUE(mkdtemp(folder.data()));
-  std::ofstream(folder + "/op.cu") << kExternAdd;
+  std::ofstream(folder + "/op.cu") << kAdd;
   auto build = [&](const std::string &flags) {
     std::string command =
         "cd '" + folder + "' && '" + nvcc + "' -dc op.cu -o op " + flags;
-    EXPECT_EQ(std::system(command.c_str()),
-              0); // NOLINT(bugprone-command-processor)
+    // NOLINTNEXTLINE(bugprone-command-processor)
+    EXPECT_EQ(std::system(command.c_str()), 0);
     std::ostringstream bytes;
     bytes << std::ifstream(folder + "/op", std::ios::binary).rdbuf();
     return NamedBytes{"op", bytes.str()};

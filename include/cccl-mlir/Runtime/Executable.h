@@ -41,8 +41,8 @@ public:
 class Executable {
 public:
   static std::unique_ptr<Executable> createForHost();
-  static std::unique_ptr<Executable>
-  createForSimulator(std::map<std::string, PackedFunction, std::less<>> kernels);
+  static std::unique_ptr<Executable> createForSimulator(
+      std::map<std::string, PackedFunction, std::less<>> kernels);
   /// `cubin` is empty for a program with no kernels.
   static Result<std::unique_ptr<Executable>>
   createForCuda(Gpu gpu, std::string_view cubin);

@@ -14,7 +14,8 @@ extern "C" {
 
 /// Allocates `count` elements, aligned to 256 bytes, in host memory or in the
 /// device's. A negative count, or a size that overflows, is an error. What the
-/// call neither frees nor returns is freed when it ends.
+/// call neither frees nor returns is freed when it ends. The pointer to no
+/// bytes is null.
 void *ccclRtAllocateHost(int64_t count, int64_t elementSize);
 void *ccclRtAllocateDevice(int64_t count, int64_t elementSize);
 

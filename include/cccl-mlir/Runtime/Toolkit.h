@@ -37,6 +37,10 @@ enum class LinkOutput { Cubin, Ptx };
 /// Links LTO-IR with the kernels first, and inputs of equal content once. An
 /// error names the input at fault, or has "no symbol 'NAME'" for each external
 /// function that nothing defines.
+///
+/// An input may also be a fatbin or an object file that holds LTO-IR. The first
+/// is trusted. Any other may be damaged, so the link then runs in a child
+/// process.
 Result<std::string> link(std::span<const NamedBytes> inputs, int arch,
                          LinkOutput output);
 

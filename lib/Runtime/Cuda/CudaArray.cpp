@@ -43,7 +43,7 @@ static CcclArray inCudaMemory(CcclArray array) {
 }
 
 CudaArray::CudaArray(const CcclArray &view,
-                     std::shared_ptr<ReturnedMemory> memory)
+                     const std::shared_ptr<ReturnedMemory> &memory)
     : SharedArray(inCudaMemory(view), memory), memory(memory.get()) {}
 
 Status CudaArray::copyToHost(void *destination) const {

@@ -37,7 +37,8 @@ private:
 class CudaArray final : public SharedArray {
 public:
   /// `memory` is null for an empty array.
-  CudaArray(const CcclArray &view, std::shared_ptr<ReturnedMemory> memory);
+  CudaArray(const CcclArray &view,
+            const std::shared_ptr<ReturnedMemory> &memory);
 
   Status copyToHost(void *destination) const override;
 

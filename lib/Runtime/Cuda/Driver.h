@@ -76,6 +76,7 @@ struct Driver {
   /// The driver, initialized and with at least one GPU.
   static Result<const Driver *> get();
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define DECLARE(name, version) DriverFunction<PFN_##name##_v##version> name;
   CCCL_DRIVER_FUNCTIONS(DECLARE)
 #undef DECLARE

@@ -7,9 +7,11 @@
 using namespace mlir::cccl::runtime;
 
 void ThreadSet::erase(ThreadPlace place) {
-  if ((lanes[place.slot][place.warp] &= ~(Mask{1} << place.lane)) != 0)
+  lanes[place.slot][place.warp] &= ~(Mask{1} << place.lane);
+  if (lanes[place.slot][place.warp] != 0)
     return;
-  if ((warps[place.slot] &= ~(Mask{1} << place.warp)) == 0)
+  warps[place.slot] &= ~(Mask{1} << place.warp);
+  if (warps[place.slot] == 0)
     slots &= ~(Mask{1} << place.slot);
 }
 
