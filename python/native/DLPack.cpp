@@ -113,10 +113,8 @@ static CcclMemory getMemory(int32_t deviceType) {
   }
 }
 
-static Import borrow(const Tensor &tensor, bool readOnly, nb::handle capsule,
-                     const CcclProgram *program) {
-  if (tensor.data && tensor.device.device_type == nb::device::cuda::value)
-    checkSameGpu(program, tensor.device.device_id);
+static Import borrowTensor(const Tensor &tensor, bool readOnly,
+                           nb::handle capsule) {
   BorrowedArray array{.data =
                           static_cast<char *>(tensor.data) + tensor.byte_offset,
                       .shape = {tensor.shape, tensor.shape + tensor.ndim},
@@ -133,9 +131,9 @@ static Import borrow(const Tensor &tensor, bool readOnly, nb::handle capsule,
 }
 
 /// The capsule stays untaken, so dropping it gives the array back.
-static Import borrow(nb::handle capsule, const CcclProgram *program) {
+static Import borrowTensor(nb::handle capsule) {
   if (auto *legacy = peek<LegacyTensor>(capsule))
-    return borrow(legacy->tensor, /*readOnly=*/false, capsule, program);
+    return borrowTensor(legacy->tensor, /*readOnly=*/false, capsule);
   auto *managed = peek<VersionedTensor>(capsule);
   if (!managed || managed->version.major != Version().major)
     raiseError(PyExc_TypeError,
@@ -143,7 +141,7 @@ static Import borrow(nb::handle capsule, const CcclProgram *program) {
   // What is written to a copy would be lost.
   bool readOnly =
       managed->flags & (VersionedTensor::kReadOnly | VersionedTensor::kCopied);
-  return borrow(managed->tensor, readOnly, capsule, program);
+  return borrowTensor(managed->tensor, readOnly, capsule);
 }
 
 /// PyTorch's `__dlpack__` alone takes longer than a kernel launch, so we prefer
@@ -159,7 +157,7 @@ static std::optional<Import> tryExchange(nb::handle object, Stream stream,
   VersionedTensor *managed = nullptr;
   if (api->fromPython(object.ptr(), &managed) != 0)
     throw nb::python_error();
-  Import import = borrow(makeCapsule(managed), program);
+  Import import = borrowTensor(makeCapsule(managed));
   // Only `__dlpack__` refuses a tensor whose conjugation is still pending.
   if (hasCode(import.type, Code::Complex))
     return std::nullopt;
@@ -198,7 +196,7 @@ std::optional<Import> dlpack::tryImport(nb::handle object, Stream stream,
   nb::object consumer = nb::none();
   if (getMemory(nb::cast<int32_t>(device[0])) == CcclMemoryCuda)
     consumer = nb::int_(stream.getNumber());
-  return borrow(requestCapsule(method, consumer), program);
+  return borrowTensor(requestCapsule(method, consumer));
 }
 
 //===----------------------------------------------------------------------===//

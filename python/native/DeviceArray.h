@@ -21,7 +21,6 @@ public:
   static void bind(nb::module_ &module);
 
   nb::handle getDtype() const { return dtype; }
-  int getGpuOrdinal() const { return ccclProgramGetGpuOrdinal(program.get()); }
 
   /// Lends the array to a call on `stream`. Afterwards the caller makes the
   /// legacy default stream wait for that.
@@ -29,6 +28,7 @@ public:
 
 private:
   CcclArray getView() const { return ccclResultGetArray(result.get()); }
+  int getGpuOrdinal() const { return ccclProgramGetGpuOrdinal(program.get()); }
   nb::tuple getShape() const;
   nb::tuple getByteStrides() const;
   nb::tuple getDLPackDevice() const;

@@ -21,7 +21,7 @@ Function::Function(ProgramHandle program, const CcclFunction *function)
 std::vector<Function::Argument>
 Function::borrowArguments(const nb::args &objects, Stream stream) {
   if (objects.size() != parameters.size())
-    raiseError(PyExc_TypeError, "'%s' takes %zu argument%s, but was given %zu",
+    raiseError(PyExc_TypeError, "@%s: expected %zu argument%s, got %zu",
                getName(), parameters.size(), parameters.size() == 1 ? "" : "s",
                objects.size());
   std::vector<Argument> arguments(parameters.size());
@@ -33,8 +33,8 @@ Function::borrowArguments(const nb::args &objects, Stream stream) {
       if (!error.type().is(PyExc_TypeError) &&
           !error.type().is(PyExc_ValueError))
         throw;
-      raiseError(error.type(), "argument %zu of '%s' (%s): %S", i, getName(),
-                 parameters[i].getSpelling(), error.value().ptr());
+      raiseError(error.type(), "argument %zu of @%s: %S", i, getName(),
+                 error.value().ptr());
     }
   }
   return arguments;

@@ -66,7 +66,11 @@ Program::Program(const char *name, const nb::bytes &source,
   CcclProgram *compiled = nullptr;
   checkWithoutGil(
       [&] { return ccclCompile(name, data, size, options.get(), &compiled); });
-  program.reset(compiled, ccclProgramDestroy);
+  program.reset(compiled, [](CcclProgram *finished) {
+    // This waits for the GPU.
+    nb::gil_scoped_release release;
+    ccclProgramDestroy(finished);
+  });
   for (size_t i = 0, e = ccclProgramGetNumFunctions(compiled); i < e; ++i)
     functions.emplace_back(program, ccclProgramGetFunction(compiled, i));
 }

@@ -68,10 +68,9 @@ std::optional<BorrowedArray> Parameter::tryBorrowArray(nb::handle object,
   if (nb::isinstance<DeviceArray>(object)) {
     auto &array = nb::cast<DeviceArray &>(object);
     checkDtype(array.getDtype());
-    checkSameGpu(program, array.getGpuOrdinal());
     return array.borrow(stream);
   }
-  // DLPack names the GPU and costs less, but has no structs.
+  // DLPack costs less, but has no structs.
   if (dlpack::getDataType(element)) {
     std::optional<BorrowedArray> array = tryDLPack(object, stream);
     return array ? std::move(array) : tryCudaArrayInterface(object, stream);

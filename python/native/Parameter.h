@@ -18,7 +18,6 @@ public:
 
   bool isArray() const { return ccclValueTypeIsArray(type); }
   size_t getElementSize() const { return ccclElementTypeGetSize(element); }
-  const char *getSpelling() const { return ccclValueTypeGetSpelling(type); }
 
   /// Borrows `object` for a call on `stream`, which will wait for the work that
   /// produces it. A Python number is converted into `word`.

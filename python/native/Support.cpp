@@ -31,14 +31,6 @@ void python::check(CcclError *error) {
              ccclErrorGetMessage(error));
 }
 
-void python::checkSameGpu(const CcclProgram *program, int ordinal) {
-  int expected = ccclProgramGetGpuOrdinal(program);
-  if (expected >= 0 && expected != ordinal)
-    raiseError(PyExc_ValueError,
-               "expected an array on GPU %d, found one on GPU %d", expected,
-               ordinal);
-}
-
 std::vector<int64_t> python::getStrides(const CcclArray &view) {
   if (view.strides)
     return {view.strides, view.strides + view.rank};

@@ -52,9 +52,6 @@ inline nb::object stealOrRaise(PyObject *object) {
   return nb::steal(object);
 }
 
-/// Raises if the program runs on a GPU other than an argument's.
-void checkSameGpu(const CcclProgram *program, int ordinal);
-
 /// The strides in bytes, which the C API may leave out of a row-major view.
 std::vector<int64_t> getStrides(const CcclArray &view);
 
