@@ -20,8 +20,9 @@ include_directories(${PROJECT_SOURCE_DIR}/include)
 find_program(CCACHE ccache)
 if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   # ccache needs these to cache what uses a precompiled header.
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE}
-      sloppiness=pch_defines,time_macros,include_file_mtime,include_file_ctime)
+  set(CMAKE_CXX_COMPILER_LAUNCHER env
+      CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
+      ${CCACHE})
   add_compile_options(
     "$<$<COMPILE_LANG_AND_ID:CXX,Clang>:SHELL:-Xclang -fno-pch-timestamp>")
 endif()

@@ -30,10 +30,8 @@ def CCCL_AlgorithmOpInterface : OpInterface<"AlgorithmOpInterface"> {
     InterfaceMethod<"", "::mlir::Region &", "getOperatorRegion">,
     InterfaceMethod<"", "::mlir::Region &", "getStoreRegion">,
     InterfaceMethod<"The rank of the space of indices that results have.",
-      "unsigned", "getResultRank", (ins), "", [{
-        return ::mlir::cast<AlgorithmOpInterface>($_op.getOperation())
-            .getRank();
-      }]>,
+      "unsigned", "getResultRank", (ins), "",
+      "return ::mlir::cccl::detail::getDomainRank($_op);">,
     InterfaceMethod<[{
         Whether the item at an index is loaded before the result at that index
         is stored, so that an output may lie exactly over an input.
@@ -43,19 +41,23 @@ def CCCL_AlgorithmOpInterface : OpInterface<"AlgorithmOpInterface"> {
   ];
   let extraClassDeclaration = [{
     /// The rank of the domain.
-    unsigned getRank();
+    unsigned getRank() { return detail::getDomainRank(*this); }
     /// The sizes of the domain, which the op must state.
     SmallVector<OpFoldResult> getMixedShape();
     /// For each input, a map from an item's index to the index that it reads.
     SmallVector<AffineMap> getInputMaps();
     /// What the load region yields.
     SmallVector<Type> getItemTypes();
-    /// What the store region does with each array output.
-    SmallVector<Write> getWrites();
+    /// What the store region takes after the indices.
+    SmallVector<Type> getStoredTypes();
+    /// The dimensions of arrays that must equal one of the domain.
+    SmallVector<Extent> getExtents();
+    /// Whether the `index`th output is written at other than a result's index.
+    bool scattersOutput(unsigned index);
     /// Whether every element of the `index`th output gets a new value.
     bool overwritesOutput(unsigned index);
-    /// Whether the op has only arrays as inputs and outputs, states its shape
-    /// and all its regions, and applies no operator value.
+    /// Whether the op has only arrays as inputs and outputs, and states its
+    /// shape and all its regions.
     bool isInNormalForm();
   }];
 }

@@ -31,15 +31,14 @@ def CCCL_ExternOp : CCCL_Op<"extern", [Symbol]> {
   }];
   let arguments = (ins SymbolNameAttr:$sym_name,
                        TypeAttrOf<FunctionType>:$signature,
-                       DefaultValuedOptionalAttr<TypeArrayAttr, "{}">:$state,
+                       OptionalAttr<TypeArrayAttr>:$state,
                        UnitAttr:$pure, OptionalAttr<StrAttr>:$source);
   let assemblyFormat = [{
     (`pure` $pure^)? $sym_name `` custom<ExternSignature>($state, $signature)
     (`source` $source^)? attr-dict
   }];
   let extraClassDeclaration = [{
-    /// Checks that `user` may bind values of these types as the state.
-    LogicalResult verifyState(Operation *user, TypeRange types);
+    SmallVector<Type> getStateTypes();
   }];
   let hasVerifier = 1;
 }
@@ -158,8 +157,7 @@ def CCCL_CallExternOp : CCCL_Op<"call_extern", [
   let results = (outs Variadic<CCCL_Element>:$results);
   let builders = [
     OpBuilder<(ins "ExternOp":$callee, "ValueRange":$arguments,
-                   "ValueRange":$state, CArg<"ExternOp", "{}">:$advance,
-                   CArg<"Value", "{}">:$offset)>
+                   "ValueRange":$state, "ExternOp":$advance, "Value":$offset)>
   ];
   let assemblyFormat = [{
     (`pure` $pure^)? $callee `(` $arguments `)`

@@ -1,0 +1,41 @@
+//===- Pipelines.h - From cccl IR to code for each device -------*- C++ -*-===//
+
+#ifndef CCCL_MLIR_COMPILER_PIPELINES_H
+#define CCCL_MLIR_COMPILER_PIPELINES_H
+
+#include "cccl-mlir/Conversion/Passes.h"
+#include "mlir/Pass/PassManager.h"
+
+namespace mlir::cccl {
+
+/// The dialects that the pipelines accept and produce, with their interfaces.
+void registerDialects(DialectRegistry &registry);
+
+/// Our passes, and the pipelines below.
+void registerPassesAndPipelines();
+
+/// `cccl-bufferization-pipeline`: from any accepted IR to algorithms in normal
+/// form on memrefs, with deallocation and run-time checks.
+void buildBufferizationPipeline(OpPassManager &pm);
+
+// These take what the bufferization pipeline makes.
+
+/// `cccl-host-pipeline`: to loops in the LLVM dialect.
+void buildHostPipeline(OpPassManager &pm);
+
+/// `cccl-sim-pipeline`: to host code and simulated kernels in the LLVM dialect.
+void buildSimulatorPipeline(OpPassManager &pm,
+                            const ConvertCCCLToGPUPassOptions &options);
+
+/// `cccl-cuda-pipeline`: to host code in the LLVM dialect, and a `gpu.binary`
+/// of LTO-IR.
+void buildCudaPipeline(OpPassManager &pm,
+                       const ConvertCCCLToGPUPassOptions &options);
+
+/// Parses the options of `convert-cccl-to-gpu`, separated by commas or spaces.
+FailureOr<ConvertCCCLToGPUPassOptions> parseKernelOptions(StringRef text,
+                                                          raw_ostream &errors);
+
+} // namespace mlir::cccl
+
+#endif // CCCL_MLIR_COMPILER_PIPELINES_H

@@ -1,0 +1,1 @@
+cccl_tablegen(Passes.td Passes.h.inc -gen-pass-decls -name CCCLConversion)

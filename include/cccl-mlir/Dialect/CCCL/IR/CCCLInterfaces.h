@@ -1,0 +1,43 @@
+//===- CCCLInterfaces.h - Algorithms and iterators --------------*- C++ -*-===//
+
+#ifndef CCCL_MLIR_DIALECT_CCCL_IR_CCCLINTERFACES_H
+#define CCCL_MLIR_DIALECT_CCCL_IR_CCCLINTERFACES_H
+
+#include "cccl-mlir/Dialect/CCCL/IR/CCCLTypes.h"
+#include "mlir/IR/Builders.h"
+#include "mlir/IR/OpDefinition.h"
+
+namespace mlir::cccl {
+
+/// One value of a `cccl.write`.
+struct Write {
+  Value value;
+  /// Empty for the index of the result.
+  SmallVector<Value> indices = {};
+  /// Null if the value is always written.
+  Value mask = {};
+};
+
+/// A dimension of an input or output that is as long as one of the domain.
+struct Extent {
+  OpOperand *array;
+  unsigned arrayDim;
+  unsigned domainDim;
+};
+
+/// Names an operand of an algorithm for a message, as in "input 0".
+std::string describeOperand(OpOperand &inputOrOutput);
+
+/// Emit an access to the array or iterator beneath an iterator.
+using ReadFn = function_ref<SmallVector<Value>(Value base, Value index)>;
+using WriteFn = function_ref<void(Value base, Value index, ValueRange values)>;
+
+namespace detail {
+unsigned getDomainRank(Operation *algorithm);
+} // namespace detail
+
+} // namespace mlir::cccl
+
+#include "cccl-mlir/Dialect/CCCL/IR/CCCLInterfaces.h.inc"
+
+#endif // CCCL_MLIR_DIALECT_CCCL_IR_CCCLINTERFACES_H

@@ -1,0 +1,72 @@
+//===- Passes.td - Passes on the cccl dialect --------------*- tablegen -*-===//
+
+#ifndef CCCL_MLIR_DIALECT_CCCL_TRANSFORMS_PASSES_TD
+#define CCCL_MLIR_DIALECT_CCCL_TRANSFORMS_PASSES_TD
+
+include "mlir/Pass/PassBase.td"
+
+def PrepareEntryPointsPass : Pass<"cccl-prepare-entry-points", "ModuleOp"> {
+  let summary = "Leave only the entry points public, and check their types";
+  let description = [{
+    An entry point is a public function that no `cccl.operator` names, and whose
+    signature has no operator or iterator. Its tensor arguments become read-only
+    unless they say `bufferization.writable`, since the caller still holds them.
+
+    The pass also drops `memref.dealloc`, which the deallocation pipeline
+    refuses and then places itself.
+  }];
+  let options = [
+    Option<"function", "function", "std::string", "",
+           "The one function to keep as an entry point">
+  ];
+  let dependentDialects = ["bufferization::BufferizationDialect"];
+}
+
+def NormalizePass : Pass<"cccl-normalize", "ModuleOp"> {
+  let summary = "Fold operators and iterators into the algorithms' regions";
+  let description = [{
+    Inlines the functions that take or return an operator or an iterator, turns
+    each `cccl.apply` into a call or the body of its lambda, and puts each
+    algorithm in normal form: its inputs and outputs are arrays, its shape is
+    stated, and it has all its regions.
+
+    This must run before bufferization, whose analysis cannot see a tensor that
+    is read through an operator or an iterator.
+  }];
+  let dependentDialects = ["memref::MemRefDialect"];
+}
+
+def LowerCopiesPass : Pass<"cccl-lower-copies"> {
+  let summary = "Turn `memref.copy` and `bufferization.clone` into transforms";
+  let description = [{
+    A copy of any layout then runs wherever algorithms do.
+  }];
+  let dependentDialects = ["CCCLDialect", "memref::MemRefDialect"];
+}
+
+def InsertChecksPass : Pass<"cccl-insert-checks"> {
+  let summary = "Check lengths, overlap and external state at run time";
+  let description = [{
+    Before each bufferized algorithm, asserts that its arrays have the domain's
+    lengths, and that a contiguous output lies either apart from each contiguous
+    input or, where the algorithm allows it, exactly over it. Also asserts that
+    the arrays in an external function's state are contiguous.
+  }];
+  let dependentDialects = ["memref::MemRefDialect"];
+}
+
+def ExpandOpsPass : Pass<"cccl-expand-ops"> {
+  let summary = "Expand the scalar ops that some target lacks";
+  let description = [{
+    Rewrites struct ops as arithmetic on words, `f16` and `bf16` arithmetic as
+    `f32`, and the `arith`, `math` and atomic ops that a CPU or a GPU lacks.
+    Converts the arguments of `gpu.printf` to what its format expects. All
+    devices run this, so that they agree.
+  }];
+  let dependentDialects = [
+    "CCCLDialect", "complex::ComplexDialect", "math::MathDialect",
+    "scf::SCFDialect"
+  ];
+}
+
+#endif // CCCL_MLIR_DIALECT_CCCL_TRANSFORMS_PASSES_TD

@@ -1,0 +1,23 @@
+//===- Arrays.h - Run-time facts about memrefs ------------------*- C++ -*-===//
+
+#ifndef CCCL_MLIR_DIALECT_CCCL_UTILS_ARRAYS_H
+#define CCCL_MLIR_DIALECT_CCCL_UTILS_ARRAYS_H
+
+#include "cccl-mlir/Dialect/CCCL/Utils/Emitter.h"
+
+namespace mlir::cccl {
+
+/// Where a memref lies in memory.
+struct Footprint {
+  Footprint(Emitter &e, Value memref);
+
+  /// The address of the element whose indices are all zero.
+  Val address;
+  Val numBytes;
+  /// Whether the elements are in row-major order with no gaps.
+  Val isContiguous;
+};
+
+} // namespace mlir::cccl
+
+#endif // CCCL_MLIR_DIALECT_CCCL_UTILS_ARRAYS_H

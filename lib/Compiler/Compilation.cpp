@@ -1,0 +1,146 @@
+//===- Compilation.cpp - One module on its way through --------------------===//
+
+#include "Compilation.h"
+
+#include "Signatures.h"
+#include "cccl-mlir/Dialect/CCCL/IR/CCCLOps.h"
+#include "cccl-mlir/Dialect/CCCL/Transforms/Passes.h"
+#include "mlir/Parser/Parser.h"
+#include "mlir/Transforms/Passes.h"
+#include "llvm/ADT/StringSet.h"
+
+using namespace mlir;
+using namespace mlir::cccl;
+
+static const DialectRegistry &getRegistry() {
+  static const DialectRegistry *registry = [] {
+    auto *result = new DialectRegistry;
+    registerDialects(*result);
+    return result;
+  }();
+  return *registry;
+}
+
+Compilation::Compilation(const CompileOptions &options)
+    : options(options),
+      context(getRegistry(), MLIRContext::Threading::DISABLED),
+      handler(sources, &context, diagnosticStream) {
+  // The op in question is often one that the user never wrote.
+  context.printOpOnDiagnostic(false);
+}
+
+runtime::Error Compilation::takeError() {
+  // The caller marks an error that has no location.
+  StringRef message = StringRef(diagnostics).rtrim();
+  message.consume_front("<unknown>:0: error: ");
+  return {errorKind, message.str()};
+}
+
+LogicalResult Compilation::report(Location loc, const runtime::Error &error) {
+  errorKind = error.kind;
+  return emitError(loc, error.message);
+}
+
+LogicalResult Compilation::parse(Source source) {
+  StringRef content = source.content;
+  if (content.starts_with("\xFF\xFE") || content.starts_with("\xFE\xFF"))
+    return emitError(UnknownLoc::get(&context))
+           << StringRef(source.name) << " is UTF-16; save it as UTF-8";
+  content.consume_front("\xEF\xBB\xBF");
+  sources.AddNewSourceBuffer(
+      llvm::MemoryBuffer::getMemBufferCopy(content, source.name), SMLoc());
+  module = parseSourceFile<ModuleOp>(sources, &context);
+  return success(static_cast<bool>(module));
+}
+
+LogicalResult
+Compilation::run(function_ref<void(OpPassManager &)> buildPipeline) {
+  PassManager pm(&context);
+  buildPipeline(pm);
+  return pm.run(*module);
+}
+
+LogicalResult Compilation::bufferize() {
+  if (failed(run([&](OpPassManager &pm) {
+        pm.addPass(createPrepareEntryPointsPass({options.function}));
+        pm.addPass(createSymbolDCEPass());
+      })))
+    return failure();
+  DenseMap<StringAttr, FunctionType> originalTypes;
+  for (auto function : module->getOps<func::FuncOp>())
+    originalTypes[function.getSymNameAttr()] = function.getFunctionType();
+
+  if (failed(run(buildBufferizationPipeline)))
+    return failure();
+  for (auto function : module->getOps<func::FuncOp>())
+    if (function.isPublic())
+      signatures.push_back(
+          getSignature(function, originalTypes[function.getSymNameAttr()]));
+  for (auto op : module->getOps<ExternOp>())
+    externs.push_back({op.getSymName().str(), op.getLoc(), op.getSourceAttr()});
+  return success();
+}
+
+LogicalResult Compilation::lower(Source source, Device device, int arch) {
+  if (failed(parse(source)) || failed(bufferize()))
+    return failure();
+  if (device == Device::Host)
+    return run(buildHostPipeline);
+
+  FailureOr<ConvertCCCLToGPUPassOptions> kernels =
+      parseKernelOptions(options.tuning, diagnosticStream);
+  if (failed(kernels))
+    return failure();
+  kernels->sm = arch;
+  if (device == Device::Simulator)
+    return run(
+        [&](OpPassManager &pm) { buildSimulatorPipeline(pm, *kernels); });
+
+  // Inside the pipeline, a missing toolkit would look like a fault in the IR.
+  if (auto version = runtime::getNvvmIrVersion(); version.failed())
+    return report(UnknownLoc::get(&context), version.error());
+  return run([&](OpPassManager &pm) { buildCudaPipeline(pm, *kernels); });
+}
+
+StringRef Compilation::getKernelLtoIr() {
+  for (auto binary : module->getOps<gpu::BinaryOp>())
+    return cast<gpu::ObjectAttr>(binary.getObjects()[0]).getObject();
+  return {};
+}
+
+FailureOr<std::string> Compilation::link(int arch, runtime::LinkOutput output) {
+  std::vector<runtime::NamedBytes> inputs = {
+      {"the kernels", getKernelLtoIr().str()}};
+  llvm::append_range(inputs, options.ltoIr);
+
+  // Several functions may give the one source that defines them all.
+  StringSet<> compiled;
+  auto addSource = [&](const runtime::NamedBytes &source, Location loc) {
+    if (!compiled.insert(source.bytes).second)
+      return success();
+    auto ltoIr = runtime::compileCudaSource(source, arch);
+    if (ltoIr.failed())
+      return report(loc, ltoIr.error());
+    inputs.push_back({source.name, std::move(*ltoIr)});
+    return success();
+  };
+  Location nowhere = UnknownLoc::get(&context);
+  for (const runtime::NamedBytes &source : options.cudaSources)
+    if (failed(addSource(source, nowhere)))
+      return failure();
+  for (const Extern &function : externs)
+    if (function.source &&
+        failed(addSource({function.name + ".cu", function.source.str()},
+                         function.loc)))
+      return failure();
+
+  auto linked = runtime::link(inputs, arch, output);
+  if (!linked.failed())
+    return std::move(*linked);
+  const Extern *missing = llvm::find_if(externs, [&](const Extern &function) {
+    return StringRef(linked.error().message)
+        .contains("no symbol '" + function.name + "'");
+  });
+  return report(missing != externs.end() ? missing->loc : nowhere,
+                linked.error());
+}

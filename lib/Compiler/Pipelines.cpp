@@ -1,0 +1,165 @@
+//===- Pipelines.cpp - From cccl IR to code for each device ---------------===//
+
+#include "cccl-mlir/Compiler/Pipelines.h"
+
+#include "cccl-mlir/Dialect/CCCL/Transforms/Passes.h"
+#include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
+#include "mlir/Conversion/ComplexToStandard/ComplexToStandard.h"
+#include "mlir/Conversion/ControlFlowToSCF/ControlFlowToSCF.h"
+#include "mlir/Conversion/SCFToControlFlow/SCFToControlFlow.h"
+#include "mlir/Dialect/Bufferization/Transforms/Passes.h"
+#include "mlir/Dialect/GPU/Transforms/Passes.h"
+#include "mlir/Dialect/MemRef/Transforms/Passes.h"
+#include "mlir/Transforms/Passes.h"
+
+using namespace mlir;
+using namespace mlir::cccl;
+
+static void addCleanup(OpPassManager &pm) {
+  pm.addPass(createCanonicalizerPass());
+  pm.addPass(createCSEPass());
+}
+
+void cccl::buildBufferizationPipeline(OpPassManager &pm) {
+  pm.addPass(createLiftControlFlowToSCFPass());
+  pm.addPass(createNormalizePass());
+  pm.addPass(createInlinerPass());
+  pm.addPass(createSymbolDCEPass());
+  addCleanup(pm);
+
+  bufferization::OneShotBufferizePassOptions options;
+  options.bufferizeFunctionBoundaries = true;
+  options.allowReturnAllocsFromLoops = true;
+  pm.addPass(bufferization::createOneShotBufferizePass(options));
+  pm.addPass(memref::createExpandReallocPass({/*emitDeallocs=*/false}));
+  addCleanup(pm);
+
+  // The deallocations are lowered later. That makes arrays for the host, which
+  // `cccl-place-on-device` must not see.
+  pm.addPass(bufferization::createOwnershipBasedBufferDeallocationPass());
+  pm.addPass(createCanonicalizerPass());
+  pm.addPass(bufferization::createBufferDeallocationSimplificationPass());
+  addCleanup(pm);
+  pm.addPass(createLowerCopiesPass());
+  pm.addPass(createInsertChecksPass());
+}
+
+static void addKernelPasses(OpPassManager &pm,
+                            const ConvertCCCLToGPUPassOptions &options) {
+  pm.addPass(createSeparateDeviceCodePass());
+  pm.addPass(createSymbolDCEPass());
+  pm.addPass(createPlaceOnDevicePass());
+  pm.addPass(createConvertCCCLToGPUPass(options));
+  pm.addPass(createOutlineKernelsPass());
+}
+
+/// Brings host code and kernels to the ops that convert to the LLVM dialect,
+/// and then converts the host code.
+static void addLoweringPasses(OpPassManager &pm) {
+  pm.addPass(bufferization::createLowerDeallocationsPass());
+  pm.addPass(memref::createExpandStridedMetadataPass());
+  pm.addPass(createLowerAffinePass());
+  pm.addPass(createConvertComplexToStandardPass());
+  pm.addPass(createExpandOpsPass());
+  pm.addPass(createCSEPass());
+  pm.addPass(createSCFToControlFlowPass());
+  pm.addPass(createConvertHostToLLVMPass());
+}
+
+void cccl::buildHostPipeline(OpPassManager &pm) {
+  pm.addPass(createConvertCCCLToLoopsPass());
+  addLoweringPasses(pm);
+  pm.addPass(createSymbolDCEPass());
+}
+
+void cccl::buildSimulatorPipeline(OpPassManager &pm,
+                                  const ConvertCCCLToGPUPassOptions &options) {
+  addKernelPasses(pm, options);
+  addLoweringPasses(pm);
+  pm.addNestedPass<gpu::GPUModuleOp>(createConvertKernelsToSimulatorPass());
+  pm.addPass(createSymbolDCEPass());
+}
+
+void cccl::buildCudaPipeline(OpPassManager &pm,
+                             const ConvertCCCLToGPUPassOptions &options) {
+  addKernelPasses(pm, options);
+  addLoweringPasses(pm);
+  pm.addNestedPass<gpu::GPUModuleOp>(
+      createConvertKernelsToNVVMPass({options.sm}));
+  pm.addPass(createSymbolDCEPass());
+  pm.addPass(createGpuModuleToBinaryPass());
+}
+
+FailureOr<ConvertCCCLToGPUPassOptions>
+cccl::parseKernelOptions(StringRef text, raw_ostream &errors) {
+  ConvertCCCLToGPUPassOptions options;
+  const std::pair<StringRef, std::variant<unsigned *, int *>> fields[] = {
+      {"sm", &options.sm},
+      {"block-threads", &options.blockThreads},
+      {"items-per-thread", &options.itemsPerThread},
+      {"tree-radix", &options.treeRadix},
+      {"max-blocks", &options.maxBlocks},
+      {"prefetch-bytes", &options.prefetchBytes}};
+
+  SmallVector<StringRef> entries;
+  llvm::SplitString(text, entries, ", ");
+  for (StringRef entry : entries) {
+    auto [key, value] = entry.split('=');
+    const auto *field =
+        llvm::find_if(fields, [&](const auto &f) { return f.first == key; });
+    if (field == std::end(fields)) {
+      errors << "unknown tuning key '" << key << "'; the keys are ";
+      llvm::interleaveComma(llvm::make_first_range(llvm::drop_begin(fields)),
+                            errors);
+      return failure();
+    }
+    if (std::visit(
+            [&](auto *number) { return value.getAsInteger(10, *number); },
+            field->second)) {
+      errors << key << " must be a whole number, but is '" << value << "'";
+      return failure();
+    }
+  }
+  return options;
+}
+
+/// Registers a pipeline whose options are those of `convert-cccl-to-gpu`.
+static void registerKernelPipeline(
+    StringRef name, StringRef description,
+    void (*build)(OpPassManager &, const ConvertCCCLToGPUPassOptions &)) {
+  registerPassPipeline(
+      name, description,
+      [build](OpPassManager &pm, StringRef text,
+              function_ref<LogicalResult(const Twine &)> reportError) {
+        std::string error;
+        llvm::raw_string_ostream os(error);
+        FailureOr<ConvertCCCLToGPUPassOptions> options =
+            parseKernelOptions(text, os);
+        if (failed(options))
+          return reportError(error);
+        build(pm, *options);
+        return success();
+      },
+      [](function_ref<void(const mlir::detail::PassOptions &)>) {});
+}
+
+void cccl::registerPassesAndPipelines() {
+  registerCCCLConversionPasses();
+  registerCCCLTransformsPasses();
+  PassPipelineRegistration<>(
+      "cccl-bufferization-pipeline",
+      "Normalize, bufferize, deallocate and insert checks",
+      buildBufferizationPipeline);
+  PassPipelineRegistration<>("cccl-host-pipeline",
+                             "Lower bufferized IR to loops in the LLVM dialect",
+                             buildHostPipeline);
+  registerKernelPipeline(
+      "cccl-sim-pipeline",
+      "Lower bufferized IR to kernels for the simulator; takes "
+      "the options of convert-cccl-to-gpu",
+      buildSimulatorPipeline);
+  registerKernelPipeline("cccl-cuda-pipeline",
+                         "Lower bufferized IR to kernels in LTO-IR; takes the "
+                         "options of convert-cccl-to-gpu",
+                         buildCudaPipeline);
+}

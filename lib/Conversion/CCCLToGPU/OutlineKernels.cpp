@@ -1,0 +1,80 @@
+//===- OutlineKernels.cpp - One gpu.module for a program ------------------===//
+
+#include "DeviceCode.h"
+#include "cccl-mlir/Conversion/Passes.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
+#include "mlir/Dialect/GPU/Utils/GPUUtils.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace mlir::cccl {
+#define GEN_PASS_DEF_OUTLINEKERNELSPASS
+#include "cccl-mlir/Conversion/Passes.h.inc"
+} // namespace mlir::cccl
+
+using namespace mlir;
+using namespace mlir::cccl;
+
+/// A C identifier that tells a profiler's user which function and op it is.
+static std::string getKernelName(gpu::LaunchOp launch) {
+  auto function = launch->getParentOfType<SymbolOpInterface>();
+  std::string name = ("cccl_" + function.getName() + "_" +
+                      launch.getFunction().value_or("kernel"))
+                         .str();
+  std::ranges::replace_if(name, [](char c) { return !llvm::isAlnum(c); }, '_');
+  return name;
+}
+
+static LogicalResult outline(gpu::LaunchOp launch, SymbolTable &kernels) {
+  if (failed(sinkOperationsIntoLaunchOp(launch, [](Operation *op) {
+        return op->hasTrait<OpTrait::ConstantLike>();
+      })))
+    return failure();
+  SmallVector<Value> operands;
+  gpu::GPUFuncOp kernel =
+      outlineKernelFunc(launch, getKernelName(launch), operands);
+  for (NamedAttribute attribute : launch->getDialectAttrs())
+    kernel->setAttr(attribute.getName(), attribute.getValue());
+  kernels.insert(kernel);
+
+  OpBuilder b(launch);
+  gpu::LaunchFuncOp::create(b, launch.getLoc(), kernel,
+                            launch.getGridSizeOperandValues(),
+                            launch.getBlockSizeOperandValues(),
+                            launch.getDynamicSharedMemorySize(), operands);
+  launch.erase();
+  return success();
+}
+
+namespace {
+
+struct OutlineKernels : cccl::impl::OutlineKernelsPassBase<OutlineKernels> {
+  void runOnOperation() override {
+    ModuleOp module = getOperation();
+    SmallVector<gpu::LaunchOp> launches;
+    module.walk([&](gpu::LaunchOp launch) { launches.push_back(launch); });
+    if (launches.empty())
+      return;
+
+    OpBuilder b(module.getContext());
+    auto kernelModule =
+        gpu::GPUModuleOp::create(b, module.getLoc(), "cccl_kernels");
+    SymbolTable(module).insert(kernelModule);
+    module->setAttr(gpu::GPUDialect::getContainerModuleAttrName(),
+                    b.getUnitAttr());
+
+    SymbolTable kernels(kernelModule);
+    for (Operation &op : llvm::make_early_inc_range(module.getOps())) {
+      if (isa<ExternOp>(op)) {
+        kernels.insert(op.clone());
+      } else if (isDeviceFunction(&op)) {
+        op.remove();
+        kernels.insert(&op);
+      }
+    }
+    for (gpu::LaunchOp launch : launches)
+      if (failed(outline(launch, kernels)))
+        return signalPassFailure();
+  }
+};
+
+} // namespace

@@ -1,0 +1,283 @@
+//===- TileAccess.cpp - An algorithm's loads and stores, by tile ----------===//
+
+#include "TileAccess.h"
+
+#include "cccl-mlir/Dialect/CCCL/Utils/Words.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+
+#include <numeric>
+
+using namespace mlir;
+using namespace mlir::cccl;
+
+static bool isStreamed(AffineMap inputMap) {
+  return inputMap.getNumResults() != 0 && inputMap.isIdentity();
+}
+
+static bool isStreamed(AlgorithmOpInterface op, unsigned output) {
+  auto write = cast<WriteOp>(op.getStoreRegion().front().getTerminator());
+  return op.getResultRank() != 0 && write.getIndices()[output].empty() &&
+         write.getMasks()[output].empty();
+}
+
+Values cccl::getStreamedInputs(AlgorithmOpInterface op) {
+  SetVector<Value> arrays;
+  for (auto [input, map] : llvm::zip(op.getInputs(), op.getInputMaps()))
+    if (isStreamed(map))
+      arrays.insert(input);
+  return Values(arrays.getArrayRef());
+}
+
+Values cccl::getStreamedOutputs(AlgorithmOpInterface op) {
+  Values arrays;
+  for (auto [i, output] : llvm::enumerate(op.getOutputs()))
+    if (isStreamed(op, i))
+      arrays.push_back(output);
+  return arrays;
+}
+
+//===----------------------------------------------------------------------===//
+// Positions
+//===----------------------------------------------------------------------===//
+
+TileAccess::TileAccess(Kernel &k, AlgorithmOpInterface op, bool reverse)
+    : k(k), op(op), reverse(reverse), capacity(k.index(1)) {
+  for (OpFoldResult extent : op.getMixedShape())
+    capacity = capacity * k.val(extent);
+  for (const Values &arrays : {getStreamedInputs(op), getStreamedOutputs(op)})
+    for (Value array : arrays)
+      footprints.try_emplace(array, k, array);
+}
+
+void TileAccess::enterKernel() { shape = emitCountedShape(k, op); }
+
+Val TileAccess::getNumItems() const {
+  return op.getCount() ? k.val(shape.front()) : capacity;
+}
+
+Val TileAccess::getOffset(Val position, int64_t length) const {
+  return reverse ? getNumItems() - length - position : position;
+}
+
+Values TileAccess::getIndices(const WarpTile &tile, int64_t slot) const {
+  Val offset = getOffset(tile.getPosition(slot), /*length=*/1);
+  Values indices(shape.size());
+  for (size_t dim : llvm::reverse(llvm::seq(shape.size()))) {
+    indices[dim] = dim == 0 ? offset : offset % shape[dim];
+    offset = dim == 0 ? offset : offset / shape[dim];
+  }
+  return indices;
+}
+
+//===----------------------------------------------------------------------===//
+// Vectors
+//===----------------------------------------------------------------------===//
+
+/// How a lane's run of one array's elements moves as words.
+struct TileAccess::Vectors {
+  Values pack(Kernel &k, ArrayRef<Value> run) const {
+    return packWords(k, run, offsets, numWords * wordSize, wordSize);
+  }
+
+  Type elementType;
+  int64_t elementSize;
+  /// The bytes in one access.
+  int64_t width;
+  int64_t wordSize;
+  int64_t numWords;
+  /// Where each item of the run lies in the words.
+  SmallVector<int64_t> offsets;
+};
+
+TileAccess::Vectors TileAccess::getVectors(Value array,
+                                           const TileShape &tile) const {
+  Type type = getElementTypeOrSelf(array);
+  int64_t elementSize = getElementSize(type);
+  int64_t width = std::gcd(kMaxVectorBytes, tile.run * elementSize);
+  int64_t wordSize =
+      std::min(width, std::clamp<int64_t>(getElementAlign(type), 4, 8));
+  SmallVector<int64_t> offsets;
+  for (int64_t i : llvm::seq(tile.run))
+    offsets.push_back((reverse ? tile.run - 1 - i : i) * elementSize);
+  return {
+      type,   elementSize, width, wordSize, tile.run * elementSize / wordSize,
+      offsets};
+}
+
+Val TileAccess::canUseVectors(ValueRange arrays, const TileShape &tile) const {
+  Val result = k.boolean(true);
+  for (Value array : arrays) {
+    const Footprint &footprint = footprints.at(array);
+    Vectors vectors = getVectors(array, tile);
+    Val start = footprint.address +
+                getOffset(k.index(0), /*length=*/0) * vectors.elementSize;
+    result =
+        result && footprint.isContiguous && (start % vectors.width).equals(0);
+  }
+  return result;
+}
+
+GlobalPointer TileAccess::getRunAddress(Value array, const WarpTile &tile,
+                                        int64_t row) const {
+  int64_t run = tile.getShape().run;
+  return GlobalPointer(k, footprints.at(array).address) +
+         getOffset(tile.getPosition(row * run), run) *
+             getElementSize(getElementTypeOrSelf(array));
+}
+
+//===----------------------------------------------------------------------===//
+// Loading
+//===----------------------------------------------------------------------===//
+
+Values TileAccess::readElements(const WarpTile &tile, Value array,
+                                AffineMap map) const {
+  return llvm::map_to_vector(tile.slots(), [&](int64_t slot) {
+    return emitInputRead(k, array, map, getIndices(tile, slot));
+  });
+}
+
+/// Both ways of reading yield words, which for small elements take fewer
+/// registers.
+DenseMap<Value, Values> TileAccess::readStreams(const WarpTile &tile) const {
+  const TileShape &layout = tile.getShape();
+  Values arrays = getStreamedInputs(op);
+  auto readVectors = [&] {
+    Values words;
+    for (Value array : arrays) {
+      Vectors vectors = getVectors(array, layout);
+      for (int64_t row : llvm::seq(layout.rows))
+        words.append(
+            getRunAddress(array, tile, row)
+                .loadWords(vectors.numWords, vectors.wordSize, vectors.width));
+    }
+    return words;
+  };
+  auto readScalars = [&] {
+    Values words;
+    for (Value array : arrays) {
+      Values elements =
+          readElements(tile, array, k.getMultiDimIdentityMap(shape.size()));
+      for (int64_t row : llvm::seq(layout.rows))
+        words.append(getVectors(array, layout)
+                         .pack(k, ArrayRef(elements).slice(row * layout.run,
+                                                           layout.run)));
+    }
+    return words;
+  };
+  Values words =
+      k.choose(canUseVectors(arrays, layout), readVectors, readScalars);
+
+  DenseMap<Value, Values> elements;
+  ValueRange rest = words;
+  for (Value array : arrays) {
+    Vectors vectors = getVectors(array, layout);
+    for (int64_t row = 0; row < layout.rows; ++row) {
+      for (int64_t offset : vectors.offsets)
+        elements[array].push_back(
+            unpackElement(k, rest, vectors.elementType, offset));
+      rest = rest.drop_front(vectors.numWords);
+    }
+  }
+  return elements;
+}
+
+Items TileAccess::load(const WarpTile &tile) const {
+  DenseMap<Value, Values> streams;
+  if (tile.isFull())
+    streams = readStreams(tile);
+
+  // Start every read before anything waits for one.
+  Items elements(tile.getShape().getItemsPerThread());
+  for (auto [input, map] : llvm::zip(op.getInputs(), op.getInputMaps())) {
+    Values column = tile.isFull() && isStreamed(map)
+                        ? streams.at(input)
+                        : readElements(tile, input, map);
+    for (int64_t slot : tile.slots())
+      elements[slot].push_back(column[slot]);
+  }
+
+  Values zeros = emitZeros(k, op.getItemTypes());
+  return llvm::map_to_vector(tile.slots(), [&](int64_t slot) {
+    return k.when(
+        tile.has(slot),
+        [&] {
+          return emitLoadRegion(k, op, getIndices(tile, slot), elements[slot]);
+        },
+        zeros);
+  });
+}
+
+void TileAccess::prefetchAhead() const {
+  const Tuning &tuning = k.getTuning();
+  if (tuning.prefetchTiles == 0)
+    return;
+  int64_t length = tuning.tile.getItems();
+  Val position = (k.block() + tuning.prefetchTiles) * length;
+  k.when(k.thread().equals(0) && position + length <= getNumItems(), [&] {
+    for (Value array : getStreamedInputs(op)) {
+      const Footprint &footprint = footprints.at(array);
+      int64_t elementSize = getElementSize(getElementTypeOrSelf(array));
+      Val address =
+          footprint.address + getOffset(position, length) * elementSize;
+      // Rounded inwards, to stay aligned and inside the array.
+      Val aligned = address.ceilDiv(kMaxVectorBytes) * kMaxVectorBytes;
+      k.when(footprint.isContiguous, [&] {
+        GlobalPointer(k, aligned)
+            .prefetchToL2(length * elementSize - kMaxVectorBytes);
+      });
+    }
+  });
+}
+
+//===----------------------------------------------------------------------===//
+// Storing
+//===----------------------------------------------------------------------===//
+
+void TileAccess::writeStreams(const WarpTile &tile,
+                              ArrayRef<Values> columns) const {
+  const TileShape &layout = tile.getShape();
+  Values arrays = getStreamedOutputs(op);
+  auto writeVectors = [&] {
+    for (auto [array, elements] : llvm::zip_equal(arrays, columns)) {
+      Vectors vectors = getVectors(array, layout);
+      for (int64_t row : llvm::seq(layout.rows))
+        getRunAddress(array, tile, row)
+            .storeWords(vectors.pack(k, ArrayRef(elements).slice(
+                                            row * layout.run, layout.run)),
+                        vectors.width);
+    }
+    return Values();
+  };
+  auto writeScalars = [&] {
+    for (auto [array, elements] : llvm::zip_equal(arrays, columns))
+      for (int64_t slot : tile.slots())
+        memref::StoreOp::create(k, elements[slot], array,
+                                getIndices(tile, slot));
+    return Values();
+  };
+  k.choose(canUseVectors(arrays, layout), writeVectors, writeScalars);
+}
+
+void TileAccess::store(const WarpTile &tile, ArrayRef<Partial> results) const {
+  if (!tile.isFull()) {
+    for (int64_t slot : tile.slots())
+      k.when(results[slot].exists, [&] {
+        emitStore(k, op, getIndices(tile, slot), results[slot].value);
+      });
+    return;
+  }
+
+  SmallVector<Values> columns(getStreamedOutputs(op).size());
+  for (int64_t slot : tile.slots()) {
+    Values indices = getIndices(tile, slot);
+    Values *column = columns.begin();
+    for (auto [i, write] : llvm::enumerate(
+             emitStoreRegion(k, op, indices, results[slot].value))) {
+      if (isStreamed(op, i))
+        column++->push_back(write.value);
+      else
+        emitOutputWrite(k, op.getOutputs()[i], write, indices);
+    }
+  }
+  writeStreams(tile, columns);
+}

@@ -1,0 +1,70 @@
+//===- TileAccess.h - An algorithm's loads and stores, by tile --*- C++ -*-===//
+
+#ifndef CCCL_MLIR_LIB_CONVERSION_CCCLTOGPU_TILEACCESS_H
+#define CCCL_MLIR_LIB_CONVERSION_CCCLTOGPU_TILEACCESS_H
+
+#include "WarpTile.h"
+#include "cccl-mlir/Dialect/CCCL/Utils/Algorithms.h"
+#include "cccl-mlir/Dialect/CCCL/Utils/Arrays.h"
+
+namespace mlir::cccl {
+
+/// The arrays of which each item reads, or surely writes, its own element. When
+/// they are contiguous and aligned, they move as vectors.
+Values getStreamedInputs(AlgorithmOpInterface op);
+Values getStreamedOutputs(AlgorithmOpInterface op);
+
+/// Numbers an algorithm's items by position, in the order in which it visits
+/// them, and moves tiles of them through its load and store regions.
+///
+/// Layout and alignment choose only how memory is accessed. The items of a
+/// thread and the code that computes on them stay the same, and so do the bits
+/// of a float result.
+class TileAccess {
+public:
+  /// Emits what the host works out about the arrays.
+  TileAccess(Kernel &k, AlgorithmOpInterface op, bool reverse = false);
+
+  /// The most items that there can be, which the host knows.
+  Val getCapacity() const { return capacity; }
+
+  /// Reads the count. A kernel calls this before what follows.
+  void enterKernel();
+
+  Val getNumItems() const;
+  Values getIndices(const WarpTile &tile, int64_t slot) const;
+
+  /// An empty slot holds zeros.
+  Items load(const WarpTile &tile) const;
+
+  /// In a full tile, every result must exist.
+  void store(const WarpTile &tile, ArrayRef<Partial> results) const;
+
+  /// Prefetches the inputs of a later block, if the tuning asks for that.
+  void prefetchAhead() const;
+
+private:
+  struct Vectors;
+  Vectors getVectors(Value array, const TileShape &tile) const;
+  Val canUseVectors(ValueRange arrays, const TileShape &tile) const;
+  /// The offset in an array of the lowest of `length` items from `position`.
+  Val getOffset(Val position, int64_t length) const;
+
+  GlobalPointer getRunAddress(Value array, const WarpTile &tile,
+                              int64_t row) const;
+
+  Values readElements(const WarpTile &tile, Value array, AffineMap map) const;
+  DenseMap<Value, Values> readStreams(const WarpTile &tile) const;
+  void writeStreams(const WarpTile &tile, ArrayRef<Values> columns) const;
+
+  Kernel &k;
+  mutable AlgorithmOpInterface op;
+  bool reverse;
+  Values shape;
+  Val capacity;
+  DenseMap<Value, Footprint> footprints;
+};
+
+} // namespace mlir::cccl
+
+#endif // CCCL_MLIR_LIB_CONVERSION_CCCLTOGPU_TILEACCESS_H

@@ -1,0 +1,54 @@
+//===- TileTree.h - How the tiles of a scan meet ----------------*- C++ -*-===//
+//
+// Tiles are the leaves of a tree. Each tile publishes its total, and the last
+// child of a node publishes the node's. What precedes a tile is then the
+// earlier siblings at each level, which one warp reads at once. Unlike in a
+// look-back, the order of combining is fixed, so floats give the same bits on
+// every run.
+//
+// A tile waits only for earlier ones. As in CUB, that cannot deadlock so long
+// as blocks start in the order of their indices.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef CCCL_MLIR_LIB_CONVERSION_CCCLTOGPU_TILETREE_H
+#define CCCL_MLIR_LIB_CONVERSION_CCCLTOGPU_TILETREE_H
+
+#include "Kernel.h"
+#include "cccl-mlir/Dialect/CCCL/Utils/Algorithms.h"
+
+namespace mlir::cccl {
+
+class TileTree {
+public:
+  /// Allocates and clears the nodes, on the host.
+  TileTree(Kernel &k, const Combiner &combine, Val numTiles);
+
+  /// Publishes the `total` of this block's tile, if a later tile needs it, and
+  /// returns all that precedes the tile. A whole warp calls this with the same
+  /// values, and gets the same answer.
+  Partial exchange(const Partial &total) const;
+
+  /// Frees the nodes, on the host.
+  void release() const;
+
+private:
+  GlobalPointer getWord(Val node, int64_t word) const;
+  void publish(Val node, ValueRange total) const;
+  Values await(Val node) const;
+  /// Combines the `count` nodes from `first`.
+  Partial awaitSiblings(Val first, Val count) const;
+
+  Kernel &k;
+  const Combiner &combine;
+  int64_t radix;
+  int64_t wordsPerNode;
+  /// Nothing needs the total of the last tile, so it has no leaf.
+  Val numLeaves;
+  Value nodes;
+  Val address;
+};
+
+} // namespace mlir::cccl
+
+#endif // CCCL_MLIR_LIB_CONVERSION_CCCLTOGPU_TILETREE_H

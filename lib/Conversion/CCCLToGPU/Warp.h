@@ -1,0 +1,27 @@
+//===- Warp.h - Reducing and scanning across a warp -------------*- C++ -*-===//
+//
+// These combine in lane order, so the operator need not commute. Every lane
+// must call them, and only lanes that hold an item reach the operator.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef CCCL_MLIR_LIB_CONVERSION_CCCLTOGPU_WARP_H
+#define CCCL_MLIR_LIB_CONVERSION_CCCLTOGPU_WARP_H
+
+#include "Kernel.h"
+#include "cccl-mlir/Dialect/CCCL/Utils/Algorithms.h"
+
+namespace mlir::cccl {
+
+/// Combines the items of the first `numLanes` lanes, of which there are at most
+/// `maxLanes`. Only lane 0 gets the total.
+Partial warpReduce(Kernel &k, const Combiner &combine, Values item,
+                   Val numLanes, int64_t maxLanes = kWarpSize);
+
+/// Inclusive scan. The lanes that hold an item must come first.
+Values warpScan(Kernel &k, const Combiner &combine, Partial item,
+                int64_t maxLanes = kWarpSize);
+
+} // namespace mlir::cccl
+
+#endif // CCCL_MLIR_LIB_CONVERSION_CCCLTOGPU_WARP_H

@@ -1,0 +1,8 @@
+cccl_add_library(CCCLToLLVM
+  Atomics.cpp
+  Elements.cpp
+  HostToLLVM.cpp
+  KernelsToNVVM.cpp
+  KernelsToSimulator.cpp
+  Lowering.cpp
+  DEPENDS CCCLDialect)

@@ -1,0 +1,163 @@
+//===- Elements.cpp - Structs, opaque elements and external functions -----===//
+
+#include "Lowering.h"
+#include "cccl-mlir/Conversion/CCCLToLLVM/Symbols.h"
+#include "cccl-mlir/Dialect/CCCL/IR/CCCLOps.h"
+
+using namespace mlir;
+using namespace mlir::cccl;
+
+namespace {
+
+struct ToWordsLowering : LoweringPattern<ToWordsOp> {
+  using LoweringPattern::LoweringPattern;
+
+  LogicalResult
+  matchAndRewrite(ToWordsOp op, OpAdaptor adaptor,
+                  ConversionPatternRewriter &rewriter) const override {
+    SmallVector<Value> words;
+    for (unsigned i : llvm::seq(op.getNumResults()))
+      words.push_back(LLVM::ExtractValueOp::create(rewriter, op.getLoc(),
+                                                   adaptor.getSource(), i));
+    rewriter.replaceOp(op, words);
+    return success();
+  }
+};
+
+struct FromWordsLowering : LoweringPattern<FromWordsOp> {
+  using LoweringPattern::LoweringPattern;
+
+  LogicalResult
+  matchAndRewrite(FromWordsOp op, OpAdaptor adaptor,
+                  ConversionPatternRewriter &rewriter) const override {
+    Value array = LLVM::PoisonOp::create(
+        rewriter, op.getLoc(), typeConverter->convertType(op.getType()));
+    for (auto [i, word] : llvm::enumerate(adaptor.getWords()))
+      array =
+          LLVM::InsertValueOp::create(rewriter, op.getLoc(), array, word, i);
+    rewriter.replaceOp(op, array);
+    return success();
+  }
+};
+
+struct ExternLowering : LoweringPattern<ExternOp> {
+  using LoweringPattern::LoweringPattern;
+
+  LogicalResult
+  matchAndRewrite(ExternOp op, OpAdaptor,
+                  ConversionPatternRewriter &rewriter) const override {
+    FunctionType signature = op.getSignature();
+    size_t numPointers = !op.getStateTypes().empty() +
+                         signature.getNumInputs() +
+                         (signature.getNumResults() != 0);
+    auto function = rewriter.replaceOpWithNewOp<LLVM::LLVMFuncOp>(
+        op, op.getSymName(),
+        LLVM::LLVMFunctionType::get(
+            getVoidType(), SmallVector<Type>(numPointers, getPtrType())));
+    function.setPrivate();
+    function->setAttr(kExternAttrName, rewriter.getUnitAttr());
+    return success();
+  }
+};
+
+/// A C struct on the stack, for an external function to point at.
+class StackStruct {
+public:
+  StackStruct(OpBuilder &b, Location loc, TypeRange elementTypes)
+      : b(b), loc(loc), layout(elementTypes),
+        pointer(
+            createAlloca(b, loc, b.getI8Type(), layout.size, layout.align)) {}
+
+  Value getPointer() const { return pointer; }
+
+  void store(size_t member, Value value) const {
+    LLVM::StoreOp::create(b, loc, widenBool(b, loc, value), getAddress(member));
+  }
+
+  Value load(size_t member, Type type) const {
+    if (!type.isInteger(1))
+      return LLVM::LoadOp::create(b, loc, type, getAddress(member));
+    Value byte =
+        LLVM::LoadOp::create(b, loc, b.getI8Type(), getAddress(member));
+    return LLVM::ICmpOp::create(b, loc, LLVM::ICmpPredicate::ne, byte,
+                                createConstant(b, loc, b.getI8Type(), 0));
+  }
+
+private:
+  Value getAddress(size_t member) const {
+    return LLVM::GEPOp::create(b, loc, pointer.getType(), b.getI8Type(),
+                               pointer,
+                               createI64(b, loc, layout.offsets[member]));
+  }
+
+  OpBuilder &b;
+  Location loc;
+  CLayout layout;
+  Value pointer;
+};
+
+struct CallExternLowering : LoweringPattern<CallExternOp> {
+  using LoweringPattern::LoweringPattern;
+
+  /// Puts `values` in a C struct, with a pointer for each array.
+  Value spill(OpBuilder &b, Location loc, TypeRange types,
+              ValueRange values) const {
+    SmallVector<Type> members = llvm::map_to_vector(types, [&](Type type) {
+      return isa<MemRefType>(type) ? b.getIndexType() : type;
+    });
+    StackStruct copy(b, loc, members);
+    for (auto [i, type, value] : llvm::enumerate(types, values)) {
+      auto array = dyn_cast<MemRefType>(type);
+      copy.store(i, array ? MemRefDescriptor(value).bufferPtr(
+                                b, loc, *getTypeConverter(), array)
+                          : value);
+    }
+    return copy.getPointer();
+  }
+
+  LogicalResult
+  matchAndRewrite(CallExternOp op, OpAdaptor adaptor,
+                  ConversionPatternRewriter &rewriter) const override {
+    Location loc = op.getLoc();
+    SmallVector<Value> pointers;
+    if (!op.getState().empty())
+      pointers.push_back(
+          spill(rewriter, loc, op.getState().getTypes(), adaptor.getState()));
+    if (Value offset = adaptor.getOffset())
+      LLVM::CallOp::create(
+          rewriter, loc, TypeRange(), op.getAdvanceAttr(),
+          {pointers.front(), spill(rewriter, loc, offset.getType(), offset)});
+    for (auto [argument, value] :
+         llvm::zip(op.getArguments(), adaptor.getArguments()))
+      pointers.push_back(spill(rewriter, loc, argument.getType(), value));
+
+    std::optional<StackStruct> result;
+    if (op.getNumResults() != 0)
+      pointers.push_back(
+          result.emplace(rewriter, loc, op.getResultTypes()).getPointer());
+    LLVM::CallOp::create(rewriter, loc, TypeRange(), op.getCalleeAttr(),
+                         pointers);
+
+    SmallVector<Value> results;
+    for (auto [i, type] : llvm::enumerate(op.getResultTypes()))
+      results.push_back(result->load(i, typeConverter->convertType(type)));
+    rewriter.replaceOp(op, results);
+    return success();
+  }
+};
+
+} // namespace
+
+void cccl::populateElementPatterns(Lowering &lowering) {
+  // An array of words has the element's size, and lets loads use its alignment.
+  auto convertAggregate = [](Type type) -> Type {
+    SmallVector<Type> words = getWordTypes(type);
+    return LLVM::LLVMArrayType::get(words.front(), words.size());
+  };
+  lowering.converter.addConversion(
+      [=](StructType t) { return convertAggregate(t); });
+  lowering.converter.addConversion(
+      [=](OpaqueType t) { return convertAggregate(t); });
+  lowering.patterns.add<CallExternLowering, ExternLowering, FromWordsLowering,
+                        ToWordsLowering>(lowering);
+}

@@ -1,0 +1,37 @@
+//===- KernelsToNVVM.cpp - Kernels in the LLVM and NVVM dialects ----------===//
+
+#include "Lowering.h"
+#include "cccl-mlir/Conversion/Passes.h"
+#include "cccl-mlir/Dialect/CCCL/IR/CCCLDialect.h"
+#include "mlir/Conversion/GPUToNVVM/GPUToNVVMPass.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
+#include "mlir/Dialect/LLVMIR/NVVMDialect.h"
+
+namespace mlir::cccl {
+#define GEN_PASS_DEF_CONVERTKERNELSTONVVMPASS
+#include "cccl-mlir/Conversion/Passes.h.inc"
+} // namespace mlir::cccl
+
+using namespace mlir;
+using namespace mlir::cccl;
+
+namespace {
+
+struct ConvertKernelsToNVVM
+    : cccl::impl::ConvertKernelsToNVVMPassBase<ConvertKernelsToNVVM> {
+  using Base::Base;
+
+  void runOnOperation() override {
+    Lowering lowering(getOperation());
+    configureGpuToNVVMTypeConverter(lowering.converter);
+    configureGpuToNVVMConversionLegality(lowering.target);
+    populateGpuToNVVMConversionPatterns(lowering.converter, lowering.patterns,
+                                        kOverride);
+    if (failed(lowering.run()))
+      return signalPassFailure();
+    Attribute target = NVVMTargetAttr::get(&getContext(), sm);
+    getOperation().setTargetsAttr(ArrayAttr::get(&getContext(), target));
+  }
+};
+
+} // namespace

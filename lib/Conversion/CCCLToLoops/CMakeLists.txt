@@ -1,0 +1,1 @@
+cccl_add_library(CCCLToLoops CCCLToLoops.cpp DEPENDS CCCLUtils)

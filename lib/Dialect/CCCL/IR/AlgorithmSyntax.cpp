@@ -1,0 +1,185 @@
+//===- AlgorithmSyntax.cpp - Parsing and printing algorithms --------------===//
+
+#include "OpSupport.h"
+#include "mlir/Interfaces/ViewLikeInterface.h"
+
+using namespace mlir;
+using namespace mlir::cccl;
+
+using UnresolvedOperand = OpAsmParser::UnresolvedOperand;
+
+//===----------------------------------------------------------------------===//
+// Shape
+//===----------------------------------------------------------------------===//
+
+ParseResult cccl::detail::parseShape(OpAsmParser &parser,
+                                     SmallVectorImpl<UnresolvedOperand> &sizes,
+                                     DenseI64ArrayAttr &staticSizes) {
+  return parseDynamicIndexList(parser, sizes, staticSizes,
+                               /*valueTypes=*/nullptr,
+                               AsmParser::Delimiter::Paren);
+}
+
+void cccl::detail::printShape(OpAsmPrinter &printer, Operation *op,
+                              OperandRange sizes,
+                              DenseI64ArrayAttr staticSizes) {
+  printDynamicIndexList(printer, op, sizes, staticSizes, /*valueTypes=*/{},
+                        AsmParser::Delimiter::Paren);
+}
+
+//===----------------------------------------------------------------------===//
+// Regions
+//===----------------------------------------------------------------------===//
+
+ParseResult cccl::detail::parseRegionWithArguments(OpAsmParser &parser,
+                                                   Region &region) {
+  SMLoc loc = parser.getCurrentLocation();
+  SmallVector<OpAsmParser::Argument> arguments;
+  if (parser.parseArgumentList(arguments, AsmParser::Delimiter::Paren,
+                               /*allowType=*/true) ||
+      parser.parseRegion(region, arguments))
+    return failure();
+  if (region.empty() || region.front().empty())
+    return parser.emitError(loc, "expected a region with a terminator");
+  return success();
+}
+
+void cccl::detail::printRegionWithArguments(OpAsmPrinter &printer,
+                                            Region &region) {
+  printer << " (";
+  llvm::interleaveComma(
+      region.getArguments(), printer,
+      [&](BlockArgument argument) { printer.printRegionArgument(argument); });
+  printer << ") ";
+  printer.printRegion(region, /*printEntryBlockArgs=*/false);
+}
+
+/// Parses `(%op : type)`, which is short for a region that applies `%op`.
+static ParseResult parseUsing(OpAsmParser &parser, Region &region) {
+  Location loc = parser.getEncodedSourceLoc(parser.getCurrentLocation());
+  UnresolvedOperand operand;
+  OperatorType type;
+  SmallVector<Value, 1> callee;
+  if (parser.parseLParen() || parser.parseOperand(operand) ||
+      parser.parseColonType(type) || parser.parseRParen() ||
+      parser.resolveOperand(operand, type, callee))
+    return failure();
+
+  OpBuilder b(parser.getContext());
+  ArrayRef<Type> inputs = type.getSignature().getInputs();
+  Block *body = b.createBlock(&region, region.end(), inputs,
+                              SmallVector<Location>(inputs.size(), loc));
+  auto apply = ApplyOp::create(b, loc, callee.front(), body->getArguments());
+  YieldOp::create(b, loc, apply.getResults());
+  return success();
+}
+
+/// The operator value that `region` does nothing but apply, if any.
+static Value getUsedOperator(Region &region) {
+  if (region.empty() || !llvm::hasNItems(region.front(), 2))
+    return {};
+  auto apply = dyn_cast<ApplyOp>(region.front().front());
+  Operation *yield = region.front().getTerminator();
+  if (!apply || !apply->getAttrs().empty() || !yield->getAttrs().empty() ||
+      !llvm::equal(apply.getArguments(), region.getArguments()) ||
+      !llvm::equal(apply.getResults(), yield->getOperands()))
+    return {};
+  return apply.getCallee();
+}
+
+ParseResult cccl::detail::parseRegions(OpAsmParser &parser, Region &load,
+                                       Region &function, Region &store) {
+  auto parseOptionalRegion = [&](StringRef keyword, Region &region) {
+    return failure(succeeded(parser.parseOptionalKeyword(keyword)) &&
+                   parseRegionWithArguments(parser, region));
+  };
+  if (failed(parseOptionalRegion("load", load)))
+    return failure();
+  if (succeeded(parser.parseOptionalKeyword("using"))
+          ? failed(parseUsing(parser, function))
+          : failed(parseOptionalRegion("operator", function)))
+    return failure();
+  return parseOptionalRegion("store", store);
+}
+
+void cccl::detail::printRegions(OpAsmPrinter &printer, Operation *,
+                                Region &load, Region &function, Region &store) {
+  auto printOptionalRegion = [&](StringRef keyword, Region &region) {
+    if (region.empty())
+      return;
+    printer.printNewline();
+    printer << keyword;
+    printRegionWithArguments(printer, region);
+  };
+  printer.increaseIndent();
+  printOptionalRegion("load", load);
+  if (Value callee = getUsedOperator(function)) {
+    printer.printNewline();
+    printer << "using(" << callee << " : " << callee.getType() << ")";
+  } else {
+    printOptionalRegion("operator", function);
+  }
+  printOptionalRegion("store", store);
+  printer.decreaseIndent();
+}
+
+//===----------------------------------------------------------------------===//
+// WriteOp
+//===----------------------------------------------------------------------===//
+
+ParseResult WriteOp::parse(OpAsmParser &parser, OperationState &result) {
+  SMLoc loc = parser.getCurrentLocation();
+  Builder &b = parser.getBuilder();
+  SmallVector<UnresolvedOperand> operands;
+  SmallVector<Write> writes;
+  auto parseWrite = [&]() -> ParseResult {
+    Write &write = writes.emplace_back();
+    SmallVector<UnresolvedOperand> indices;
+    if (parser.parseOperand(operands.emplace_back()) ||
+        parser.parseOperandList(indices,
+                                AsmParser::Delimiter::OptionalSquare) ||
+        parser.resolveOperands(indices, b.getIndexType(), write.indices))
+      return failure();
+    if (failed(parser.parseOptionalKeyword("if")))
+      return success();
+    UnresolvedOperand operand;
+    SmallVector<Value, 1> mask;
+    if (parser.parseOperand(operand) ||
+        parser.resolveOperand(operand, b.getI1Type(), mask))
+      return failure();
+    write.mask = mask.front();
+    return success();
+  };
+
+  if (parser.parseOptionalAttrDict(result.attributes))
+    return failure();
+  // With no values, the end of the region comes next.
+  bool hasValues = *parser.getCurrentLocation().getPointer() == '%';
+  SmallVector<Type> types;
+  SmallVector<Value> values;
+  if (hasValues && (parser.parseCommaSeparatedList(parseWrite) ||
+                    parser.parseColonTypeList(types) ||
+                    parser.resolveOperands(operands, types, loc, values)))
+    return failure();
+  for (auto [write, value] : llvm::zip_equal(writes, values))
+    write.value = value;
+  OpBuilder builder(parser.getContext());
+  build(builder, result, writes);
+  return success();
+}
+
+void WriteOp::print(OpAsmPrinter &printer) {
+  printer.printOptionalAttrDict(
+      (*this)->getDiscardableAttrDictionary().getValue());
+  if (getValues().empty())
+    return;
+  printer << ' ';
+  llvm::interleaveComma(getWrites(), printer, [&](const Write &write) {
+    printer << write.value;
+    if (!write.indices.empty())
+      printer << '[' << ValueRange(write.indices) << ']';
+    if (write.mask)
+      printer << " if " << write.mask;
+  });
+  printer << " : " << getValues().getTypes();
+}

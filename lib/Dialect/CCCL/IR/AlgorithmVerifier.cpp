@@ -1,0 +1,164 @@
+//===- AlgorithmVerifier.cpp - The rules that all algorithms follow -------===//
+
+#include "OpSupport.h"
+#include "mlir/IR/TypeUtilities.h"
+
+using namespace mlir;
+using namespace mlir::cccl;
+using namespace mlir::cccl::detail;
+
+template <typename TerminatorOp>
+static LogicalResult verifyTerminator(Operation *op, Region &region,
+                                      StringRef name) {
+  if (region.empty() || isa<TerminatorOp>(region.front().back()))
+    return success();
+  return op->emitOpError() << name << " must end with '"
+                           << TerminatorOp::getOperationName() << "'";
+}
+
+static SmallVector<Type> prependIndices(MLIRContext *context, unsigned rank,
+                                        TypeRange types) {
+  SmallVector<Type> result(rank, IndexType::get(context));
+  llvm::append_range(result, types);
+  return result;
+}
+
+static LogicalResult verifyArguments(Operation *op, Region &region,
+                                     StringRef name, TypeRange expected,
+                                     StringRef role) {
+  if (region.empty() || region.getArgumentTypes() == expected)
+    return success();
+  return op->emitOpError() << name << " must take " << role << ", "
+                           << spell(expected) << ", but takes "
+                           << spell(region.getArgumentTypes());
+}
+
+static LogicalResult verifyStatedShape(AlgorithmOpInterface op) {
+  ArrayRef<int64_t> shape = op.getStaticShape().value_or(ArrayRef<int64_t>());
+  if (llvm::count(shape, ShapedType::kDynamic) != std::ssize(op.getShape()))
+    return op.emitOpError(
+        "needs one operand for each dynamic size of its shape");
+  for (int64_t size : shape)
+    if (size < 0 && ShapedType::isStatic(size))
+      return op.emitOpError() << "has the negative size " << size;
+  return success();
+}
+
+static LogicalResult verifyInputRanks(AlgorithmOpInterface op) {
+  unsigned rank = op.getRank();
+  SmallVector<AffineMap> maps = op.getInputMaps();
+  if (maps.size() != op.getInputs().size())
+    return op.emitOpError() << "has " << op.getInputs().size()
+                            << " inputs, but " << maps.size() << " maps";
+  for (auto [i, input, map] : llvm::enumerate(op.getInputs(), maps)) {
+    if (map.getNumDims() != rank || !map.isProjectedPermutation())
+      return op.emitOpError()
+             << "map " << i << " must be a projected permutation of the "
+             << rank << " dimensions of the domain";
+    auto array = dyn_cast<ShapedType>(input.getType());
+    if (!array && (rank != 1 || !map.isIdentity()))
+      return op.emitOpError() << "input " << i << " is an iterator, which "
+                              << "needs a 1-d domain and the identity map";
+    if (array && array.getRank() != map.getNumResults())
+      return op.emitOpError()
+             << "input " << i << " has rank " << array.getRank()
+             << ", but is read with " << map.getNumResults() << " indices";
+  }
+  return success();
+}
+
+LogicalResult cccl::detail::verifyAlgorithm(AlgorithmOpInterface op) {
+  if (failed(verifyTerminator<YieldOp>(op, op.getLoadRegion(), "load")) ||
+      failed(
+          verifyTerminator<YieldOp>(op, op.getOperatorRegion(), "operator")) ||
+      failed(verifyTerminator<WriteOp>(op, op.getStoreRegion(), "store")) ||
+      failed(verifyStatedShape(op)) || failed(verifyInputRanks(op)))
+    return failure();
+  if (op.getCount() && op.getRank() != 1)
+    return op.emitOpError() << "has a count, which needs a 1-d domain, but the "
+                            << "domain has rank " << op.getRank();
+  return verifyArguments(
+      op, op.getLoadRegion(), "load",
+      prependIndices(op->getContext(), op.getRank(),
+                     getElementTypes(op.getInputs().getTypes())),
+      "the indices and the inputs' elements");
+}
+
+LogicalResult cccl::detail::verifyOperatorArguments(AlgorithmOpInterface op,
+                                                    TypeRange expected,
+                                                    StringRef role) {
+  return verifyArguments(op, op.getOperatorRegion(), "operator", expected,
+                         role);
+}
+
+/// Checks the indices and masks of what is written to the `index`th output.
+static LogicalResult verifyWrites(AlgorithmOpInterface op, unsigned index,
+                                  ArrayRef<Write> writes) {
+  auto array = dyn_cast<ShapedType>(op.getOutputs()[index].getType());
+  if (!array) {
+    if (op.getResultRank() > 1)
+      return op.emitOpError() << "output " << index << " is an iterator, but "
+                              << "results have rank " << op.getResultRank();
+    for (const Write &write : writes)
+      if (write.mask || !write.indices.empty())
+        return op.emitOpError() << "output " << index << " is an iterator, "
+                                << "which takes neither an index nor a mask";
+    return success();
+  }
+  int64_t numIndices = op.scattersOutput(index) ? writes.front().indices.size()
+                                                : op.getResultRank();
+  if (array.getRank() != numIndices)
+    return op.emitOpError()
+           << "output " << index << " has rank " << array.getRank()
+           << ", but is written with " << numIndices << " indices";
+  return success();
+}
+
+static LogicalResult verifyExtents(AlgorithmOpInterface op) {
+  SmallVector<int64_t> sizes(op.getRank(), ShapedType::kDynamic);
+  if (std::optional<ArrayRef<int64_t>> shape = op.getStaticShape())
+    sizes.assign(*shape);
+  for (Extent extent : op.getExtents()) {
+    int64_t size = cast<ShapedType>(extent.array->get().getType())
+                       .getDimSize(extent.arrayDim);
+    int64_t &known = sizes[extent.domainDim];
+    if (ShapedType::isDynamic(known))
+      known = size;
+    else if (ShapedType::isStatic(size) && size != known)
+      return op.emitOpError()
+             << describeOperand(*extent.array) << " has length " << size
+             << " in dimension " << extent.arrayDim << ", but the domain has "
+             << known;
+  }
+  return success();
+}
+
+LogicalResult cccl::detail::verifyStore(AlgorithmOpInterface op) {
+  Region &store = op.getStoreRegion();
+  SmallVector<Type> written = op.getStoredTypes();
+  if (failed(verifyArguments(
+          op, store, "store",
+          prependIndices(op->getContext(), op.getResultRank(), written),
+          "the indices and the results")))
+    return failure();
+
+  SmallVector<Write> writes(written.size());
+  if (!store.empty()) {
+    auto write = cast<WriteOp>(store.front().getTerminator());
+    writes = write.getWrites();
+    written = llvm::to_vector(write.getValues().getTypes());
+  }
+  SmallVector<Type> held = getElementTypes(op.getOutputs().getTypes());
+  if (written != held)
+    return op.emitOpError() << "writes " << spell(written)
+                            << ", but its outputs hold " << spell(held);
+
+  ArrayRef<Write> rest = writes;
+  for (auto [i, output] : llvm::enumerate(op.getOutputs())) {
+    size_t numValues = getElementTypes(output.getType()).size();
+    if (failed(verifyWrites(op, i, rest.take_front(numValues))))
+      return failure();
+    rest = rest.drop_front(numValues);
+  }
+  return verifyExtents(op);
+}

@@ -1,0 +1,54 @@
+//===- CCCLDialect.cpp - The dialect and its attributes -------------------===//
+
+#include "cccl-mlir/Dialect/CCCL/IR/CCCLDialect.h"
+
+#include "cccl-mlir/Dialect/CCCL/IR/CCCLOps.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/IR/DialectImplementation.h"
+#include "mlir/Transforms/InliningUtils.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace mlir;
+using namespace mlir::cccl;
+
+#include "cccl-mlir/Dialect/CCCL/IR/CCCLDialect.cpp.inc"
+
+#define GET_ATTRDEF_CLASSES
+#include "cccl-mlir/Dialect/CCCL/IR/CCCLAttrs.cpp.inc"
+
+namespace {
+
+struct CCCLInlinerInterface : DialectInlinerInterface {
+  using DialectInlinerInterface::DialectInlinerInterface;
+
+  bool isLegalToInline(Operation *, Region *, bool, IRMapping &) const final {
+    return true;
+  }
+
+  /// Each of our regions is a single block.
+  bool isLegalToInline(Region *, Region *source, bool,
+                       IRMapping &) const final {
+    return source->hasOneBlock();
+  }
+};
+
+} // namespace
+
+void CCCLDialect::registerAttributes() {
+  addAttributes<
+#define GET_ATTRDEF_LIST
+#include "cccl-mlir/Dialect/CCCL/IR/CCCLAttrs.cpp.inc"
+      >();
+}
+
+void CCCLDialect::initialize() {
+  registerAttributes();
+  registerTypes();
+  addOperations<
+#define GET_OP_LIST
+#include "cccl-mlir/Dialect/CCCL/IR/CCCLOps.cpp.inc"
+      >();
+  addInterfaces<CCCLInlinerInterface>();
+}

@@ -1,0 +1,173 @@
+//===- BufferizableOpInterfaceImpl.cpp - Bufferization --------------------===//
+
+#include "cccl-mlir/Dialect/CCCL/Transforms/BufferizableOpInterfaceImpl.h"
+
+#include "cccl-mlir/Dialect/CCCL/IR/CCCLOps.h"
+#include "mlir/Dialect/Bufferization/IR/BufferizableOpInterface.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+
+using namespace mlir;
+using namespace mlir::bufferization;
+using namespace mlir::cccl;
+
+static LogicalResult refuseHiddenTensor(Operation *op) {
+  return op->emitOpError("hides a tensor from bufferization in an operator or "
+                         "iterator; run 'cccl-normalize' first");
+}
+
+/// The op's operands, with a buffer for each tensor.
+static FailureOr<SmallVector<Value>>
+getBufferOperands(Operation *op, RewriterBase &rewriter,
+                  const BufferizationOptions &options,
+                  const BufferizationState &state) {
+  SmallVector<Value> operands = op->getOperands();
+  for (Value &operand : operands) {
+    if (!isa<TensorType>(operand.getType()))
+      continue;
+    FailureOr<Value> buffer = getBuffer(rewriter, operand, options, state);
+    if (failed(buffer))
+      return failure();
+    operand = *buffer;
+  }
+  return operands;
+}
+
+/// The position of `operand` among the outputs, if it is one.
+static std::optional<unsigned> getOutputIndex(OpOperand &operand) {
+  auto op = cast<AlgorithmOpInterface>(operand.getOwner());
+  for (auto [i, output] : llvm::enumerate(op.getOutputsMutable()))
+    if (&output == &operand)
+      return i;
+  return std::nullopt;
+}
+
+namespace {
+
+template <typename Op>
+struct AlgorithmModel
+    : BufferizableOpInterface::ExternalModel<AlgorithmModel<Op>, Op> {
+  bool bufferizesToMemoryRead(Operation *op, OpOperand &operand,
+                              const AnalysisState &) const {
+    std::optional<unsigned> output = getOutputIndex(operand);
+    return !output || !cast<AlgorithmOpInterface>(op).overwritesOutput(*output);
+  }
+
+  bool bufferizesToMemoryWrite(Operation *, OpOperand &operand,
+                               const AnalysisState &) const {
+    return getOutputIndex(operand).has_value();
+  }
+
+  AliasingValueList getAliasingValues(Operation *op, OpOperand &operand,
+                                      const AnalysisState &) const {
+    std::optional<unsigned> output = getOutputIndex(operand);
+    if (!output)
+      return {};
+    OperandRange earlier = cast<Op>(op).getOutputs().take_front(*output);
+    return {{op->getResult(getTensorTypes(earlier.getTypes()).size()),
+             BufferRelation::Equivalent}};
+  }
+
+  bool bufferizesToElementwiseAccess(Operation *operation,
+                                     const AnalysisState &,
+                                     ArrayRef<OpOperand *> operands) const {
+    auto op = cast<AlgorithmOpInterface>(operation);
+    SmallVector<AffineMap> maps = op.getInputMaps();
+    return op.canRunInPlace() &&
+           llvm::all_of(operands, [&](OpOperand *operand) {
+             if (std::optional<unsigned> output = getOutputIndex(*operand))
+               return !op.scattersOutput(*output);
+             unsigned input = operand->getOperandNumber();
+             return input < maps.size() && maps[input].isIdentity();
+           });
+  }
+
+  LogicalResult bufferize(Operation *op, RewriterBase &rewriter,
+                          const BufferizationOptions &options,
+                          BufferizationState &state) const {
+    FailureOr<SmallVector<Value>> operands =
+        getBufferOperands(op, rewriter, options, state);
+    if (failed(operands))
+      return failure();
+    SmallVector<Value> results;
+    for (OpOperand &output : cast<Op>(op).getOutputsMutable())
+      if (isa<TensorType>(output.get().getType()))
+        results.push_back((*operands)[output.getOperandNumber()]);
+    if (results.size() != op->getNumResults())
+      return refuseHiddenTensor(op);
+
+    auto bufferized = Op::create(rewriter, op->getLoc(), TypeRange(), *operands,
+                                 cast<Op>(op).getProperties(),
+                                 op->getDiscardableAttrDictionary().getValue());
+    for (auto [from, to] :
+         llvm::zip(op->getRegions(), bufferized->getRegions()))
+      rewriter.inlineRegionBefore(from, to, to.end());
+    replaceOpWithBufferizedValues(rewriter, op, results);
+    return success();
+  }
+};
+
+template <typename Model, typename Op>
+struct ReadOnlyModel : BufferizableOpInterface::ExternalModel<Model, Op> {
+  bool bufferizesToMemoryRead(Operation *, OpOperand &,
+                              const AnalysisState &) const {
+    return true;
+  }
+  bool bufferizesToMemoryWrite(Operation *, OpOperand &,
+                               const AnalysisState &) const {
+    return false;
+  }
+  AliasingValueList getAliasingValues(Operation *, OpOperand &,
+                                      const AnalysisState &) const {
+    return {};
+  }
+};
+
+struct CallExternModel : ReadOnlyModel<CallExternModel, CallExternOp> {
+  LogicalResult bufferize(Operation *op, RewriterBase &rewriter,
+                          const BufferizationOptions &options,
+                          BufferizationState &state) const {
+    FailureOr<SmallVector<Value>> operands =
+        getBufferOperands(op, rewriter, options, state);
+    if (failed(operands))
+      return failure();
+    rewriter.modifyOpInPlace(op, [&] { op->setOperands(*operands); });
+    return success();
+  }
+};
+
+/// An operator or iterator reads its tensor later, where it is used. The
+/// analysis would miss that, and let the tensor be overwritten in between.
+template <typename Op>
+struct RefusingModel : ReadOnlyModel<RefusingModel<Op>, Op> {
+  LogicalResult verifyAnalysis(Operation *op, const AnalysisState &) const {
+    WalkResult result = op->walk([](Operation *nested) {
+      return llvm::any_of(nested->getOperandTypes(), llvm::IsaPred<TensorType>)
+                 ? WalkResult::interrupt()
+                 : WalkResult::advance();
+    });
+    return result.wasInterrupted() ? refuseHiddenTensor(op) : success();
+  }
+
+  LogicalResult bufferize(Operation *op, RewriterBase &,
+                          const BufferizationOptions &,
+                          BufferizationState &) const {
+    return refuseHiddenTensor(op);
+  }
+};
+
+template <template <typename> class Model, typename... Ops>
+void attach(MLIRContext *context) {
+  (Ops::template attachInterface<Model<Ops>>(*context), ...);
+}
+
+} // namespace
+
+void cccl::registerBufferizableOpInterfaceExternalModels(
+    DialectRegistry &registry) {
+  registry.addExtension(+[](MLIRContext *context, CCCLDialect *) {
+    attach<AlgorithmModel, ForEachOp, ReduceOp, ScanOp, TransformOp>(context);
+    attach<RefusingModel, ExternalIteratorOp, LambdaOp, OperatorOp,
+           TransformIteratorOp, ZipIteratorOp>(context);
+    CallExternOp::attachInterface<CallExternModel>(*context);
+  });
+}

@@ -1,0 +1,11 @@
+cccl_add_library(CCCLTransforms
+  BufferizableOpInterfaceImpl.cpp
+  ExpandOps.cpp
+  InsertChecks.cpp
+  LowerCopies.cpp
+  NormalForm.cpp
+  Normalize.cpp
+  PrepareEntryPoints.cpp
+  Printf.cpp
+  Rounding.cpp
+  DEPENDS CCCLDialect CCCLUtils)

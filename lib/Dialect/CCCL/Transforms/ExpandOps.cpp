@@ -1,0 +1,168 @@
+//===- ExpandOps.cpp - Scalar ops that some target lacks ------------------===//
+
+#include "Printf.h"
+#include "Rounding.h"
+#include "cccl-mlir/Dialect/CCCL/IR/CCCLOps.h"
+#include "cccl-mlir/Dialect/CCCL/Transforms/Passes.h"
+#include "cccl-mlir/Dialect/CCCL/Utils/Words.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Arith/Transforms/Passes.h"
+#include "mlir/Dialect/Complex/IR/Complex.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/Math/Transforms/Passes.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
+
+namespace mlir::cccl {
+#define GEN_PASS_DEF_EXPANDOPSPASS
+#include "cccl-mlir/Dialect/CCCL/Transforms/Passes.h.inc"
+} // namespace mlir::cccl
+
+using namespace mlir;
+using namespace mlir::cccl;
+
+static LogicalResult expandMakeStruct(MakeStructOp op,
+                                      PatternRewriter &rewriter) {
+  Emitter e(op.getLoc(), rewriter);
+  StructType type = op.getType();
+  Values words = packWords(e, op.getFields(), type.getOffsets(), type.getSize(),
+                           getElementSize(getWordTypes(type).front()));
+  rewriter.replaceOpWithNewOp<FromWordsOp>(op, type, words);
+  return success();
+}
+
+static LogicalResult expandGetField(GetFieldOp op, PatternRewriter &rewriter) {
+  Emitter e(op.getLoc(), rewriter);
+  int64_t offset = op.getSource().getType().getOffsets()[op.getPosition()];
+  ValueRange words = ToWordsOp::create(e, op.getSource()).getWords();
+  rewriter.replaceOp(op, unpackElement(e, words, op.getType(), offset));
+  return success();
+}
+
+/// Raises by squaring, with `multiply`, to an exponent that counts as unsigned.
+static Value emitPower(Emitter &e, Value base, Val exponent, Value one,
+                       function_ref<Value(Value, Value)> multiply) {
+  return e.loopWhile(
+      {one, base, exponent},
+      [&](ValueRange state) { return !e.val(state[2]).equals(0); },
+      [&](ValueRange state) -> Values {
+        Val isOdd = (e.val(state[2]) & 1).equals(1);
+        return {e.select(isOdd, multiply(state[0], state[1]), state[0]),
+                multiply(state[1], state[1]), e.val(state[2]) >> 1};
+      })[0];
+}
+
+/// Upstream's expansion is a function in the module, which kernels cannot call.
+static LogicalResult expandIPowI(math::IPowIOp op, PatternRewriter &rewriter) {
+  if (!op.getType().isIntOrIndex())
+    return failure();
+  Emitter e(op.getLoc(), rewriter);
+  Val base = e.val(op.getLhs()), exponent = e.val(op.getRhs());
+  Value power = emitPower(e, base, exponent, e.integer(op.getType(), 1),
+                          [&](Value a, Value b) { return e.val(a) * b; });
+  // A negative exponent leaves only the powers of 1 and -1.
+  Val vanishes = exponent < 0 && !(base.equals(1) || base.equals(-1));
+  rewriter.replaceOp(op, e.select(vanishes, e.integer(op.getType(), 0), power));
+  return success();
+}
+
+static Value emitFloat(Emitter &e, Type type, const APFloat &value) {
+  return arith::ConstantOp::create(e, e.getFloatAttr(type, value));
+}
+
+/// libdevice and LLVM take only an `i32` exponent, and round differently.
+static LogicalResult expandFPowI(math::FPowIOp op, PatternRewriter &rewriter) {
+  auto type = dyn_cast<FloatType>(op.getType());
+  if (!type || type.getWidth() < 32)
+    return failure();
+  Emitter e(op.getLoc(), rewriter);
+  Val exponent = e.val(op.getRhs());
+  Val magnitude = exponent.max(e.integer(exponent.getType(), 0) - exponent);
+  Value one = emitFloat(e, type, APFloat::getOne(type.getFloatSemantics()));
+  Value power =
+      emitPower(e, op.getLhs(), magnitude, one, [&](Value a, Value b) {
+        return arith::MulFOp::create(e, a, b);
+      });
+  rewriter.replaceOp(
+      op, e.select(exponent < 0, arith::DivFOp::create(e, one, power), power));
+  return success();
+}
+
+static LogicalResult expandSincos(math::SincosOp op,
+                                  PatternRewriter &rewriter) {
+  Emitter e(op.getLoc(), rewriter);
+  rewriter.replaceOp(op, {math::SinOp::create(e, op.getOperand()),
+                          math::CosOp::create(e, op.getOperand())});
+  return success();
+}
+
+static LogicalResult expandIsNormal(math::IsNormalOp op,
+                                    PatternRewriter &rewriter) {
+  auto type = dyn_cast<FloatType>(op.getOperand().getType());
+  if (!type)
+    return failure();
+  Emitter e(op.getLoc(), rewriter);
+  Value magnitude = math::AbsFOp::create(e, op.getOperand());
+  auto compare = [&](arith::CmpFPredicate predicate, const APFloat &bound) {
+    return Val(e, arith::CmpFOp::create(e, predicate, magnitude,
+                                        emitFloat(e, type, bound)));
+  };
+  const llvm::fltSemantics &semantics = type.getFloatSemantics();
+  rewriter.replaceOp(op, compare(arith::CmpFPredicate::OGE,
+                                 APFloat::getSmallestNormalized(semantics)) &&
+                             compare(arith::CmpFPredicate::OLE,
+                                     APFloat::getLargest(semantics)));
+  return success();
+}
+
+/// Leaves the kinds that every target has, and makes compare-and-swap loops of
+/// the rest.
+static LogicalResult expandAtomic(memref::AtomicRMWOp op,
+                                  PatternRewriter &rewriter) {
+  using Kind = arith::AtomicRMWKind;
+  Type type = op.getType();
+  bool isNative = type.getIntOrFloatBitWidth() >= 32 &&
+                  (isa<FloatType>(type) ? op.getKind() == Kind::addf
+                                        : op.getKind() != Kind::muli);
+  if (isNative)
+    return failure();
+
+  auto generic = memref::GenericAtomicRMWOp::create(
+      rewriter, op.getLoc(), op.getMemref(), op.getIndices());
+  rewriter.setInsertionPointToEnd(generic.getBody());
+  Value updated =
+      op.getKind() == Kind::assign
+          ? op.getValue()
+          : arith::getReductionOp(op.getKind(), rewriter, op.getLoc(),
+                                  generic.getCurrentValue(), op.getValue());
+  memref::AtomicYieldOp::create(rewriter, op.getLoc(), updated);
+  rewriter.replaceOp(op, generic);
+  return success();
+}
+
+namespace {
+
+struct ExpandOps : cccl::impl::ExpandOpsPassBase<ExpandOps> {
+  void runOnOperation() override {
+    getOperation()->walk([&](gpu::PrintfOp op) {
+      if (failed(promotePrintfArguments(op)))
+        signalPassFailure();
+    });
+
+    RewritePatternSet patterns(&getContext());
+    populateRoundingPatterns(patterns);
+    patterns.add(expandMakeStruct).add(expandGetField).add(expandAtomic);
+    patterns.add(expandIPowI).add(expandFPowI);
+    patterns.add(expandSincos).add(expandIsNormal);
+    arith::populateCeilFloorDivExpandOpsPatterns(patterns);
+    arith::populateExpandF4E2M1Patterns(patterns);
+    arith::populateExpandF8E8M0Patterns(patterns);
+    arith::populateExpandScalingExtTruncPatterns(patterns);
+    math::populateExpansionPatterns(patterns, {"clampf"});
+    if (failed(applyPatternsGreedily(getOperation(), std::move(patterns))))
+      signalPassFailure();
+  }
+};
+
+} // namespace

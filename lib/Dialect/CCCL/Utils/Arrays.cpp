@@ -1,0 +1,30 @@
+//===- Arrays.cpp - Run-time facts about memrefs --------------------------===//
+
+#include "cccl-mlir/Dialect/CCCL/Utils/Arrays.h"
+
+#include "cccl-mlir/Dialect/CCCL/IR/CCCLTypes.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+
+using namespace mlir;
+using namespace mlir::cccl;
+
+Footprint::Footprint(Emitter &e, Value memref)
+    : address(e, memref::ExtractAlignedPointerAsIndexOp::create(e, memref)),
+      numBytes(e.index(0)), isContiguous(e.boolean(true)) {
+  auto type = cast<MemRefType>(memref.getType());
+  int64_t elementSize = getElementSize(type.getElementType());
+  auto metadata = memref::ExtractStridedMetadataOp::create(e, memref);
+  address = address + e.val(metadata.getConstifiedMixedOffset()) * elementSize;
+
+  SmallVector<OpFoldResult> sizes = metadata.getConstifiedMixedSizes();
+  SmallVector<OpFoldResult> strides = metadata.getConstifiedMixedStrides();
+  Val numElements = e.index(1);
+  for (int64_t dim : llvm::reverse(llvm::seq(type.getRank()))) {
+    Val size = e.val(sizes[dim]);
+    if (!type.getLayout().isIdentity())
+      isContiguous = isContiguous &&
+                     (size <= 1 || e.val(strides[dim]).equals(numElements));
+    numElements = numElements * size;
+  }
+  numBytes = numElements * elementSize;
+}

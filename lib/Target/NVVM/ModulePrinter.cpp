@@ -1,0 +1,105 @@
+//===- ModulePrinter.cpp - A gpu.module as LLVM 7 text --------------------===//
+
+#include "FunctionPrinter.h"
+#include "cccl-mlir/Target/NVVM/Target.h"
+#include "mlir/Dialect/LLVMIR/NVVMDialect.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace mlir;
+using namespace mlir::cccl;
+
+using llvm::formatv;
+using NVVM::NVVMDialect;
+
+/// Without a data layout libNVVM can crash.
+constexpr StringLiteral kHeader = R"(target triple = "nvptx64-nvidia-cuda"
+target datalayout = "e-p:64:64:64-i1:8:8-i8:8:8-i16:16:16-i32:32:32-i64:64:64-i128:128:128-f32:32:32-f64:64:64-v16:16:16-v32:32:32-v64:64:64-v128:128:128-n16:32:64"
+
+)";
+
+constexpr StringLiteral kPrelude =
+#include "Prelude.ll.inc"
+    ;
+
+static LogicalResult printGlobal(LLVM::GlobalOp global, ModuleScope &scope,
+                                 raw_ostream &os) {
+  std::optional<std::string> value = "undef";
+  if (!isSpellable(global.getType()) || global.getInitializerBlock())
+    value = std::nullopt;
+  else if (Attribute attribute = global.getValueOrNull())
+    value = spellConstant(attribute, global.getType());
+  if (!value)
+    return global.emitOpError("has a value that cannot be printed for libNVVM");
+
+  os << formatv("{0} = internal addrspace({1}) {2} {3} {4}",
+                scope.spellSymbol(global.getSymNameAttr()),
+                global.getAddrSpace(),
+                global.getConstant() ? "constant" : "global",
+                spellType(global.getType()), *value);
+  if (uint64_t align = global.getAlignment().value_or(0))
+    os << ", align " << align;
+  os << '\n';
+  return success();
+}
+
+/// Marks the kernels as such, and as used: otherwise the link silently drops
+/// them.
+static void printKernelList(ArrayRef<LLVM::LLVMFuncOp> kernels,
+                            ModuleScope &scope, raw_ostream &os) {
+  SmallVector<std::string> used, annotations;
+  for (auto [i, function] : llvm::enumerate(kernels)) {
+    LLVM::LLVMFuncOp kernel = function;
+    std::string pointer = formatv(
+        "void ({0})* {1}",
+        llvm::join(llvm::map_range(kernel.getArgumentTypes(), spellType), ", "),
+        scope.spellSymbol(kernel.getSymNameAttr()));
+    used.push_back("i8* bitcast (" + pointer + " to i8*)");
+    annotations.push_back("!" + std::to_string(i + 1));
+
+    os << annotations.back() << " = !{" << pointer << R"(, !"kernel", i32 1)";
+    if (auto threads = kernel->getAttrOfType<DenseI32ArrayAttr>(
+            NVVMDialect::getMaxntidAttrName()))
+      for (auto [dim, size] : llvm::zip(StringRef("xyz"), threads.asArrayRef()))
+        os << formatv(R"(, !"maxntid{0}", i32 {1})", dim, size);
+    if (auto blocks = kernel->getAttrOfType<IntegerAttr>(
+            NVVMDialect::getMinctasmAttrName()))
+      os << R"(, !"minctasm", i32 )" << blocks.getInt();
+    os << "}\n";
+  }
+  os << "!nvvm.annotations = !{" << llvm::join(annotations, ", ") << "}\n";
+  os << formatv(
+            R"(@llvm.used = appending global [{0} x i8*] [{1}], section "llvm.metadata")",
+            used.size(), llvm::join(used, ", "))
+     << '\n';
+}
+
+LogicalResult cccl::printNvvmIr(gpu::GPUModuleOp module, ArrayRef<int> version,
+                                raw_ostream &os) {
+  ModuleScope scope(module);
+  SmallVector<LLVM::LLVMFuncOp> kernels;
+  os << kHeader << kPrelude << '\n';
+  for (Operation &op : module.getOps()) {
+    if (auto global = dyn_cast<LLVM::GlobalOp>(op)) {
+      if (failed(printGlobal(global, scope, os)))
+        return failure();
+      continue;
+    }
+    auto function = dyn_cast<LLVM::LLVMFuncOp>(op);
+    if (!function)
+      return op.emitOpError("has no form that libNVVM reads");
+    if (failed(FunctionPrinter(scope, os).print(function)))
+      return failure();
+    if (function->hasAttr(NVVMDialect::getKernelFuncAttrName()))
+      kernels.push_back(function);
+  }
+
+  os << '\n' << llvm::join(scope.intrinsics, "\n") << "\n\n";
+  if (!kernels.empty())
+    printKernelList(kernels, scope, os);
+  os << "!nvvmir.version = !{!0}\n!0 = !{";
+  llvm::interleaveComma(version, os,
+                        [&](int number) { os << "i32 " << number; });
+  os << "}\n";
+  return success();
+}

@@ -1,0 +1,4 @@
+add_subdirectory(common)
+add_subdirectory(cccl-compile)
+add_subdirectory(cccl-opt)
+add_subdirectory(cccl-run)
