@@ -144,6 +144,17 @@ static Import borrowTensor(nb::handle capsule) {
   return borrowTensor(managed->tensor, readOnly, capsule);
 }
 
+/// PyTorch conjugates and negates lazily, which DLPack cannot express.
+static void checkResolved(nb::handle tensor) {
+  for (const char *query : {"is_conj", "is_neg"}) {
+    nb::object isPending = nb::getattr(tensor, query, nb::none());
+    if (!isPending.is_none() && isPending().is(Py_True))
+      raiseError(PyExc_ValueError,
+                 "the tensor is lazily conjugated or negated; pass "
+                 "tensor.resolve_conj().resolve_neg()");
+  }
+}
+
 /// PyTorch's `__dlpack__` alone takes longer than a kernel launch, so we prefer
 /// the table of C functions that it offers beside it.
 static std::optional<Import> tryExchange(nb::handle object, Stream stream,
@@ -154,14 +165,11 @@ static std::optional<Import> tryExchange(nb::handle object, Stream stream,
   if (!api || api->version.major != Version().major)
     return std::nullopt;
 
+  checkResolved(object);
   VersionedTensor *managed = nullptr;
   if (api->fromPython(object.ptr(), &managed) != 0)
     throw nb::python_error();
   Import import = borrowTensor(makeCapsule(managed));
-  // Only `__dlpack__` refuses a tensor whose conjugation is still pending.
-  if (hasCode(import.type, Code::Complex))
-    return std::nullopt;
-
   if (import.array.memory == CcclMemoryCuda) {
     auto [deviceType, deviceId] = managed->tensor.device;
     void *producer = nullptr;

@@ -68,6 +68,10 @@ nb::handle numpy::getDtype(nb::handle array) {
 }
 
 BorrowedArray numpy::borrow(nb::handle array) {
+  if (!PyArray_CheckExact(array.ptr()) &&
+      nb::isinstance(array,
+                     nb::module_::import_("numpy.ma").attr("MaskedArray")))
+    raiseError(PyExc_TypeError, "masked arrays are not supported");
   PyArrayObject *source = asArray(array);
   const npy_intp *shape = PyArray_DIMS(source);
   const npy_intp *strides = PyArray_STRIDES(source);

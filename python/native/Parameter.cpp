@@ -79,27 +79,40 @@ std::optional<BorrowedArray> Parameter::tryBorrowArray(nb::handle object,
   return array ? std::move(array) : tryDLPack(object, stream);
 }
 
-/// The bits of a Python int or float that plainly fits the element.
+static std::optional<uint64_t> tryPackInteger(nb::handle number, size_t size) {
+  int64_t value = 0;
+  if (!PyLong_CheckExact(number.ptr()) || !nb::try_cast(number, value))
+    return std::nullopt;
+  int64_t signBits = value >> (8 * size - 1);
+  if (signBits != 0 && signBits != -1)
+    return std::nullopt;
+  return value;
+}
+
+static std::optional<uint64_t> tryPackFloat(nb::handle number, size_t size) {
+  double value = 0;
+  if (!(PyFloat_CheckExact(number.ptr()) || PyLong_CheckExact(number.ptr())) ||
+      !nb::try_cast(number, value))
+    return std::nullopt;
+  if (size == sizeof(double))
+    return std::bit_cast<uint64_t>(value);
+  if (size == sizeof(float) &&
+      std::abs(value) <= std::numeric_limits<float>::max())
+    return std::bit_cast<uint32_t>(static_cast<float>(value));
+  return std::nullopt;
+}
+
+/// The bits of a Python number that plainly fits the element.
 static std::optional<uint64_t> tryPackNumber(nb::handle number,
                                              const CcclElementType *element) {
   static_assert(std::endian::native == std::endian::little);
   CcclElementKind kind = ccclElementTypeGetKind(element);
-  size_t size = ccclElementTypeGetSize(element);
-  int64_t integer = 0;
-  if (kind == CcclElementInteger && PyLong_CheckExact(number.ptr()) &&
-      nb::try_cast(number, integer)) {
-    int64_t signBits = integer >> (8 * size - 1);
-    if (signBits == 0 || signBits == -1)
-      return integer;
-  }
-  if (kind == CcclElementFloat && PyFloat_CheckExact(number.ptr())) {
-    auto real = nb::cast<double>(number);
-    if (size == sizeof(double))
-      return std::bit_cast<uint64_t>(real);
-    if (size == sizeof(float) &&
-        std::abs(real) <= std::numeric_limits<float>::max())
-      return std::bit_cast<uint32_t>(static_cast<float>(real));
-  }
+  if (kind == CcclElementInteger)
+    return tryPackInteger(number, ccclElementTypeGetSize(element));
+  if (kind == CcclElementFloat)
+    return tryPackFloat(number, ccclElementTypeGetSize(element));
+  if (kind == CcclElementBool && PyBool_Check(number.ptr()))
+    return number.is(Py_True);
   return std::nullopt;
 }
 
