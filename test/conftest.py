@@ -142,7 +142,8 @@ class ExternalCode:
     @cached_property
     def host(self):
         path = self.cu.with_suffix(".so")
-        flags = ["-O1", "-shared", "-fPIC", "-D__device__=", "-x", "c++"]
+        # Without -Bsymbolic, a call from one function to another can land in the C library.
+        flags = ["-O1", "-shared", "-fPIC", "-Wl,-Bsymbolic", "-D__device__=", "-x", "c++"]
         subprocess.run([os.environ.get("CXX", "c++"), *flags, self.cu, "-o", path], check=True)
         return path
 

@@ -156,7 +156,7 @@ def test_out_of_memory(build, draw):
     x = np.array(7, i32)
     # The size in bytes of the second does not fit in 64 bits.
     for n in (2**56, 2**62 + 1):
-        with pytest.raises((MemoryError, ExecutionError), match="allocate"):
+        with pytest.raises(MemoryError, match="out of memory"):
             program(x, n)
     check(program(x, 3), [7, 7, 7])
 

@@ -137,11 +137,11 @@ def test_predicate_and_several_results(build, draw, link):
       %split = cccl.operator @split : !cccl.operator<(i32, i1) -> (i8, f64, i1)>
       cccl.transform ins(%x : memref<?xi32>)
           outs(%a, %b, %c : memref<?xi8>, memref<?xf64>, memref<?xi1>)
-          using(%split : !cccl.operator<(i32, i1) -> (i8, f64, i1)>)
         load (%i: index, %v: i32) {
           %negative = cccl.call_extern pure @is_negative(%v) : (i32) -> i1
           cccl.yield %v, %negative : i32, i1
         }
+        using(%split : !cccl.operator<(i32, i1) -> (i8, f64, i1)>)
       return
     }"""
     x, outputs = draw(i32, 600), (draw(i8, 600), draw(f64, 600), draw(bool, 600))

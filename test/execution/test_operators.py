@@ -77,11 +77,12 @@ def test_one_operator_in_every_region_and_on_the_host(build, draw):
         %scaled = arith.muli %v, %factor : i32
         cccl.yield %scaled : i32
       }
-      %result = cccl.transform ins(%x : tensor<?xi32>) outs(%x : tensor<?xi32>) using(%op : !unary)
+      %result = cccl.transform ins(%x : tensor<?xi32>) outs(%x : tensor<?xi32>)
         load (%i: index, %v: i32) {
           %scaled = cccl.apply %op(%v) : !unary
           cccl.yield %scaled : i32
         }
+        using(%op : !unary)
         store (%i: index, %v: i32) {
           %scaled = cccl.apply %op(%v) : !unary
           cccl.write %scaled : i32

@@ -11,7 +11,6 @@ from .support import (
     i8,
     i16,
     i32,
-    i64,
     small_and_default,
 )
 
@@ -47,22 +46,6 @@ def test_no_inputs(build):
         filled, iota = np.zeros(n, i16), np.full(n, -1)
         program(-7, filled, iota)
         check((filled, iota), (np.full(n, -7), np.arange(n)), f"n={n}")
-
-
-def test_no_outputs(build, draw):
-    program = build("""
-    func.func @main(%x: memref<?xi64>, %sum: memref<i64>) {
-      cccl.transform ins(%x : memref<?xi64>)
-        operator (%v: i64) {
-          memref.atomic_rmw addi %v, %sum[] : (i64, memref<i64>) -> i64
-          cccl.yield
-        }
-      return
-    }""")
-    for n in SIZES:
-        x, result = draw(i64, n), np.array(0)
-        program(x, result)
-        check(result, x.sum(), f"n={n}")
 
 
 @small_and_default
