@@ -1,0 +1,30 @@
+"""The lit suite. Run it, or a part, through the build tree: `lit -v build/test/Dialect`."""
+
+import os
+import shlex
+import sys
+
+import lit.formats
+
+if not hasattr(config, "cccl_tools_dir"):
+    lit_config.fatal("name the tests through the build tree, as in `lit build/test/Dialect`")
+
+config.name = "cccl-mlir"
+config.test_format = lit.formats.ShTest()
+config.test_source_root = os.path.dirname(__file__)
+config.suffixes = [".mlir", ".test"]
+config.excludes = ["CAPI", "Inputs", "Runtime", "benchmarks", "execution", "python", "tools"]
+
+config.substitutions += [
+    ("%{python}", shlex.quote(sys.executable)),
+    ("%{root}", shlex.quote(config.cccl_source_dir)),
+]
+
+config.environment["PATH"] = os.pathsep.join(
+    [config.cccl_tools_dir, config.llvm_tools_dir, config.environment["PATH"]]
+)
+# A variable must not carry over from one CHECK-LABEL to the next.
+config.environment["FILECHECK_OPTS"] = "--enable-var-scope " + os.getenv("FILECHECK_OPTS", "")
+for name in ("CCCL_MLIR_CUDA_ROOT", "CUDA_HOME", "CUDA_PATH"):
+    if name in os.environ:
+        config.environment[name] = os.environ[name]
