@@ -36,7 +36,8 @@ def read_commands(build: Path) -> dict[Path, list[str]]:
 
 def read_dependencies(build: Path, command: list[str]) -> list[Path]:
     output = command[command.index("-o") + 1]
-    heading, *lines = capture("ninja", "-C", build, "-t", "deps", output).splitlines()
+    # Without -n, each of our threads could rewrite Ninja's logs.
+    heading, *lines = capture("ninja", "-n", "-C", build, "-t", "deps", output).splitlines()
     if not heading.endswith("(VALID)"):
         sys.exit(f"error: {output} is not built; build everything first")
     paths = (build / line.strip() for line in lines if line)
