@@ -75,17 +75,18 @@ static Expected<std::string> takeHeader(StringRef &contents) {
   return major < 3 ? decodeLatin1(*header) : header->str();
 }
 
-static void decodeRowMajor(const Encoding &encoding, const char *stored,
+static void decodeRowMajor(const Encoding &encoding, StringRef stored,
                            Array &array) {
   if (encoding.isVerbatim()) {
-    std::copy_n(stored, array.getNumBytes(), array.getData());
+    copy(stored, array.getData());
     return;
   }
   for (size_t i = 0; i < array.getNumElements(); ++i)
-    encoding.decode(stored + i * encoding.getStoredSize(), array.getElement(i));
+    encoding.decode(stored.data() + i * encoding.getStoredSize(),
+                    array.getElement(i));
 }
 
-static void decodeColumnMajor(const Encoding &encoding, const char *stored,
+static void decodeColumnMajor(const Encoding &encoding, StringRef stored,
                               Array &array) {
   for (size_t i = 0; i < array.getNumElements(); ++i) {
     // The digits of a column-major position, reversed, are the row-major one.
@@ -94,7 +95,7 @@ static void decodeColumnMajor(const Encoding &encoding, const char *stored,
       position = position * size + rest % size;
       rest /= size;
     }
-    encoding.decode(stored + i * encoding.getStoredSize(),
+    encoding.decode(stored.data() + i * encoding.getStoredSize(),
                     array.getElement(position));
   }
 }
@@ -113,9 +114,9 @@ static Expected<Value> readData(StringRef contents, Encoding encoding,
   if (!array)
     return array.takeError();
   if (isColumnMajor)
-    decodeColumnMajor(encoding, data->data(), *array);
+    decodeColumnMajor(encoding, *data, *array);
   else
-    decodeRowMajor(encoding, data->data(), *array);
+    decodeRowMajor(encoding, *data, *array);
   return Value{std::move(*array), std::move(encoding)};
 }
 
