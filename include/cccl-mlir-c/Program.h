@@ -68,7 +68,7 @@ CCCL_MLIR_EXPORT void ccclOptionsDestroy(CcclOptions *options);
 ///   function  the one function to compile; by default every entry point
 ///   arch      such as sm_90; required by ccclEmit, and used only there
 ///   tuning    tile overrides, such as "block-threads=64,items-per-thread=4";
-///             the other keys are tree-radix, max-blocks and prefetch-bytes
+///             the keys are the options of the pass convert-cccl-to-gpu
 CCCL_MLIR_EXPORT CcclError *ccclOptionsSet(CcclOptions *options,
                                            const char *name, const char *value);
 

@@ -8,6 +8,7 @@
 #include "mlir/Dialect/Arith/Transforms/BufferDeallocationOpInterfaceImpl.h"
 #include "mlir/Dialect/Arith/Transforms/BufferViewFlowOpInterfaceImpl.h"
 #include "mlir/Dialect/Arith/Transforms/BufferizableOpInterfaceImpl.h"
+#include "mlir/Dialect/Bufferization/IR/BufferDeallocationOpInterface.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Bufferization/Transforms/FuncBufferizableOpInterfaceImpl.h"
 #include "mlir/Dialect/Complex/IR/Complex.h"
@@ -36,6 +37,22 @@
 
 using namespace mlir;
 
+namespace {
+
+/// The deallocation pass refuses an op with a region unless told how to treat
+/// it. This one holds no buffer.
+struct GenericAtomicDeallocationModel
+    : bufferization::BufferDeallocationOpInterface::ExternalModel<
+          GenericAtomicDeallocationModel, memref::GenericAtomicRMWOp> {
+  FailureOr<Operation *>
+  process(Operation *op, bufferization::DeallocationState &,
+          const bufferization::DeallocationOptions &) const {
+    return op;
+  }
+};
+
+} // namespace
+
 void cccl::registerDialects(DialectRegistry &registry) {
   registry.insert<CCCLDialect, arith::ArithDialect,
                   bufferization::BufferizationDialect, cf::ControlFlowDialect,
@@ -61,6 +78,11 @@ void cccl::registerDialects(DialectRegistry &registry) {
   tensor::registerBufferizableOpInterfaceExternalModels(registry);
   tensor::registerInferTypeOpInterfaceExternalModels(registry);
   tensor::registerSubsetOpInterfaceExternalModels(registry);
+
+  registry.addExtension(+[](MLIRContext *context, memref::MemRefDialect *) {
+    memref::GenericAtomicRMWOp::attachInterface<GenericAtomicDeallocationModel>(
+        *context);
+  });
 
   registerBuiltinDialectTranslation(registry);
   registerGPUDialectTranslation(registry);

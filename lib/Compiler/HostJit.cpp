@@ -12,6 +12,7 @@
 #include "llvm/Target/TargetMachine.h"
 
 #include <dlfcn.h>
+#include <link.h>
 
 using namespace mlir;
 using namespace mlir::cccl;
@@ -43,6 +44,19 @@ defineSymbols(Location loc, orc::LLJIT &jit,
                                       llvm::JITSymbolFlags::Exported};
   return report(
       loc, jit.getMainJITDylib().define(orc::absoluteSymbols(std::move(map))));
+}
+
+/// `dlsym` alone would also find libc's `abs`, whose signature is another.
+static void *findOwnSymbol(void *library, const std::string &name) {
+  void *address = dlsym(library, name.c_str());
+  Dl_info info;
+  link_map *owner = nullptr, *self = nullptr;
+  bool isKnown =
+      address &&
+      dladdr1(address, &info, reinterpret_cast<void **>(&owner),
+              RTLD_DL_LINKMAP) != 0 &&
+      dlinfo(library, RTLD_DI_LINKMAP, static_cast<void *>(&self)) == 0;
+  return isKnown && owner == self ? address : nullptr;
 }
 
 HostJit::HostJit() = default;
@@ -110,7 +124,7 @@ LogicalResult HostJit::resolveExterns(Operation *module) {
       continue;
     void *address = nullptr;
     for (const std::shared_ptr<void> &library : libraries)
-      address = address ? address : dlsym(library.get(), name.c_str());
+      address = address ? address : findOwnSymbol(library.get(), name);
     if (!address)
       return emitError(function.getLoc())
              << "no symbol '" << name << "'; code that runs on the CPU needs a "

@@ -21,6 +21,7 @@ static void addCleanup(OpPassManager &pm) {
 }
 
 void cccl::buildBufferizationPipeline(OpPassManager &pm) {
+  pm.addPass(createCheckSupportedPass());
   pm.addPass(createLiftControlFlowToSCFPass());
   pm.addPass(createNormalizePass());
   pm.addPass(createInlinerPass());
@@ -97,6 +98,8 @@ cccl::parseKernelOptions(StringRef text, raw_ostream &errors) {
       {"sm", &options.sm},
       {"block-threads", &options.blockThreads},
       {"items-per-thread", &options.itemsPerThread},
+      {"items-per-run", &options.itemsPerRun},
+      {"resident-blocks", &options.residentBlocks},
       {"tree-radix", &options.treeRadix},
       {"max-blocks", &options.maxBlocks},
       {"prefetch-bytes", &options.prefetchBytes}};

@@ -43,8 +43,9 @@ struct ConvertCCCLToGPU
   using Base::Base;
 
   void runOnOperation() override {
-    ConvertCCCLToGPUPassOptions options{sm,        blockThreads, itemsPerThread,
-                                        treeRadix, maxBlocks,    prefetchBytes};
+    ConvertCCCLToGPUPassOptions options{
+        sm,        blockThreads, itemsPerThread, itemsPerRun, residentBlocks,
+        treeRadix, maxBlocks,    prefetchBytes};
     if (failed(verifyTuningOptions(getOperation()->getLoc(), options)))
       return signalPassFailure();
     WalkResult result = getOperation()->walk([&](AlgorithmOpInterface op) {

@@ -9,9 +9,9 @@ using namespace mlir::cccl;
 
 void cccl::emitMap(Kernel &k, AlgorithmOpInterface op) {
   const TileShape &shape = k.getTuning().tile;
-  TileAccess access(k, op);
+  TileAccess access(k, op, TileAccess::FullTiles::AreVectors);
 
-  auto mapTile = [&](const WarpTile &tile) {
+  auto mapTile = [&](const WarpTile &tile, ValueRange) {
     Items items = access.load(tile);
     Values zeros = emitZeros(k, op.getStoredTypes());
     SmallVector<Partial> results;
@@ -26,12 +26,24 @@ void cccl::emitMap(Kernel &k, AlgorithmOpInterface op) {
     return Values();
   };
 
+  // With runs of one item, accesses coalesce at any alignment.
+  TileShape scalarShape{shape.threads,
+                        std::min<int64_t>(shape.getItemsPerThread(), 4),
+                        /*run=*/1};
+
   k.launch(access.getCapacity().ceilDiv(shape.getItems()), [&] {
     access.enterKernel();
     access.prefetchAhead();
     Val begin =
         k.block() * shape.getItems() + k.warp() * shape.getItemsPerWarp();
-    WarpTile::specialize(k, begin, access.getNumItems(),
-                         /*mayBeFull=*/k.boolean(true), mapTile);
+    Val end = begin + shape.getItemsPerWarp();
+    k.choose(
+        end <= access.getNumItems() && access.canUseVectors(),
+        [&] { return mapTile(WarpTile::full(k, shape, begin), {}); },
+        [&] {
+          return WarpTile::forEachPartial(k, scalarShape, begin,
+                                          end.min(access.getNumItems()), {},
+                                          mapTile);
+        });
   });
 }

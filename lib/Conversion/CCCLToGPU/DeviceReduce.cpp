@@ -26,6 +26,8 @@ struct RangeReducer {
   const Combiner &combine;
   bool isCommutative;
   TileShape shape;
+  /// For the items after the last full tile. It has the same runs.
+  TileShape partialShape;
   function_ref<Items(const WarpTile &)> load;
 
 private:
@@ -78,7 +80,7 @@ private:
 Partial RangeReducer::reduceTile(const WarpTile &tile) const {
   Items items = load(tile);
   Partial total = combine.none();
-  for (int64_t row : llvm::seq(shape.rows)) {
+  for (int64_t row : llvm::seq(tile.getShape().rows)) {
     int64_t first = row * shape.run;
     Partial run{tile.has(first), items[first]};
     for (int64_t slot : llvm::seq(first + 1, first + shape.run))
@@ -96,19 +98,17 @@ Partial RangeReducer::reduceInWarp(Val begin, Val end) const {
   int64_t tileItems = shape.getItemsPerWarp();
   Val length = (end - begin).max(0);
   Val fullEnd = begin + length / tileItems * tileItems;
-  auto extend = [&](ValueRange total, const WarpTile &tile) {
+  auto extend = [&](const WarpTile &tile, ValueRange total) {
     return combine(Partial::unflatten(k, total), reduceTile(tile)).flatten();
   };
 
   Values total =
       k.loop(begin, fullEnd, tileItems, combine.none().flatten(),
              [&](Val position, ValueRange before) {
-               return extend(before, WarpTile::full(k, shape, position));
+               return extend(WarpTile::full(k, shape, position), before);
              });
-  total = k.when(
-      fullEnd < end,
-      [&] { return extend(total, WarpTile::partial(k, shape, fullEnd, end)); },
-      total);
+  total =
+      WarpTile::forEachPartial(k, partialShape, fullEnd, end, total, extend);
 
   Partial result = Partial::unflatten(k, total);
   if (!isCommutative)
@@ -162,7 +162,7 @@ static Val getWarpSpan(const TileShape &shape, Val numItems, Val numBlocks) {
 void cccl::emitReduce(Kernel &k, ReduceOp op) {
   const TileShape &shape = k.getTuning().tile;
   Combiner combine(k, op);
-  TileAccess access(k, op);
+  TileAccess access(k, op, TileAccess::FullTiles::HaveAnyLayout);
 
   Val warpSpan = getWarpSpan(shape, access.getCapacity(),
                              k.index(k.getTuning().maxBlocks));
@@ -179,8 +179,10 @@ void cccl::emitReduce(Kernel &k, ReduceOp op) {
   TileShape totalsShape{shape.threads,
                         std::min<int64_t>(shape.getItemsPerThread(), 8),
                         /*run=*/1};
-  RangeReducer items{k, combine, op.isCommutative(), shape, loadItems};
-  RangeReducer totals{k, combine, op.isCommutative(), totalsShape, loadTotals};
+  RangeReducer items{k,     combine,           op.isCommutative(),
+                     shape, shape.getOneRow(), loadItems};
+  RangeReducer totals{k,           combine,     op.isCommutative(),
+                      totalsShape, totalsShape, loadTotals};
 
   k.launch(numBlocks, [&] {
     access.enterKernel();

@@ -16,7 +16,7 @@ using namespace mlir::cccl;
 
 namespace {
 
-/// A warp's share, scanned as if nothing preceded it.
+/// A warp's items, scanned as if nothing preceded it.
 struct LocalScan {
   static LocalScan unflatten(ValueRange values, const TileShape &shape,
                              size_t itemSize) {
@@ -40,7 +40,7 @@ struct LocalScan {
   Items withinRun;
   /// For each row, what precedes the lane's run. The first run has nothing.
   Items beforeRun;
-  /// Meaningful only if the share is full; otherwise nothing follows it.
+  /// Meaningful only if no slot is empty.
   Values total;
 };
 
@@ -48,7 +48,7 @@ class ScanEmitter {
 public:
   ScanEmitter(Kernel &k, ScanOp op)
       : k(k), op(op), shape(k.getTuning().tile), combine(k, op),
-        access(k, op, op.getReverse()),
+        access(k, op, TileAccess::FullTiles::HaveAnyLayout, op.getReverse()),
         numTiles(access.getCapacity().ceilDiv(shape.getItems())),
         tree(k, combine, numTiles) {}
 
@@ -82,30 +82,26 @@ private:
 
 } // namespace
 
+/// A partial tile must have a single row.
 LocalScan ScanEmitter::scanLocally(const WarpTile &tile) {
   LocalScan local{access.load(tile), {}, {}};
   Items &items = local.withinRun;
-  for (int64_t row : llvm::seq(shape.rows)) {
+  for (int64_t row : llvm::seq(tile.getShape().rows)) {
     int64_t first = row * shape.run, last = first + shape.run - 1;
-    for (int64_t slot : llvm::seq_inclusive(first, last))
-      if (slot != first)
-        items[slot] = k.when(
-            tile.has(slot),
-            [&] { return combine(items[slot - 1], items[slot]); }, items[slot]);
+    for (int64_t slot : llvm::seq(first + 1, last + 1))
+      items[slot] = k.when(
+          tile.has(slot), [&] { return combine(items[slot - 1], items[slot]); },
+          items[slot]);
 
-    Values throughRun = warpScan(k, combine, {tile.has(last), items[last]});
-    Values beforeRun = k.shuffleUp(throughRun, 1);
-    Values rowTotal = k.broadcast(throughRun, kWarpSize - 1);
+    Values through = warpScan(k, combine, {tile.has(last), items[last]});
+    Values before = k.shuffleUp(through, 1);
+    Values total = k.broadcast(through, kWarpSize - 1);
     if (row != 0) {
-      beforeRun = combine(combine.some(local.total),
-                          {tile.has(first) && k.lane() > 0, beforeRun})
-                      .value;
-      rowTotal = k.when(
-          tile.hasWholeRow(row), [&] { return combine(local.total, rowTotal); },
-          rowTotal);
+      before = combine(combine.some(local.total), {k.lane() > 0, before}).value;
+      total = combine(local.total, total);
     }
-    local.beforeRun.push_back(beforeRun);
-    local.total = rowTotal;
+    local.beforeRun.push_back(before);
+    local.total = total;
   }
   return local;
 }
@@ -143,7 +139,7 @@ Partial ScanEmitter::findWarpPrefix(Val tileBegin, ValueRange warpTotal) {
 void ScanEmitter::storeResults(const WarpTile &tile, const LocalScan &local,
                                const Partial &warpPrefix) {
   SmallVector<Partial> results;
-  for (int64_t row : llvm::seq(shape.rows)) {
+  for (int64_t row : llvm::seq(tile.getShape().rows)) {
     int64_t first = row * shape.run;
     Val followsRun = row == 0 ? k.lane() > 0 : k.boolean(true);
     Partial prefix = combine(
@@ -168,22 +164,30 @@ void ScanEmitter::scanTile(Val tileBegin) {
   Val begin = tileBegin + k.warp() * shape.getItemsPerWarp();
   Val end = access.getNumItems();
 
+  Val isFull = begin + shape.getItemsPerWarp() <= end;
+  WarpTile full = WarpTile::full(k, shape, begin);
+
   Values zeros = combine.none().value;
-  LocalScan empty{Items(shape.getItemsPerThread(), zeros),
-                  Items(shape.rows, zeros), zeros};
-  Values scanned = WarpTile::specialize(
-      k, begin, end, /*mayBeFull=*/k.boolean(true),
-      [&](const WarpTile &tile) { return scanLocally(tile).flatten(); },
-      empty.flatten());
+  LocalScan nothing{Items(shape.getItemsPerThread(), zeros),
+                    Items(shape.rows, zeros), zeros};
+  Values scanned = k.when(
+      isFull, [&] { return scanLocally(full).flatten(); }, nothing.flatten());
   LocalScan local = LocalScan::unflatten(scanned, shape, zeros.size());
 
   Partial prefix = findWarpPrefix(tileBegin, local.total);
-  Val hasFirstResult = op.maySkipResults() ? prefix.exists : k.boolean(true);
-  WarpTile::specialize(k, begin, end, hasFirstResult,
-                       [&](const WarpTile &tile) {
-                         storeResults(tile, local, prefix);
-                         return Values();
-                       });
+  k.when(isFull, [&] { storeResults(full, local, prefix); });
+
+  // Nothing follows a partial share, so it can wait for its prefix.
+  k.when(!isFull, [&] {
+    WarpTile::forEachPartial(
+        k, shape.getOneRow(), begin, end, prefix.flatten(),
+        [&](const WarpTile &row, ValueRange state) {
+          Partial before = Partial::unflatten(k, state);
+          LocalScan inRow = scanLocally(row);
+          storeResults(row, inRow, before);
+          return combine(before, {row.hasAll(), inRow.total}).flatten();
+        });
+  });
 }
 
 void cccl::emitScan(Kernel &k, ScanOp op) { ScanEmitter(k, op).emit(); }

@@ -24,6 +24,10 @@ void Kernel::launch(Val blocks, function_ref<void()> body) {
 
   InsertionGuard guard(*this);
   setInsertionPointToStart(&launchOp.getBody().front());
+  // The broadcast shows ptxas that branches on this never split a warp. Without
+  // it, each shuffle under such a branch gets a second, divergent copy.
+  Val warp = (thread() / kWarpSize).to(getI32Type());
+  warpIndex = val(broadcast(warp, 0).front()).to(getIndexType());
   body();
   gpu::TerminatorOp::create(*this);
 }

@@ -25,7 +25,7 @@ public:
   Val block() { return val(launchOp.getBlockIds().x); }
   Val numBlocks() { return val(launchOp.getGridSize().x); }
   Val thread() { return val(launchOp.getThreadIds().x); }
-  Val warp() { return thread() / kWarpSize; }
+  Val warp() { return val(warpIndex); }
   Val lane() { return thread() % kWarpSize; }
 
   /// Every lane of the warp must take part in a shuffle.
@@ -49,6 +49,7 @@ private:
   AlgorithmOpInterface op;
   Tuning tuning;
   gpu::LaunchOp launchOp;
+  Value warpIndex;
 };
 
 /// Items in a block's shared memory.

@@ -51,7 +51,8 @@ struct OutlineKernels : cccl::impl::OutlineKernelsPassBase<OutlineKernels> {
   void runOnOperation() override {
     ModuleOp module = getOperation();
     SmallVector<gpu::LaunchOp> launches;
-    module.walk([&](gpu::LaunchOp launch) { launches.push_back(launch); });
+    for (auto function : module.getOps<func::FuncOp>())
+      function.walk([&](gpu::LaunchOp launch) { launches.push_back(launch); });
     if (launches.empty())
       return;
 

@@ -91,6 +91,8 @@ private:
 
   LogicalResult redirect(func::CallOp call) {
     auto callee = symbols.lookup<func::FuncOp>(call.getCallee());
+    if (!callee)
+      return call.emitOpError("must call a function at the top level");
     if (isDeviceFunction(callee))
       return success();
     auto [entry, isNew] = deviceCopies.try_emplace(callee);
@@ -114,10 +116,11 @@ struct SeparateDeviceCode
     : cccl::impl::SeparateDeviceCodePassBase<SeparateDeviceCode> {
   void runOnOperation() override {
     SmallVector<Operation *> kernels;
-    getOperation().walk<WalkOrder::PreOrder>([&](AlgorithmOpInterface op) {
-      kernels.push_back(op);
-      return WalkResult::skip();
-    });
+    for (auto function : getOperation().getOps<func::FuncOp>())
+      function.walk<WalkOrder::PreOrder>([&](AlgorithmOpInterface op) {
+        kernels.push_back(op);
+        return WalkResult::skip();
+      });
     Separator separator(getOperation());
     for (Operation *kernel : kernels)
       if (failed(separator.adapt(kernel)))

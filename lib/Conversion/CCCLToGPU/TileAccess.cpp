@@ -40,8 +40,10 @@ Values cccl::getStreamedOutputs(AlgorithmOpInterface op) {
 // Positions
 //===----------------------------------------------------------------------===//
 
-TileAccess::TileAccess(Kernel &k, AlgorithmOpInterface op, bool reverse)
-    : k(k), op(op), reverse(reverse), capacity(k.index(1)) {
+TileAccess::TileAccess(Kernel &k, AlgorithmOpInterface op, FullTiles fullTiles,
+                       bool reverse)
+    : k(k), op(op), fullTiles(fullTiles), reverse(reverse),
+      capacity(k.index(1)) {
   for (OpFoldResult extent : op.getMixedShape())
     capacity = capacity * k.val(extent);
   for (const Values &arrays : {getStreamedInputs(op), getStreamedOutputs(op)})
@@ -89,8 +91,8 @@ struct TileAccess::Vectors {
   SmallVector<int64_t> offsets;
 };
 
-TileAccess::Vectors TileAccess::getVectors(Value array,
-                                           const TileShape &tile) const {
+TileAccess::Vectors TileAccess::getVectors(Value array) const {
+  const TileShape &tile = k.getTuning().tile;
   Type type = getElementTypeOrSelf(array);
   int64_t elementSize = getElementSize(type);
   int64_t width = std::gcd(kMaxVectorBytes, tile.run * elementSize);
@@ -104,17 +106,27 @@ TileAccess::Vectors TileAccess::getVectors(Value array,
       offsets};
 }
 
-Val TileAccess::canUseVectors(ValueRange arrays, const TileShape &tile) const {
+Val TileAccess::areVectorizable(ValueRange arrays) const {
   Val result = k.boolean(true);
   for (Value array : arrays) {
     const Footprint &footprint = footprints.at(array);
-    Vectors vectors = getVectors(array, tile);
+    Vectors vectors = getVectors(array);
     Val start = footprint.address +
                 getOffset(k.index(0), /*length=*/0) * vectors.elementSize;
     result =
         result && footprint.isContiguous && (start % vectors.width).equals(0);
   }
   return result;
+}
+
+Val TileAccess::canUseVectors() const {
+  Val inputsAllow = areVectorizable(getStreamedInputs(op));
+  return inputsAllow && areVectorizable(getStreamedOutputs(op));
+}
+
+Val TileAccess::useVectors(ValueRange arrays) const {
+  return fullTiles == FullTiles::AreVectors ? k.boolean(true)
+                                            : areVectorizable(arrays);
 }
 
 GlobalPointer TileAccess::getRunAddress(Value array, const WarpTile &tile,
@@ -144,7 +156,7 @@ DenseMap<Value, Values> TileAccess::readStreams(const WarpTile &tile) const {
   auto readVectors = [&] {
     Values words;
     for (Value array : arrays) {
-      Vectors vectors = getVectors(array, layout);
+      Vectors vectors = getVectors(array);
       for (int64_t row : llvm::seq(layout.rows))
         words.append(
             getRunAddress(array, tile, row)
@@ -158,19 +170,17 @@ DenseMap<Value, Values> TileAccess::readStreams(const WarpTile &tile) const {
       Values elements =
           readElements(tile, array, k.getMultiDimIdentityMap(shape.size()));
       for (int64_t row : llvm::seq(layout.rows))
-        words.append(getVectors(array, layout)
-                         .pack(k, ArrayRef(elements).slice(row * layout.run,
-                                                           layout.run)));
+        words.append(getVectors(array).pack(
+            k, ArrayRef(elements).slice(row * layout.run, layout.run)));
     }
     return words;
   };
-  Values words =
-      k.choose(canUseVectors(arrays, layout), readVectors, readScalars);
+  Values words = k.choose(useVectors(arrays), readVectors, readScalars);
 
   DenseMap<Value, Values> elements;
   ValueRange rest = words;
   for (Value array : arrays) {
-    Vectors vectors = getVectors(array, layout);
+    Vectors vectors = getVectors(array);
     for (int64_t row = 0; row < layout.rows; ++row) {
       for (int64_t offset : vectors.offsets)
         elements[array].push_back(
@@ -239,7 +249,7 @@ void TileAccess::writeStreams(const WarpTile &tile,
   Values arrays = getStreamedOutputs(op);
   auto writeVectors = [&] {
     for (auto [array, elements] : llvm::zip_equal(arrays, columns)) {
-      Vectors vectors = getVectors(array, layout);
+      Vectors vectors = getVectors(array);
       for (int64_t row : llvm::seq(layout.rows))
         getRunAddress(array, tile, row)
             .storeWords(vectors.pack(k, ArrayRef(elements).slice(
@@ -255,18 +265,29 @@ void TileAccess::writeStreams(const WarpTile &tile,
                                 getIndices(tile, slot));
     return Values();
   };
-  k.choose(canUseVectors(arrays, layout), writeVectors, writeScalars);
+  k.choose(useVectors(arrays), writeVectors, writeScalars);
 }
 
 void TileAccess::store(const WarpTile &tile, ArrayRef<Partial> results) const {
-  if (!tile.isFull()) {
+  auto storeEach = [&] {
     for (int64_t slot : tile.slots())
       k.when(results[slot].exists, [&] {
         emitStore(k, op, getIndices(tile, slot), results[slot].value);
       });
-    return;
-  }
+    return Values();
+  };
+  auto storeAll = [&] {
+    storeFull(tile, results);
+    return Values();
+  };
+  Val allExist = k.boolean(tile.isFull());
+  for (const Partial &result : results)
+    allExist = allExist && result.exists;
+  k.choose(allExist, storeAll, storeEach);
+}
 
+void TileAccess::storeFull(const WarpTile &tile,
+                           ArrayRef<Partial> results) const {
   SmallVector<Values> columns(getStreamedOutputs(op).size());
   for (int64_t slot : tile.slots()) {
     Values indices = getIndices(tile, slot);

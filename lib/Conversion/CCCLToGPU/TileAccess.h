@@ -16,14 +16,20 @@ Values getStreamedOutputs(AlgorithmOpInterface op);
 
 /// Numbers an algorithm's items by position, in the order in which it visits
 /// them, and moves tiles of them through its load and store regions.
-///
-/// Layout and alignment choose only how memory is accessed. The items of a
-/// thread and the code that computes on them stay the same, and so do the bits
-/// of a float result.
 class TileAccess {
 public:
+  enum class FullTiles {
+    /// Layout and alignment choose only how memory is accessed. The items of a
+    /// thread and the code that computes on them stay the same, and so do the
+    /// bits of a float result.
+    HaveAnyLayout,
+    /// The kernel makes a full tile only if `canUseVectors`.
+    AreVectors,
+  };
+
   /// Emits what the host works out about the arrays.
-  TileAccess(Kernel &k, AlgorithmOpInterface op, bool reverse = false);
+  TileAccess(Kernel &k, AlgorithmOpInterface op, FullTiles fullTiles,
+             bool reverse = false);
 
   /// The most items that there can be, which the host knows.
   Val getCapacity() const { return capacity; }
@@ -32,12 +38,15 @@ public:
   void enterKernel();
 
   Val getNumItems() const;
+  /// Whether all streamed arrays are contiguous and aligned.
+  Val canUseVectors() const;
+
   Values getIndices(const WarpTile &tile, int64_t slot) const;
 
   /// An empty slot holds zeros.
   Items load(const WarpTile &tile) const;
 
-  /// In a full tile, every result must exist.
+  /// Stores the results that exist.
   void store(const WarpTile &tile, ArrayRef<Partial> results) const;
 
   /// Prefetches the inputs of a later block, if the tuning asks for that.
@@ -45,8 +54,10 @@ public:
 
 private:
   struct Vectors;
-  Vectors getVectors(Value array, const TileShape &tile) const;
-  Val canUseVectors(ValueRange arrays, const TileShape &tile) const;
+  Vectors getVectors(Value array) const;
+  Val areVectorizable(ValueRange arrays) const;
+  /// The same, or true if the kernel has made sure.
+  Val useVectors(ValueRange arrays) const;
   /// The offset in an array of the lowest of `length` items from `position`.
   Val getOffset(Val position, int64_t length) const;
 
@@ -56,9 +67,11 @@ private:
   Values readElements(const WarpTile &tile, Value array, AffineMap map) const;
   DenseMap<Value, Values> readStreams(const WarpTile &tile) const;
   void writeStreams(const WarpTile &tile, ArrayRef<Values> columns) const;
+  void storeFull(const WarpTile &tile, ArrayRef<Partial> results) const;
 
   Kernel &k;
   mutable AlgorithmOpInterface op;
+  FullTiles fullTiles;
   bool reverse;
   Values shape;
   Val capacity;

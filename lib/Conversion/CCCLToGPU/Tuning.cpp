@@ -36,7 +36,7 @@ constexpr int64_t kMiB = int64_t{1} << 20;
 // clang-format off
 constexpr Entry kTable[] = {
   // family        sm  accum. loaded  threads bytes items resident prefetch
-  {Family::Map,     0, kAny,  kAny,   256,     64,  16,   0,       0},
+  {Family::Map,     0, kAny,  kAny,   256,     64,  32,   0,       0},
   {Family::Reduce,  0, kAny,  kAny,   256,     64,  64,   0,       0},
   {Family::Scan,   90, 8,     16,     512,    128,  32,   2,       4 * kMiB},
   {Family::Scan,    0, 32,    kAny,   256,     64,  16,   0,       0},
@@ -62,6 +62,8 @@ cccl::verifyTuningOptions(Location loc,
   if (!llvm::is_contained({0u, 2u, 4u, 8u, 16u, 32u}, options.treeRadix))
     return emitError(loc, "tree-radix must be 2, 4, 8, 16 or 32, but is ")
            << options.treeRadix;
+  if (options.prefetchBytes < -1)
+    return emitError(loc, "prefetch-bytes cannot be negative");
   return success();
 }
 
@@ -113,14 +115,16 @@ Tuning cccl::getTuning(AlgorithmOpInterface op,
     return option != 0 ? option : fromTable;
   };
   items = choose(options.itemsPerThread, items);
-  run = std::gcd(run, items);
+  run = std::gcd(choose(options.itemsPerRun, run), items);
   TileShape tile{choose(options.blockThreads, entry.threads), items / run, run};
 
   int64_t prefetchBytes =
       options.prefetchBytes >= 0 ? options.prefetchBytes : entry.prefetchBytes;
   bool canPrefetch = options.sm >= kMinPrefetchSm && loadedBytes != 0;
   return {.tile = tile,
-          .residentBlocks = entry.residentBlocks * entry.threads / tile.threads,
+          .residentBlocks =
+              choose(options.residentBlocks,
+                     entry.residentBlocks * entry.threads / tile.threads),
           .prefetchTiles =
               canPrefetch ? prefetchBytes / (tile.getItems() * loadedBytes) : 0,
           .maxBlocks = choose(options.maxBlocks, kMaxReduceBlocks),

@@ -22,6 +22,8 @@ struct TileShape {
   /// The consecutive items that a lane holds in a row.
   int64_t run;
 
+  TileShape getOneRow() const { return {threads, /*rows=*/1, run}; }
+
   int64_t getWarps() const { return threads / kWarpSize; }
   int64_t getItemsPerThread() const { return rows * run; }
   int64_t getItemsPerWarp() const { return kWarpSize * rows * run; }

@@ -1,22 +1,18 @@
-//===- WarpTile.cpp - A warp's share of a tile ----------------------------===//
+//===- WarpTile.cpp - The items that a warp holds -------------------------===//
 
 #include "WarpTile.h"
 
 using namespace mlir;
 using namespace mlir::cccl;
 
-Values WarpTile::specialize(Kernel &k, Val begin, Val end, Val mayBeFull,
-                            function_ref<Values(const WarpTile &)> body,
-                            ValueRange ifEmpty) {
-  TileShape shape = k.getTuning().tile;
-  return k.choose(
-      mayBeFull && begin + shape.getItemsPerWarp() <= end,
-      [&] { return body(full(k, shape, begin)); },
-      [&] {
-        return k.when(
-            begin < end, [&] { return body(partial(k, shape, begin, end)); },
-            ifEmpty);
-      });
+Values WarpTile::forEachPartial(
+    Kernel &k, TileShape shape, Val begin, Val end, ValueRange state,
+    function_ref<Values(const WarpTile &, ValueRange)> body) {
+  int64_t step = shape.getItemsPerWarp();
+  return k.loop(begin, end, step, state, [&](Val position, ValueRange current) {
+    Val count = (end - position).min(step).to(k.getI32Type());
+    return body({k, shape, position, count}, current);
+  });
 }
 
 Val WarpTile::getPositionInTile(int64_t slot) const {
@@ -27,8 +23,8 @@ Val WarpTile::has(int64_t slot) const {
   return count ? getPositionInTile(slot) < *count : k.boolean(true);
 }
 
-Val WarpTile::hasWholeRow(int64_t row) const {
-  return count ? *count >= (row + 1) * kWarpSize * shape.run : k.boolean(true);
+Val WarpTile::hasAll() const {
+  return count ? count->equals(shape.getItemsPerWarp()) : k.boolean(true);
 }
 
 Val WarpTile::getNumLanes(int64_t row) const {

@@ -1,4 +1,4 @@
-//===- WarpTile.h - A warp's share of a tile --------------------*- C++ -*-===//
+//===- WarpTile.h - The items that a warp holds -----------------*- C++ -*-===//
 
 #ifndef CCCL_MLIR_LIB_CONVERSION_CCCLTOGPU_WARPTILE_H
 #define CCCL_MLIR_LIB_CONVERSION_CCCLTOGPU_WARPTILE_H
@@ -10,28 +10,23 @@ namespace mlir::cccl {
 /// One entry for each of a thread's slots, row after row.
 using Items = SmallVector<Values>;
 
-/// The items from `begin` that one warp holds, laid out as `TileShape` says.
+/// The items from `begin` that one warp holds, laid out as a `TileShape` says.
 ///
-/// Code that asks `has` is emitted twice: for a full tile, where the answers
-/// are constant and the guards fold away, and for a partial one.
+/// Code that asks `has` serves both a full tile, where the answers are constant
+/// and the guards fold away, and a partial one.
 class WarpTile {
 public:
   static WarpTile full(Kernel &k, TileShape shape, Val begin) {
-    return {k, shape, begin, std::nullopt};
+    return {k, shape, begin, /*count=*/std::nullopt};
   }
 
-  /// A tile that holds the items before `end`, of which there must be some.
-  static WarpTile partial(Kernel &k, TileShape shape, Val begin, Val end) {
-    return {k, shape, begin,
-            (end - begin).min(shape.getItemsPerWarp()).to(k.getI32Type())};
-  }
-
-  /// Emits `body` for the tile at `begin`, of the items before `end`. A tile
-  /// with no items gives `ifEmpty`. One for which `mayBeFull` is false counts
-  /// as partial.
-  static Values specialize(Kernel &k, Val begin, Val end, Val mayBeFull,
-                           function_ref<Values(const WarpTile &)> body,
-                           ValueRange ifEmpty = {});
+  /// Loops over the items from `begin` to `end` in partial tiles, threading
+  /// `state` through `body`. Guards cost registers and code, and few items take
+  /// this way, so `shape` should be small.
+  static Values
+  forEachPartial(Kernel &k, TileShape shape, Val begin, Val end,
+                 ValueRange state,
+                 function_ref<Values(const WarpTile &, ValueRange)> body);
 
   const TileShape &getShape() const { return shape; }
   bool isFull() const { return !count; }
@@ -39,8 +34,8 @@ public:
 
   /// Whether this thread has an item in `slot`.
   Val has(int64_t slot) const;
-  /// Whether every lane has a whole run in `row`.
-  Val hasWholeRow(int64_t row) const;
+  /// Whether every thread has an item in every slot.
+  Val hasAll() const;
   /// How many lanes have an item in `row`, which may be zero or less.
   Val getNumLanes(int64_t row) const;
 

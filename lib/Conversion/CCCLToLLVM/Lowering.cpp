@@ -14,9 +14,11 @@
 #include "mlir/Conversion/MemRefToLLVM/MemRefToLLVM.h"
 #include "mlir/Conversion/UBToLLVM/UBToLLVM.h"
 #include "mlir/Conversion/VectorToLLVM/ConvertVectorToLLVM.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/LLVMIR/Transforms/LegalizeForExport.h"
+#include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/Matchers.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -73,6 +75,15 @@ struct CpuPrintfLowering : LoweringPattern<gpu::PrintfOp> {
 
 } // namespace
 
+/// Upstream would call an `rsqrt` that libm does not have.
+static LogicalResult expandRsqrt(math::RsqrtOp op, PatternRewriter &rewriter) {
+  ImplicitLocOpBuilder b(op.getLoc(), rewriter);
+  Value one = arith::ConstantOp::create(b, b.getOneAttr(op.getType()));
+  rewriter.replaceOpWithNewOp<arith::DivFOp>(
+      op, one, math::SqrtOp::create(b, op.getOperand()));
+  return success();
+}
+
 Lowering::Lowering(Operation *module)
     : module(module), converter(module->getContext()),
       patterns(module->getContext()), target(*module->getContext()) {
@@ -97,6 +108,7 @@ Lowering::Lowering(Operation *module)
 void Lowering::addCpuPatterns() {
   populateMathToLibmConversionPatterns(patterns, kOverride);
   patterns.add<CpuPrintfLowering>(*this);
+  patterns.add(expandRsqrt, kOverride + 1);
 }
 
 LogicalResult Lowering::renameUserSymbols() {

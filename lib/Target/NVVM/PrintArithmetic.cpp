@@ -57,6 +57,9 @@ LogicalResult FunctionPrinter::printArithmetic(Operation *operation) {
     return failure();
   Value first = operation->getOperand(0);
   Type from = first.getType(), to = operation->getResultTypes().front();
+  // Upstream extends each float for `vprintf`, even a `double`.
+  if (isa<FPExtOp>(operation) && from == to)
+    return define(operation, "bitcast {0} to {1}", typed(first), spellType(to));
   if (touchesHalfPrecision(operation) &&
       !isa<BitcastOp, SelectOp, FreezeOp>(operation)) {
     if (!isa<FPExtOp, FPTruncOp>(operation) || !isa<FloatType>(to))
@@ -113,23 +116,20 @@ LogicalResult FunctionPrinter::printArithmetic(Operation *operation) {
                       temporary("icmp slt {0}, 0", typed(first)), spellType(to),
                       negated, typed(first));
       })
-      .Case([&](UAddWithOverflowOp op) {
-        if (!from.isInteger())
-          return failure();
-        std::string sum =
-            temporary("add {0}, {1}", typed(first), name(op->getOperand(1)));
-        std::string carry = temporary("icmp ugt {0}, {1}", typed(first), sum);
-        return define(op, "insertvalue {0} {1}, i1 {2}, 1", spellType(to),
-                      temporary("insertvalue {0} undef, {1} {2}, 0",
-                                spellType(to), spellType(from), sum),
-                      carry);
+      .Case([&](FTruncOp op) {
+        return isa<FloatType>(to) ? defineIntrinsic(op, getIntrinsic())
+                                  : failure();
       })
       .Case<CountLeadingZerosOp, CountTrailingZerosOp, CtPopOp>(
           [&](Operation *op) {
-            return to.isInteger()
-                       ? defineIntrinsic(op, getIntrinsic(),
-                                         isa<CtPopOp>(op) ? "" : "false")
-                       : failure();
+            bool countsOnes = isa<CtPopOp>(op);
+            if (to.isInteger(1))
+              return define(op, "xor {0}, {1}", typed(first), !countsOnes);
+            if (!to.isInteger(8) && !to.isInteger(16) && !to.isInteger(32) &&
+                !to.isInteger(64))
+              return failure();
+            return defineIntrinsic(op, getIntrinsic(),
+                                   countsOnes ? "" : "false");
           })
       .Default([](Operation *) { return failure(); });
 }

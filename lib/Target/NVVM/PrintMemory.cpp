@@ -37,7 +37,8 @@ LogicalResult FunctionPrinter::printMemory(Operation *operation) {
   };
   return TypeSwitch<Operation *, LogicalResult>(operation)
       .Case([&](AllocaOp op) {
-        if (!isSpellable(op.getElemType()))
+        if (!isSpellable(op.getElemType()) ||
+            op.getType().getAddressSpace() != 0)
           return failure();
         return defineAsBytePointer(
             op, op.getElemType(),

@@ -89,17 +89,22 @@ static Value getUsedOperator(Region &region) {
 
 ParseResult cccl::detail::parseRegions(OpAsmParser &parser, Region &load,
                                        Region &function, Region &store) {
-  auto parseOptionalRegion = [&](StringRef keyword, Region &region) {
-    return failure(succeeded(parser.parseOptionalKeyword(keyword)) &&
-                   parseRegionWithArguments(parser, region));
-  };
-  if (failed(parseOptionalRegion("load", load)))
-    return failure();
-  if (succeeded(parser.parseOptionalKeyword("using"))
-          ? failed(parseUsing(parser, function))
-          : failed(parseOptionalRegion("operator", function)))
-    return failure();
-  return parseOptionalRegion("store", store);
+  SMLoc loc = parser.getCurrentLocation();
+  StringRef keyword;
+  while (succeeded(parser.parseOptionalKeyword(
+      &keyword, {"load", "operator", "using", "store"}))) {
+    Region &region = keyword == "load"    ? load
+                     : keyword == "store" ? store
+                                          : function;
+    if (!region.empty())
+      return parser.emitError(loc)
+             << "'" << keyword << "' repeats a region that the op already has";
+    if (keyword == "using" ? parseUsing(parser, region)
+                           : parseRegionWithArguments(parser, region))
+      return failure();
+    loc = parser.getCurrentLocation();
+  }
+  return success();
 }
 
 void cccl::detail::printRegions(OpAsmPrinter &printer, Operation *,

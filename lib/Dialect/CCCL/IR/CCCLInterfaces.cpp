@@ -22,9 +22,12 @@ unsigned cccl::detail::getDomainRank(Operation *algorithm) {
     return shape->size();
   if (ArrayAttr maps = op.getMapsAttr(); maps && !maps.empty())
     return cast<AffineMapAttr>(maps[0]).getValue().getNumDims();
-  for (OperandRange operands : {op.getInputs(), op.getOutputs()})
-    for (Value operand : operands)
-      if (unsigned rank = getRankOf(operand))
+  for (Value input : op.getInputs())
+    if (unsigned rank = getRankOf(input))
+      return rank;
+  if (!isa<ReduceOp>(op))
+    for (Value output : op.getOutputs())
+      if (unsigned rank = getRankOf(output))
         return rank;
   return 0;
 }

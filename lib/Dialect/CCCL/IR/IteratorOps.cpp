@@ -2,6 +2,7 @@
 
 #include "OpSupport.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/IR/RegionKindInterface.h"
 
 using namespace mlir;
 using namespace mlir::cccl;
@@ -95,7 +96,8 @@ LogicalResult ZipIteratorOp::verify() {
 }
 
 OpFoldResult ZipIteratorOp::fold(FoldAdaptor) {
-  if (getBases().size() == 1 && getBases().front().getType() == getType())
+  if (getBases().size() == 1 && getBases().front().getType() == getType() &&
+      !mayBeGraphRegion(*(*this)->getParentRegion()))
     return getBases().front();
   return {};
 }

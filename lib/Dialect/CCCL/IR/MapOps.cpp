@@ -9,9 +9,6 @@ using namespace mlir::cccl::detail;
 
 LogicalResult TransformOp::verifyRegions() {
   auto op = cast<AlgorithmOpInterface>(getOperation());
-  if (getOutputs().empty() && getStoreRegion().empty())
-    return emitOpError(
-        "needs an output; use 'cccl.for_each' for effects alone");
   if (failed(verifyAlgorithm(op)) ||
       failed(verifyOperatorArguments(op, op.getItemTypes(), "the item")))
     return failure();

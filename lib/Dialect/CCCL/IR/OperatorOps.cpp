@@ -3,6 +3,7 @@
 #include "OpSupport.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/PatternMatch.h"
+#include "mlir/IR/RegionKindInterface.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
@@ -166,7 +167,7 @@ LogicalResult LambdaOp::verifyRegions() {
 LogicalResult ApplyOp::canonicalize(ApplyOp op, PatternRewriter &rewriter) {
   if (auto lambda = op.getCallee().getDefiningOp<LambdaOp>()) {
     // A graph region lets a lambda apply itself.
-    if (lambda->isAncestor(op))
+    if (mayBeGraphRegion(*lambda->getParentRegion()))
       return failure();
     rewriter.replaceOp(
         op, cloneYieldingRegion(rewriter, lambda.getBody(), op.getArguments()));

@@ -13,3 +13,12 @@ LogicalResult AssertOp::canonicalize(AssertOp op, PatternRewriter &rewriter) {
   rewriter.eraseOp(op);
   return success();
 }
+
+LogicalResult AssertOp::verify() {
+  size_t numPlaces = getMessage().count("{}");
+  if (numPlaces != getValues().size())
+    return emitOpError() << "has " << getValues().size()
+                         << " values, but its message has " << numPlaces
+                         << " '{}'";
+  return success();
+}

@@ -1,5 +1,6 @@
 cccl_add_library(CCCLTransforms
   BufferizableOpInterfaceImpl.cpp
+  CheckSupported.cpp
   ExpandOps.cpp
   InsertChecks.cpp
   LowerCopies.cpp

@@ -9,7 +9,6 @@
 #include "mlir/Dialect/Arith/Transforms/Passes.h"
 #include "mlir/Dialect/Complex/IR/Complex.h"
 #include "mlir/Dialect/Math/IR/Math.h"
-#include "mlir/Dialect/Math/Transforms/Passes.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
@@ -97,22 +96,82 @@ static LogicalResult expandSincos(math::SincosOp op,
   return success();
 }
 
-static LogicalResult expandIsNormal(math::IsNormalOp op,
-                                    PatternRewriter &rewriter) {
+/// Upstream's expansion swaps the bounds.
+static LogicalResult expandClamp(math::ClampFOp op, PatternRewriter &rewriter) {
+  Value capped = arith::MinimumFOp::create(rewriter, op.getLoc(), op.getValue(),
+                                           op.getMax());
+  rewriter.replaceOpWithNewOp<arith::MaximumFOp>(op, capped, op.getMin());
+  return success();
+}
+
+/// Each class of floats but NaN is a range of magnitudes.
+template <typename ClassifyOp>
+static LogicalResult expandClassify(ClassifyOp op, PatternRewriter &rewriter) {
   auto type = dyn_cast<FloatType>(op.getOperand().getType());
   if (!type)
     return failure();
+  const llvm::fltSemantics &semantics = type.getFloatSemantics();
+  APFloat lowest = APFloat::getZero(semantics);
+  APFloat highest = APFloat::getLargest(semantics);
+  if (isa<math::IsNormalOp>(op))
+    lowest = APFloat::getSmallestNormalized(semantics);
+  else if (isa<math::IsInfOp>(op))
+    lowest = highest = APFloat::getInf(semantics);
+
   Emitter e(op.getLoc(), rewriter);
   Value magnitude = math::AbsFOp::create(e, op.getOperand());
   auto compare = [&](arith::CmpFPredicate predicate, const APFloat &bound) {
     return Val(e, arith::CmpFOp::create(e, predicate, magnitude,
                                         emitFloat(e, type, bound)));
   };
-  const llvm::fltSemantics &semantics = type.getFloatSemantics();
-  rewriter.replaceOp(op, compare(arith::CmpFPredicate::OGE,
-                                 APFloat::getSmallestNormalized(semantics)) &&
-                             compare(arith::CmpFPredicate::OLE,
-                                     APFloat::getLargest(semantics)));
+  Val isHighEnough = compare(arith::CmpFPredicate::OGE, lowest);
+  rewriter.replaceOp(op, isHighEnough &&
+                             compare(arith::CmpFPredicate::OLE, highest));
+  return success();
+}
+
+static LogicalResult expandAddWithCarry(arith::AddUIExtendedOp op,
+                                        PatternRewriter &rewriter) {
+  Emitter e(op.getLoc(), rewriter);
+  Value sum = e.val(op.getLhs()) + op.getRhs();
+  rewriter.replaceOp(op,
+                     {sum, arith::CmpIOp::create(e, arith::CmpIPredicate::ult,
+                                                 sum, op.getLhs())});
+  return success();
+}
+
+static LogicalResult expandComplexBitcast(complex::BitcastOp op,
+                                          PatternRewriter &rewriter) {
+  Value source = op.getOperand();
+  if (!isElementType(source.getType()) || !isElementType(op.getType()))
+    return failure();
+  Emitter e(op.getLoc(), rewriter);
+  rewriter.replaceOp(op, unpackItem(e, packItem(e, source), op.getType()));
+  return success();
+}
+
+/// Upstream's lowering compares only the low 32 bits.
+static LogicalResult expandSwitch(scf::IndexSwitchOp op,
+                                  PatternRewriter &rewriter) {
+  if (op.getCases().empty())
+    return failure();
+  Emitter e(op.getLoc(), rewriter);
+  Values results;
+  Block *otherwise = nullptr;
+  for (auto [key, body] : llvm::zip(op.getCases(), op.getCaseRegions())) {
+    auto branch = scf::IfOp::create(
+        e, op.getResultTypes(), e.val(op.getArg()).equals(key),
+        /*addThenBlock=*/false, /*addElseBlock=*/false);
+    rewriter.inlineRegionBefore(body, branch.getThenRegion(),
+                                branch.getThenRegion().end());
+    if (otherwise)
+      scf::YieldOp::create(e, branch.getResults());
+    else
+      results = branch.getResults();
+    otherwise = e.createBlock(&branch.getElseRegion());
+  }
+  rewriter.mergeBlocks(&op.getDefaultBlock(), otherwise);
+  rewriter.replaceOp(op, results);
   return success();
 }
 
@@ -145,21 +204,25 @@ namespace {
 
 struct ExpandOps : cccl::impl::ExpandOpsPassBase<ExpandOps> {
   void runOnOperation() override {
-    getOperation()->walk([&](gpu::PrintfOp op) {
-      if (failed(promotePrintfArguments(op)))
-        signalPassFailure();
+    WalkResult printfs = getOperation()->walk([](gpu::PrintfOp op) {
+      return WalkResult(promotePrintfArguments(op));
     });
+    if (printfs.wasInterrupted())
+      return signalPassFailure();
 
     RewritePatternSet patterns(&getContext());
     populateRoundingPatterns(patterns);
     patterns.add(expandMakeStruct).add(expandGetField).add(expandAtomic);
     patterns.add(expandIPowI).add(expandFPowI);
-    patterns.add(expandSincos).add(expandIsNormal);
+    patterns.add(expandSincos).add(expandClamp).add(expandAddWithCarry);
+    patterns.add(expandComplexBitcast).add(expandSwitch);
+    patterns.add(expandClassify<math::IsFiniteOp>);
+    patterns.add(expandClassify<math::IsInfOp>);
+    patterns.add(expandClassify<math::IsNormalOp>);
     arith::populateCeilFloorDivExpandOpsPatterns(patterns);
     arith::populateExpandF4E2M1Patterns(patterns);
     arith::populateExpandF8E8M0Patterns(patterns);
     arith::populateExpandScalingExtTruncPatterns(patterns);
-    math::populateExpansionPatterns(patterns, {"clampf"});
     if (failed(applyPatternsGreedily(getOperation(), std::move(patterns))))
       signalPassFailure();
   }

@@ -51,7 +51,8 @@ struct PrepareEntryPoints
     ModuleOp module = getOperation();
     SmallVector<func::FuncOp> found = findEntryPoints(module);
     if (function.empty() && found.empty())
-      return emitError(module.getLoc(), "found no public function to compile");
+      return emitError(module.getLoc(),
+                       "found no public function to compile at the top level");
     if (function.empty())
       return found;
 

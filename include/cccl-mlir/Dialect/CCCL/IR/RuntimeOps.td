@@ -24,6 +24,7 @@ def CCCL_AssertOp : CCCL_Op<"assert", [MemoryEffects<[MemWrite]>]> {
                        Variadic<Index>:$values);
   let assemblyFormat = "$condition `,` $message (`(` $values^ `)`)? attr-dict";
   let hasCanonicalizeMethod = 1;
+  let hasVerifier = 1;
 }
 
 def CCCL_WorkspaceOp : CCCL_Op<"workspace"> {

@@ -22,6 +22,14 @@ def PrepareEntryPointsPass : Pass<"cccl-prepare-entry-points", "ModuleOp"> {
   let dependentDialects = ["bufferization::BufferizationDialect"];
 }
 
+def CheckSupportedPass : Pass<"cccl-check-supported", "ModuleOp"> {
+  let summary = "Report what the pipelines cannot compile";
+  let description = [{
+    A later pass would fail on these too, but in terms of ops that the user did
+    not write.
+  }];
+}
+
 def NormalizePass : Pass<"cccl-normalize", "ModuleOp"> {
   let summary = "Fold operators and iterators into the algorithms' regions";
   let description = [{

@@ -1,0 +1,81 @@
+//===- CheckSupported.cpp - What the pipelines cannot compile -------------===//
+
+#include "cccl-mlir/Dialect/CCCL/IR/CCCLOps.h"
+#include "cccl-mlir/Dialect/CCCL/Transforms/Passes.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+
+namespace mlir::cccl {
+#define GEN_PASS_DEF_CHECKSUPPORTEDPASS
+#include "cccl-mlir/Dialect/CCCL/Transforms/Passes.h.inc"
+} // namespace mlir::cccl
+
+using namespace mlir;
+using namespace mlir::cccl;
+
+constexpr StringLiteral kDialects[] = {
+    "arith", "bufferization", "cccl", "cf",     "complex", "func",  "index",
+    "math",  "memref",        "scf",  "tensor", "ub",      "vector"};
+
+static bool computesOnTensors(Operation *op) {
+  if (auto select = dyn_cast<arith::SelectOp>(op))
+    return isa<TensorType>(select.getCondition().getType());
+  return isa<tensor::GenerateOp, tensor::PadOp, tensor::SplatOp>(op) ||
+         (op->hasTrait<OpTrait::Elementwise>() &&
+          llvm::any_of(op->getResultTypes(), llvm::IsaPred<TensorType>));
+}
+
+static LogicalResult checkArrayType(Operation *op, Type type) {
+  auto array = dyn_cast<BaseMemRefType>(type);
+  if (array && array.getMemorySpace())
+    return op->emitOpError("makes an array in a memory space; leave it out, "
+                           "since the device decides where arrays live");
+  if (array && isa<memref::AllocOp, memref::AllocaOp>(op) &&
+      !cast<MemRefType>(array).getLayout().isIdentity())
+    return op->emitOpError(
+        "must be row-major; take a view of it for another layout");
+  return success();
+}
+
+static LogicalResult check(Operation *op, ModuleOp module) {
+  bool isDefinition = isa<ExternOp, func::FuncOp, memref::GlobalOp>(op);
+  if (op->getParentOp() == module && !isDefinition)
+    return op->emitOpError("cannot be at the top level, which holds only "
+                           "functions, external functions and globals");
+  if (isDefinition && op->getParentOp() != module)
+    return op->emitOpError("must be at the top level");
+  if (isDefinition && SymbolTable::getSymbolName(op).strref().contains('\0'))
+    return op->emitOpError("has a null character in its name");
+
+  if (!llvm::is_contained(kDialects, op->getName().getDialectNamespace()) &&
+      !isa<gpu::PrintfOp>(op))
+    return op->emitOpError("is not supported");
+  if (computesOnTensors(op))
+    return op->emitOpError("is not supported on tensors; use 'cccl.transform'");
+  if (isa<memref::AtomicRMWOp, memref::GenericAtomicRMWOp>(op)) {
+    Type type = op->getResultTypes().front();
+    if (!isElementType(type) || type.isInteger(1))
+      return op->emitOpError() << "is not supported on " << type;
+  }
+  return success(llvm::all_of(op->getResultTypes(), [&](Type type) {
+    return succeeded(checkArrayType(op, type));
+  }));
+}
+
+namespace {
+
+struct CheckSupported : cccl::impl::CheckSupportedPassBase<CheckSupported> {
+  void runOnOperation() override {
+    ModuleOp module = getOperation();
+    WalkResult result = module.getBody()->walk<WalkOrder::PreOrder>(
+        [&](Operation *op) { return WalkResult(check(op, module)); });
+    if (result.wasInterrupted())
+      return signalPassFailure();
+    markAllAnalysesPreserved();
+  }
+};
+
+} // namespace
