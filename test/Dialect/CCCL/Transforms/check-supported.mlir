@@ -1,0 +1,103 @@
+// RUN: cccl-opt %s --cccl-check-supported --split-input-file --verify-diagnostics
+
+cccl.extern @declared()
+memref.global "private" @global : memref<i8> = dense<0>
+func.func @supported(%which: i1, %x: tensor<4xf32>, %byte: i8) {
+  %chosen = arith.select %which, %x, %x : tensor<4xf32>
+  %global = memref.get_global @global : memref<i8>
+  memref.atomic_rmw addi %byte, %global[] : (i8, memref<i8>) -> i8
+  gpu.printf "text"
+  return
+}
+
+// -----
+
+func.func private @neighbour()
+// expected-error @below {{cannot be at the top level, which holds only functions, external functions and globals}}
+module @nested {}
+
+// -----
+
+// expected-error @below {{'cccl.for_each' op cannot be at the top level}}
+cccl.for_each shape(4) operator (%i: index) { cccl.yield }
+
+// -----
+
+func.func @outer() {
+  // expected-error @below {{'builtin.module' op is not supported}}
+  builtin.module {}
+  return
+}
+
+// -----
+
+// expected-error @below {{has a null character in its name}}
+func.func @"a\00b"() { return }
+
+// -----
+
+func.func @barrier() {
+  cccl.for_each shape(4)
+    operator (%i: index) {
+      // expected-error @below {{'gpu.barrier' op is not supported}}
+      gpu.barrier
+      cccl.yield
+    }
+  return
+}
+
+// -----
+
+func.func @linalg(%x: memref<4xf32>) {
+  // expected-error @below {{'linalg.copy' op is not supported}}
+  linalg.copy ins(%x : memref<4xf32>) outs(%x : memref<4xf32>)
+  return
+}
+
+// -----
+
+func.func @elementwise(%x: tensor<4xf32>) {
+  // expected-error @below {{is not supported on tensors; use 'cccl.transform'}}
+  %0 = arith.addf %x, %x : tensor<4xf32>
+  return
+}
+
+// -----
+
+func.func @select(%which: tensor<4xi1>, %x: tensor<4xf32>) {
+  // expected-error @below {{is not supported on tensors}}
+  %0 = arith.select %which, %x, %x : tensor<4xi1>, tensor<4xf32>
+  return
+}
+
+// -----
+
+func.func @splat(%value: f32) {
+  // expected-error @below {{is not supported on tensors}}
+  %0 = tensor.splat %value : tensor<4xf32>
+  return
+}
+
+// -----
+
+func.func @atomic(%flag: memref<i1>, %value: i1) {
+  // expected-error @below {{is not supported on 'i1'}}
+  memref.atomic_rmw ori %value, %flag[] : (i1, memref<i1>) -> i1
+  return
+}
+
+// -----
+
+func.func @memory_space() {
+  // expected-error @below {{makes an array in a memory space; leave it out}}
+  %0 = memref.alloca() : memref<f32, #gpu.address_space<workgroup>>
+  return
+}
+
+// -----
+
+func.func @layout() {
+  // expected-error @below {{must be row-major; take a view of it for another layout}}
+  %0 = memref.alloc() : memref<4xf32, strided<[2]>>
+  return
+}
