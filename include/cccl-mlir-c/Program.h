@@ -199,12 +199,13 @@ typedef struct CcclArray {
 ///
 /// On `cuda` the work goes on `stream` (a CUstream; null is the legacy default
 /// stream), and arrays in GPU memory are used where they lie. If some arrays
-/// are in host memory they are copied to the GPU, those that the function writes
-/// are copied back, and the call waits for them.
-CCCL_MLIR_EXPORT CcclError *
-ccclFunctionCall(const CcclFunction *function, const CcclArray *arguments,
-                 size_t numArguments, CcclResult **results, size_t numResults,
-                 void *stream);
+/// are in host memory they are copied to the GPU, those that the function
+/// writes are copied back, and the call waits for them.
+CCCL_MLIR_EXPORT CcclError *ccclFunctionCall(const CcclFunction *function,
+                                             const CcclArray *arguments,
+                                             size_t numArguments,
+                                             CcclResult **results,
+                                             size_t numResults, void *stream);
 
 /// A view of the result, valid until the result is destroyed. On `cuda` an
 /// array is in GPU memory, and ready in the order of the call's stream.

@@ -33,6 +33,9 @@ runtime::Error Compilation::takeError() {
   // The caller marks an error that has no location.
   StringRef message = StringRef(diagnostics).rtrim();
   message.consume_front("<unknown>:0: error: ");
+  // `gpu-module-to-binary` adds this to the error that says what happened.
+  message.consume_back(
+      "\n<unknown>:0: error: An error happened while serializing the module.");
   return {errorKind, message.str()};
 }
 
@@ -50,7 +53,11 @@ LogicalResult Compilation::parse(Source source) {
   sources.AddNewSourceBuffer(
       llvm::MemoryBuffer::getMemBufferCopy(content, source.name), SMLoc());
   module = parseSourceFile<ModuleOp>(sources, &context);
-  return success(static_cast<bool>(module));
+  if (!module)
+    return failure();
+  // An implicit module is at line 0, which would only confuse.
+  (*module)->setLoc(UnknownLoc::get(&context));
+  return success();
 }
 
 LogicalResult

@@ -24,6 +24,7 @@ void cccl::buildBufferizationPipeline(OpPassManager &pm) {
   pm.addPass(createCheckSupportedPass());
   pm.addPass(createLiftControlFlowToSCFPass());
   pm.addPass(createNormalizePass());
+  pm.addPass(createInsertLengthChecksPass());
   pm.addPass(createInlinerPass());
   pm.addPass(createSymbolDCEPass());
   addCleanup(pm);
@@ -42,7 +43,7 @@ void cccl::buildBufferizationPipeline(OpPassManager &pm) {
   pm.addPass(bufferization::createBufferDeallocationSimplificationPass());
   addCleanup(pm);
   pm.addPass(createLowerCopiesPass());
-  pm.addPass(createInsertChecksPass());
+  pm.addPass(createInsertBufferChecksPass());
 }
 
 static void addKernelPasses(OpPassManager &pm,

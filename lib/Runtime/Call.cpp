@@ -120,21 +120,6 @@ std::unique_ptr<OwnedArray> Call::makeArray(Allocation::Kind kind,
   return std::make_unique<HostArray>(view, std::move(owner));
 }
 
-/// The owner is null if the call did not allocate `pointer`.
-Result<Call::Returned> Call::takeAllocation(void *pointer) {
-  for (const Returned &earlier : returned)
-    if (earlier.allocation.range.data == pointer)
-      return earlier;
-  auto found = std::ranges::find_if(allocations, startsAt(pointer));
-  if (found == allocations.end() || found->kind == Allocation::Workspace)
-    return Returned{{Allocation::Device}};
-  Result<std::shared_ptr<void>> owner = makeOwner(*found);
-  RETURN_IF_FAILED(owner);
-  returned.push_back({*found, std::move(*owner)});
-  allocations.erase(found);
-  return returned.back();
-}
-
 static Result<std::unique_ptr<OwnedArray>> takeScalar(const ValueType &type,
                                                       const void *slot) {
   Result<HostBuffer> buffer = allocateHostBuffer(type.element.size);
@@ -156,20 +141,25 @@ Result<std::unique_ptr<OwnedArray>> Call::takeArray(const ValueType &type,
       addBytes(descriptor->aligned, descriptor->offset * type.element.size),
       type.element.size, rank, sizes, strides.data()};
 
-  Result<Returned> taken = takeAllocation(descriptor->allocated);
-  RETURN_IF_FAILED(taken);
-  if (!taken->owner) {
-    // An argument or a global, which the result may outlive.
+  auto taken =
+      std::ranges::find_if(allocations, startsAt(descriptor->allocated));
+  if (taken == allocations.end() || taken->kind == Allocation::Workspace) {
+    // An argument, a global or an earlier result. Each result owns its memory.
     ByteRange span = getSpan(view);
     Result<void *> spanCopy = allocate(Allocation::Device, span.size);
     RETURN_IF_FAILED(spanCopy);
     if (span.size != 0)
       RETURN_IF_FAILED(copy(*spanCopy, span.data, span.size));
     view = getRelocatedView(view, *spanCopy);
-    taken = takeAllocation(*spanCopy);
-    RETURN_IF_FAILED(taken);
+    taken = std::ranges::find_if(allocations, startsAt(*spanCopy));
   }
-  return makeArray(taken->allocation.kind, view, std::move(taken->owner));
+  if (taken == allocations.end())
+    return makeArray(Allocation::Device, view, /*owner=*/nullptr);
+  Result<std::shared_ptr<void>> owner = makeOwner(*taken);
+  RETURN_IF_FAILED(owner);
+  Allocation::Kind kind = taken->kind;
+  allocations.erase(taken);
+  return makeArray(kind, view, std::move(*owner));
 }
 
 //===----------------------------------------------------------------------===//
@@ -227,6 +217,5 @@ Result<Results> Call::run(PackedFunction entry,
   for (const Allocation &allocation : allocations)
     keepFirstError(release(allocation));
   allocations.clear();
-  returned.clear();
   return results;
 }

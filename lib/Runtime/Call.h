@@ -80,19 +80,12 @@ protected:
   const Signature &getSignature() const { return signature; }
 
 private:
-  /// An allocation that has passed to one or more results.
-  struct Returned {
-    Allocation allocation;
-    std::shared_ptr<void> owner;
-  };
-
   void *allocateSlot(const ValueType &type);
   Status invoke(PackedFunction entry, void **slots);
   Result<Results> execute(PackedFunction entry,
                           std::span<const CcclArray> arguments);
   Result<std::unique_ptr<OwnedArray>> takeArray(const ValueType &type,
                                                 const void *slot);
-  Result<Returned> takeAllocation(void *pointer);
 
   const Signature &signature;
 
@@ -101,7 +94,6 @@ private:
   std::pmr::monotonic_buffer_resource arena{arenaBytes.data(),
                                             arenaBytes.size()};
   std::pmr::vector<Allocation> allocations{&arena};
-  std::pmr::vector<Returned> returned{&arena};
 
   std::jmp_buf landing;
   Status failure;

@@ -1,4 +1,4 @@
-// RUN: cccl-opt %s --split-input-file --verify-diagnostics --cccl-insert-checks
+// RUN: cccl-opt %s --split-input-file --verify-diagnostics --cccl-insert-buffer-checks
 // RUN: cccl-opt %s --split-input-file --verify-diagnostics --convert-cccl-to-loops
 // RUN: cccl-opt %s --split-input-file --verify-diagnostics --convert-cccl-to-gpu
 

@@ -19,7 +19,7 @@ protected:
 };
 } // namespace
 
-TEST_F(HostCall, ResultsShareAnAllocationAndOutliveTheProgram) {
+TEST_F(HostCall, ResultsOwnTheirMemoryAndOutliveTheProgram) {
   Results results = valueOf(run(
       [](void **slots) {
         MemRef<1> all = allocateMemRef(6);
@@ -33,8 +33,8 @@ TEST_F(HostCall, ResultsShareAnAllocationAndOutliveTheProgram) {
   host.reset();
   auto *base = static_cast<int32_t *>(results[0]->getView().data);
   EXPECT_EQ(reinterpret_cast<uintptr_t>(base) % 256, 0U);
-  EXPECT_EQ(results[1]->getView().data, base + 5);
   EXPECT_EQ(results[1]->getView().strides[1], -12);
+  std::fill_n(base, 6, -1);
   results[0].reset();
   EXPECT_EQ(read(*results[1]), (Ints{5, 2, 4, 1}));
   EXPECT_EQ(read(*results[2]), Ints{42});

@@ -158,7 +158,7 @@ TEST_F(Toolkit, WrongArchitecture) {
             "target, sm_90; build it for sm_90 or older");
   EXPECT_CONTAINS(errorOf(link(std::array{kernel, add}, 91, LinkOutput::Cubin)),
                   "CUDA 13 cannot compile for sm_91");
-  EXPECT_CONTAINS(errorOf(compileNvvmIr(kKernelIr, 91)), "compute_91");
+  EXPECT_CONTAINS(errorOf(compileNvvmIr(kKernelIr, 91)), "does not know sm_91");
 }
 
 TEST_F(Toolkit, NotLtoIr) {

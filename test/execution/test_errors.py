@@ -210,3 +210,71 @@ def test_simulator_reports_a_gather_out_of_bounds(build):
     x = np.arange(600)
     program(table[:600], x)
     check(x, np.arange(1, 601))
+
+
+@pytest.mark.parametrize(
+    ("rows", "columns", "error", "message"),
+    [(2**32, 2**32, MemoryError, "out of memory"), (-2, -3, ExecutionError, "negative")],
+)
+def test_sizes_whose_product_looks_small(build, rows, columns, error, message):
+    program = build("""
+    func.func @main(%x: tensor<i32>, %m: index, %n: index) -> tensor<?x?xi32> {
+      %empty = tensor.empty(%m, %n) : tensor<?x?xi32>
+      %result = cccl.transform ins(%x : tensor<i32>) outs(%empty : tensor<?x?xi32>)
+      return %result : tensor<?x?xi32>
+    }""")
+    with pytest.raises(error, match=message):
+        program(np.array(7, i32), rows, columns)
+
+
+def test_length_of_an_input_that_the_load_ignores(build):
+    program = build("""
+    func.func @main(%x: tensor<?xi32>, %y: tensor<?xi32>) -> tensor<?xi32> {
+      %r = cccl.transform ins(%x, %y : tensor<?xi32>, tensor<?xi32>) outs(%x : tensor<?xi32>)
+        load (%i: index, %a: i32, %b: i32) { cccl.yield %a : i32 }
+      return %r : tensor<?xi32>
+    }""")
+    with pytest.raises(ExecutionError, match=r"input 1 has length 3 .* has 2"):
+        program(np.ones(2, i32), np.ones(3, i32))
+
+
+def test_domain_too_large_to_count(build):
+    program = build("""
+    func.func @main(%n: index, %calls: memref<i32>) {
+      %one = arith.constant 1 : i32
+      cccl.for_each shape(%n, %n) operator (%i: index, %j: index) {
+        memref.atomic_rmw addi %one, %calls[] : (i32, memref<i32>) -> i32
+        cccl.yield
+      }
+      return
+    }""")
+    calls = np.array(0, i32)
+    with pytest.raises(ExecutionError, match="more items than 64 bits can count"):
+        program(2**32, calls)
+    program(7, calls)
+    check(calls, 49)
+
+
+@pytest.mark.parametrize("role", ["init", "count"])
+def test_output_over_init_or_count(build, role):
+    ir = """
+    func.func @main(%x: memref<?xi32>, %one: memref<i32>, %out: memref<?xi32>) {
+      cccl.scan $role(%one : memref<i32>) ins(%x : memref<?xi32>) outs(%out : memref<?xi32>)
+        operator<arith.addi i32>
+      return
+    }"""
+    x, out = np.ones(1000, i32), np.full(1000, 1000, i32)
+    with pytest.raises(ExecutionError, match=f"output 0 overlaps the {role}"):
+        build(ir, role=role)(x, out[-1, ...], out)
+
+
+def test_outputs_over_each_other(build):
+    program = build("""
+    func.func @main(%x: memref<?xi32>, %a: memref<?xi32>, %b: memref<?xi32>) {
+      cccl.transform ins(%x, %x : memref<?xi32>, memref<?xi32>)
+          outs(%a, %b : memref<?xi32>, memref<?xi32>)
+      return
+    }""")
+    out = np.zeros(11, i32)
+    with pytest.raises(ExecutionError, match="output 1 overlaps output 0"):
+        program(np.ones(10, i32), out[1:], out[:-1])

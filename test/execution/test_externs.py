@@ -174,6 +174,11 @@ def test_external_iterators(build, draw, link):
         program(n, x, out)
         check(out, expected, f"n={n}")
 
+        # A tensor has no layout, so any view of the same values will do.
+        out[: 2 * n : 2] = 0
+        program(n, x.repeat(2)[::2], out)
+        check(out, expected, f"strided, n={n}")
+
 
 def test_state_is_read_before_its_tensor_is_overwritten(build, draw, link):
     ir = """

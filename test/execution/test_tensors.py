@@ -219,3 +219,21 @@ def test_branch_gives_an_argument_or_a_new_tensor(build, draw, body):
     program, x = build(ir, scan=scan), draw(i32, 600)
     check(program(x, True), running_total(x))
     check(program(x, False), x)
+
+
+def test_each_thread_has_its_own_temporary(build, draw):
+    # The atomic lets other threads run between the write and the read.
+    program = build("""
+    func.func @main(%x: tensor<?xi32>, %k: index, %sum: memref<i32>) -> tensor<?xi32> {
+      %shared = tensor.empty() : tensor<4xi32>
+      %r = cccl.transform ins(%x : tensor<?xi32>) outs(%x : tensor<?xi32>) operator (%v: i32) {
+        %from = cccl.counting_iterator %v : i32
+        %own = cccl.transform ins(%from : !cccl.input_iterator<i32>) outs(%shared : tensor<4xi32>)
+        memref.atomic_rmw addi %v, %sum[] : (i32, memref<i32>) -> i32
+        %picked = tensor.extract %own[%k] : tensor<4xi32>
+        cccl.yield %picked : i32
+      }
+      return %r : tensor<?xi32>
+    }""")
+    x = draw(i32, 1000)
+    check(program(x, 2, np.array(0, i32)), x + 2)

@@ -48,6 +48,22 @@ def test_no_inputs(build):
         check((filled, iota), (np.full(n, -7), np.arange(n)), f"n={n}")
 
 
+def test_no_outputs(build, draw):
+    program = build("""
+    func.func @main(%x: memref<?xi64>, %sum: memref<i64>) {
+      cccl.transform ins(%x : memref<?xi64>)
+        operator (%v: i64) {
+          memref.atomic_rmw addi %v, %sum[] : (i64, memref<i64>) -> i64
+          cccl.yield
+        }
+      return
+    }""")
+    for n in SIZES:
+        x, result = draw(np.int64, n), np.array(0)
+        program(x, result)
+        check(result, x.sum(), f"n={n}")
+
+
 @small_and_default
 def test_many_arrays_of_mixed_sizes(build, draw, tiling):
     ir = """

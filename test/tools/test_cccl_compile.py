@@ -116,7 +116,7 @@ def test_a_required_flag(cccl_compile, given, missing):
 
 @pytest.mark.parametrize("arch", ["hopper", "sm_50", "sm_999"])
 def test_a_bad_architecture(cccl_compile, arch):
-    assert arch.removeprefix("sm") in cccl_compile.fail(SUM, f"--arch={arch}")
+    assert arch in cccl_compile.fail(SUM, f"--arch={arch}")
 
 
 def test_binary_output_is_kept_from_a_terminal(cccl_compile):

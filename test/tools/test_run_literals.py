@@ -68,7 +68,7 @@ def test_struct_input(cccl_run, tmp_path, spelling):
         (tensor("bf16"), "2xbf16=0.1 1e+38"),
         (tensor("i32", 2), "2x2xi32=[1 -2][3 4]"),
         (tensor("i32", 3), "2x1x2xi32=[[1 2]][[3 4]]"),
-        (tensor("i32", 2), "3x0xi32"),
+        (tensor("i32", 2), "1000000000000x0xi32"),
         (tensor("i1"), "2xi1=true false"),
         (tensor("complex<f64>"), "1xcomplex<f64>=(1,-2.5)"),
         (tensor(NESTED), "1xstruct<i1,struct<i16,complex<f32>>>=(true,(-2,(3,4)))"),

@@ -21,6 +21,28 @@ namespace mlir::cccl {
 using namespace mlir;
 using namespace mlir::cccl;
 
+/// The product of `sizes`. If one is negative or the product overflows, it is a
+/// count that the runtime refuses for that reason.
+static Value multiplyWithoutWrapping(OpBuilder &builder, Location loc,
+                                     ValueRange sizes) {
+  if (sizes.size() <= 1)
+    return sizes.empty() ? createI64(builder, loc, 1) : sizes.front();
+  ImplicitLocOpBuilder b(loc, builder);
+  Value zero = createI64(b, loc, 0),
+        scale = createConstant(b, loc, b.getI32Type(), 0);
+  Value product = createI64(b, loc, 1), least = zero;
+  for (Value size : sizes) {
+    product = LLVM::CallIntrinsicOp::create(
+                  b, b.getI64Type(), b.getStringAttr("llvm.smul.fix.sat"),
+                  ValueRange{product, size, scale})
+                  .getResult(0);
+    least = LLVM::SMinOp::create(b, least, size);
+  }
+  return LLVM::SelectOp::create(
+      b, LLVM::ICmpOp::create(b, LLVM::ICmpPredicate::slt, least, zero), least,
+      product);
+}
+
 namespace {
 
 template <typename Op>
@@ -61,7 +83,8 @@ protected:
     this->getMemRefDescriptorSizes(op.getLoc(), type, dynamicSizes, rewriter,
                                    sizes, strides, count,
                                    /*sizeInBytes=*/false);
-    Value pointer = allocate(count);
+    Value pointer =
+        allocate(multiplyWithoutWrapping(rewriter, op.getLoc(), sizes));
     rewriter.replaceOp(
         op, {this->createMemRefDescriptor(op.getLoc(), type, pointer, pointer,
                                           sizes, strides, rewriter)});

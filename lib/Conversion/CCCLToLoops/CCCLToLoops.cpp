@@ -25,6 +25,10 @@ using ItemFn =
 static Values forEachItem(Emitter &e, AlgorithmOpInterface op, bool reverse,
                           ValueRange state, ItemFn body) {
   Values shape = emitCountedShape(e, op), indices;
+  // The outer sizes of an empty domain may be huge.
+  for (Value size : llvm::drop_begin(shape, !shape.empty()))
+    shape.front() = e.select(e.val(size).equals(0), size, shape.front());
+
   std::function<Values(ValueRange)> emitLoops = [&](ValueRange outer) {
     if (indices.size() == shape.size()) {
       Values elements;

@@ -67,8 +67,11 @@ static Result<std::string> compile(const Nvvm &nvvm, nvvmProgram program,
   RETURN_IF_FAILED(check(
       nvvm.nvvmAddModuleToProgram(program, ir.data(), ir.size(), "kernels")));
   // The compiler assumes valid IR.
-  RETURN_IF_FAILED(
-      check(nvvm.nvvmVerifyProgram(program, options.size(), options.data())));
+  nvvmResult verdict =
+      nvvm.nvvmVerifyProgram(program, options.size(), options.data());
+  if (verdict == NVVM_ERROR_INVALID_OPTION)
+    return makeError(CcclErrorCompile, "this libNVVM does not know sm_", arch);
+  RETURN_IF_FAILED(check(verdict));
   RETURN_IF_FAILED(check(nvvm.nvvmLazyAddModuleToProgram(
       program, nvvm.libdevice.data(), nvvm.libdevice.size(), "libdevice")));
   RETURN_IF_FAILED(

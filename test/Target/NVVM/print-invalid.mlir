@@ -83,6 +83,6 @@ gpu.module @global [#cccl.nvvm_target<sm = 90>] {
 
 // -----
 
-// expected-error @below {{compute_7 is an unsupported option}}
+// expected-error @below {{this libNVVM does not know sm_7}}
 // expected-error @below {{serializing}}
 gpu.module @architecture [#cccl.nvvm_target<sm = 7>] {}

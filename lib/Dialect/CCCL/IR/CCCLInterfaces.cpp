@@ -32,13 +32,16 @@ unsigned cccl::detail::getDomainRank(Operation *algorithm) {
   return 0;
 }
 
-std::string cccl::describeOperand(OpOperand &inputOrOutput) {
-  auto op = cast<AlgorithmOpInterface>(inputOrOutput.getOwner());
-  // The inputs and then the outputs are an algorithm's first operands.
-  size_t number = inputOrOutput.getOperandNumber();
-  size_t numInputs = op.getInputs().size();
-  return number < numInputs ? "input " + std::to_string(number)
-                            : "output " + std::to_string(number - numInputs);
+std::string cccl::describeOperand(OpOperand &array) {
+  auto op = cast<AlgorithmOpInterface>(array.getOwner());
+  // An algorithm's operands start with its inputs, outputs, shape and count.
+  size_t number = array.getOperandNumber();
+  if (number < op.getInputs().size())
+    return "input " + std::to_string(number);
+  number -= op.getInputs().size();
+  if (number < op.getOutputs().size())
+    return "output " + std::to_string(number);
+  return array.get() == op.getCount() ? "the count" : "the init";
 }
 
 SmallVector<OpFoldResult> AlgorithmOpInterface::getMixedShape() {

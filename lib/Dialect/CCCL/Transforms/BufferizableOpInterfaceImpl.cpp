@@ -3,8 +3,12 @@
 #include "cccl-mlir/Dialect/CCCL/Transforms/BufferizableOpInterfaceImpl.h"
 
 #include "cccl-mlir/Dialect/CCCL/IR/CCCLOps.h"
+#include "cccl-mlir/Dialect/CCCL/Utils/Algorithms.h"
+#include "cccl-mlir/Dialect/CCCL/Utils/Arrays.h"
 #include "mlir/Dialect/Bufferization/IR/BufferizableOpInterface.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;
 using namespace mlir::bufferization;
@@ -30,6 +34,31 @@ getBufferOperands(Operation *op, RewriterBase &rewriter,
     operand = *buffer;
   }
   return operands;
+}
+
+/// `buffer`, or a contiguous copy if it turns out not to be one. A tensor has
+/// no layout, so its user cannot see to that.
+static Value makeContiguous(Emitter &e, TypedValue<MemRefType> buffer) {
+  MemRefType type = buffer.getType();
+  if (type.getLayout().isIdentity())
+    return buffer;
+  auto copy = [&]() -> Value {
+    Value rowMajor = memref::AllocOp::create(
+        e, memref::getMixedSizes(e, e.getLoc(), buffer), type.getElementType());
+    memref::CopyOp::create(e, buffer, rowMajor);
+    return rowMajor;
+  };
+  Type anyLayout = getMemRefTypeWithFullyDynamicLayout(
+      RankedTensorType::get(type.getShape(), type.getElementType()));
+  auto forgetLayout = [&](Value array) {
+    return Values{e.createOrFold<memref::CastOp>(anyLayout, array)};
+  };
+  return e
+      .choose(
+          Footprint(e, buffer).isContiguous,
+          [&] { return forgetLayout(buffer); },
+          [&] { return forgetLayout(copy()); })
+      .front();
 }
 
 /// The position of `operand` among the outputs, if it is one.
@@ -81,6 +110,10 @@ struct AlgorithmModel
            });
   }
 
+  /// Threads run a region at once, so each needs its own copy of what it
+  /// writes.
+  bool isParallelRegion(Operation *, unsigned) const { return true; }
+
   LogicalResult bufferize(Operation *op, RewriterBase &rewriter,
                           const BufferizationOptions &options,
                           BufferizationState &state) const {
@@ -130,6 +163,13 @@ struct CallExternModel : ReadOnlyModel<CallExternModel, CallExternOp> {
         getBufferOperands(op, rewriter, options, state);
     if (failed(operands))
       return failure();
+    for (auto [operand, buffer] : llvm::zip(op->getOperands(), *operands)) {
+      if (!isa<TensorType>(operand.getType()))
+        continue;
+      Emitter e(op->getLoc(), rewriter);
+      e.setInsertionPoint(findOutermostAlgorithm(op, operand));
+      buffer = makeContiguous(e, cast<TypedValue<MemRefType>>(buffer));
+    }
     rewriter.modifyOpInPlace(op, [&] { op->setOperands(*operands); });
     return success();
   }
@@ -165,6 +205,7 @@ void attach(MLIRContext *context) {
 void cccl::registerBufferizableOpInterfaceExternalModels(
     DialectRegistry &registry) {
   registry.addExtension(+[](MLIRContext *context, CCCLDialect *) {
+    context->loadDialect<memref::MemRefDialect, scf::SCFDialect>();
     attach<AlgorithmModel, ForEachOp, ReduceOp, ScanOp, TransformOp>(context);
     attach<RefusingModel, ExternalIteratorOp, LambdaOp, OperatorOp,
            TransformIteratorOp, ZipIteratorOp>(context);

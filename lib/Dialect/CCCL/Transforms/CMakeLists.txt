@@ -1,8 +1,8 @@
 cccl_add_library(CCCLTransforms
   BufferizableOpInterfaceImpl.cpp
+  Checks.cpp
   CheckSupported.cpp
   ExpandOps.cpp
-  InsertChecks.cpp
   LowerCopies.cpp
   NormalForm.cpp
   Normalize.cpp

@@ -45,14 +45,15 @@ static LogicalResult check(Operation *op, ModuleOp module) {
   if (op->getParentOp() == module && !isDefinition)
     return op->emitOpError("cannot be at the top level, which holds only "
                            "functions, external functions and globals");
-  if (isDefinition && op->getParentOp() != module)
-    return op->emitOpError("must be at the top level");
   if (isDefinition && SymbolTable::getSymbolName(op).strref().contains('\0'))
     return op->emitOpError("has a null character in its name");
 
   if (!llvm::is_contained(kDialects, op->getName().getDialectNamespace()) &&
       !isa<gpu::PrintfOp>(op))
     return op->emitOpError("is not supported");
+  if (isa<func::ConstantOp>(op))
+    return op->emitOpError(
+        "is not supported; pass a function as a 'cccl.operator'");
   if (computesOnTensors(op))
     return op->emitOpError("is not supported on tensors; use 'cccl.transform'");
   if (isa<memref::AtomicRMWOp, memref::GenericAtomicRMWOp>(op)) {

@@ -1,5 +1,6 @@
 //===- LowerCopies.cpp - Copies as transforms -----------------------------===//
 
+#include "Checks.h"
 #include "cccl-mlir/Dialect/CCCL/Transforms/NormalForm.h"
 #include "cccl-mlir/Dialect/CCCL/Transforms/Passes.h"
 #include "cccl-mlir/Dialect/CCCL/Utils/Emitter.h"
@@ -18,7 +19,11 @@ static LogicalResult emitCopy(Emitter &e, Value source, Value target) {
   if (!isArrayType(source.getType()) || !isArrayType(target.getType()))
     return e.emitError("cannot copy ")
            << source.getType() << ", which is not a ranked array of elements";
-  return rewriteToNormalForm(TransformOp::create(e, source, target));
+  auto copy = TransformOp::create(e, source, target);
+  if (failed(rewriteToNormalForm(copy)))
+    return failure();
+  insertLengthChecks(copy);
+  return success();
 }
 
 /// Allocates a memref with the type and sizes of `model`. It is row-major as

@@ -3,6 +3,7 @@
 #include "cccl-mlir/Dialect/CCCL/Transforms/NormalForm.h"
 
 #include "cccl-mlir/Dialect/CCCL/Utils/Algorithms.h"
+#include "cccl-mlir/Dialect/CCCL/Utils/Arrays.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/Verifier.h"
@@ -144,7 +145,7 @@ private:
 
 /// Takes each size of the domain from the first array that has it.
 static LogicalResult inferShape(AlgorithmOpInterface op) {
-  OpBuilder b(op);
+  ImplicitLocOpBuilder b(op.getLoc(), op);
   SmallVector<OpFoldResult> shape(op.getRank());
   for (auto [operand, arrayDim, domainDim] : op.getExtents()) {
     Value array = operand->get();
@@ -152,10 +153,7 @@ static LogicalResult inferShape(AlgorithmOpInterface op) {
     // The verifier reports an array of the wrong rank.
     if (shape[domainDim] || arrayDim >= type.getRank())
       continue;
-    shape[domainDim] =
-        isa<TensorType>(type)
-            ? tensor::getMixedSize(b, op.getLoc(), array, arrayDim)
-            : memref::getMixedSize(b, op.getLoc(), array, arrayDim);
+    shape[domainDim] = getArraySize(b, array, arrayDim);
   }
   if (llvm::is_contained(shape, OpFoldResult()))
     return op.emitOpError(

@@ -64,22 +64,33 @@ static LogicalResult expandRoundingMode(arith::TruncFOp op,
   return success();
 }
 
-/// Goes through `f64`, since going through `f32` would round twice.
+/// Of the low `numBits`, keeps only whether any is set, in the bit above them.
+/// Rounding the result to fewer bits is then the same as rounding `x`.
+static Val roundToOdd(Val x, int64_t numBits) {
+  int64_t mask = (int64_t{1} << numBits) - 1;
+  return (x | ((x & mask) + mask)) & ~mask;
+}
+
+/// LLVM converts through `f32`, which would round twice.
 template <typename ToFloatOp>
 static LogicalResult expandIntegerToBFloat16(ToFloatOp op,
                                              PatternRewriter &rewriter) {
   if (!op.getType().isBF16())
     return failure();
+  constexpr int64_t kDoubleDigits = 53, kSingleDigits = 24;
   Emitter e(op.getLoc(), rewriter);
   Val x = e.val(op.getIn());
   if (x.getType().isInteger(64)) {
-    // Of the low bits that an `f64` may drop, keep only whether any is set.
-    constexpr int64_t kLowBits = 0x7ff, kExact = int64_t{1} << 53;
-    Val isExact = x < kExact && x > (isa<arith::SIToFPOp>(op) ? -kExact : -1);
-    x = e.select(isExact, x, (x | ((x & kLowBits) + kLowBits)) & ~kLowBits);
+    constexpr int64_t kLimit = int64_t{1} << kDoubleDigits;
+    Val isExact = x < kLimit && x > (isa<arith::SIToFPOp>(op) ? -kLimit : -1);
+    x = e.select(isExact, x, roundToOdd(x, 64 - kDoubleDigits));
   }
-  rewriter.replaceOpWithNewOp<arith::TruncFOp>(
-      op, op.getType(), ToFloatOp::create(e, e.getF64Type(), Value(x)));
+  Value wide = ToFloatOp::create(e, e.getF64Type(), Value(x));
+  Val bits(e, arith::BitcastOp::create(e, e.getI64Type(), wide));
+  wide = arith::BitcastOp::create(
+      e, e.getF64Type(),
+      Value(roundToOdd(bits, kDoubleDigits - kSingleDigits)));
+  rewriter.replaceOpWithNewOp<arith::TruncFOp>(op, op.getType(), wide);
   return success();
 }
 

@@ -16,9 +16,26 @@ static Values concat(ValueRange first, ValueRange second) {
   return values;
 }
 
-LogicalResult cccl::verifyLowerable(AlgorithmOpInterface op) {
+Operation *cccl::findOutermostAlgorithm(Operation *user, Value value) {
+  Operation *outermost = user;
+  for (Operation *op = user;
+       op->getParentRegion() != value.getParentRegion();) {
+    op = op->getParentOp();
+    if (isa<AlgorithmOpInterface>(op))
+      outermost = op;
+  }
+  return outermost;
+}
+
+LogicalResult cccl::verifyNormalForm(AlgorithmOpInterface op) {
   if (!op.isInNormalForm())
     return op.emitOpError("is not in normal form; run 'cccl-normalize' first");
+  return success();
+}
+
+LogicalResult cccl::verifyLowerable(AlgorithmOpInterface op) {
+  if (failed(verifyNormalForm(op)))
+    return failure();
   if (llvm::any_of(op->getOperandTypes(), llvm::IsaPred<TensorType>))
     return op.emitOpError("works on tensors; run 'one-shot-bufferize' first");
   return success();

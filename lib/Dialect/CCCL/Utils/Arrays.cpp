@@ -1,12 +1,20 @@
-//===- Arrays.cpp - Run-time facts about memrefs --------------------------===//
+//===- Arrays.cpp - Run-time facts about arrays ---------------------------===//
 
 #include "cccl-mlir/Dialect/CCCL/Utils/Arrays.h"
 
 #include "cccl-mlir/Dialect/CCCL/IR/CCCLTypes.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
 
 using namespace mlir;
 using namespace mlir::cccl;
+
+OpFoldResult cccl::getArraySize(ImplicitLocOpBuilder &b, Value array,
+                                unsigned dim) {
+  return isa<TensorType>(array.getType())
+             ? tensor::getMixedSize(b, b.getLoc(), array, dim)
+             : memref::getMixedSize(b, b.getLoc(), array, dim);
+}
 
 Footprint::Footprint(Emitter &e, Value memref)
     : address(e, memref::ExtractAlignedPointerAsIndexOp::create(e, memref)),

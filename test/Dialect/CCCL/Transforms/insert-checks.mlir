@@ -1,4 +1,5 @@
-// RUN: cccl-opt %s --cccl-normalize --cccl-insert-checks --cse --canonicalize \
+// RUN: cccl-opt %s --cccl-normalize --cccl-insert-length-checks \
+// RUN:   --cccl-insert-buffer-checks --cse --canonicalize \
 // RUN:   | FileCheck %s --implicit-check-not=cccl.assert
 
 // Each check is listed.

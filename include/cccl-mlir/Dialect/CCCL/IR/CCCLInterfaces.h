@@ -26,7 +26,7 @@ struct Extent {
 };
 
 /// Names an operand of an algorithm for a message, as in "input 0".
-std::string describeOperand(OpOperand &inputOrOutput);
+std::string describeOperand(OpOperand &array);
 
 /// Emit an access to the array or iterator beneath an iterator.
 using ReadFn = function_ref<SmallVector<Value>(Value base, Value index)>;

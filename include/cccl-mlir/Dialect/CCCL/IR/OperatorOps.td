@@ -15,8 +15,9 @@ def CCCL_ExternOp : CCCL_Op<"extern", [Symbol]> {
     pointer to its result if it has any. Several results form a C struct.
 
     The state is a C struct of the values in `state`, with a pointer to the
-    first element for an array, which must be contiguous. A tensor is only read,
-    and admits a memref too; a memref may be written.
+    first element for an array. A `tensor` is only read, and admits a memref too;
+    a `memref` may be written. A memref that is bound must be contiguous, and a
+    tensor is copied if it is not.
 
     `pure` promises that the function only reads its state and writes its
     result, so that a call may be dropped or merged with another. `source` is

@@ -52,13 +52,23 @@ def LowerCopiesPass : Pass<"cccl-lower-copies"> {
   let dependentDialects = ["CCCLDialect", "memref::MemRefDialect"];
 }
 
-def InsertChecksPass : Pass<"cccl-insert-checks"> {
-  let summary = "Check lengths, overlap and external state at run time";
+def InsertLengthChecksPass : Pass<"cccl-insert-length-checks"> {
+  let summary = "Check at run time that arrays have the domain's lengths";
   let description = [{
-    Before each bufferized algorithm, asserts that its arrays have the domain's
-    lengths, and that a contiguous output lies either apart from each contiguous
-    input or, where the algorithm allows it, exactly over it. Also asserts that
-    the arrays in an external function's state are contiguous.
+    This runs straight after `cccl-normalize`, before any rewrite can drop an
+    input. It also checks that a stated shape is neither negative nor too large
+    to count.
+  }];
+  let dependentDialects = ["memref::MemRefDialect"];
+}
+
+def InsertBufferChecksPass : Pass<"cccl-insert-buffer-checks"> {
+  let summary = "Check overlap and external state at run time";
+  let description = [{
+    Before each bufferized algorithm, asserts that a contiguous output lies apart
+    from each other contiguous array or, where the algorithm allows it, exactly
+    over an input. Also asserts that the arrays in an external function's state
+    are contiguous.
   }];
   let dependentDialects = ["memref::MemRefDialect"];
 }

@@ -8,8 +8,14 @@
 
 namespace mlir::cccl {
 
+LogicalResult verifyNormalForm(AlgorithmOpInterface op);
+
 /// Checks that `op` is bufferized and in normal form, as lowerings need.
 LogicalResult verifyLowerable(AlgorithmOpInterface op);
+
+/// The outermost algorithm around `user` that `value` is defined before, or
+/// else `user` itself.
+Operation *findOutermostAlgorithm(Operation *user, Value value);
 
 /// The sizes of the domain, cut to the op's count if it has one. The count is
 /// read where `e` emits.

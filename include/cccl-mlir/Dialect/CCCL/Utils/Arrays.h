@@ -1,4 +1,4 @@
-//===- Arrays.h - Run-time facts about memrefs ------------------*- C++ -*-===//
+//===- Arrays.h - Run-time facts about arrays -------------------*- C++ -*-===//
 
 #ifndef CCCL_MLIR_DIALECT_CCCL_UTILS_ARRAYS_H
 #define CCCL_MLIR_DIALECT_CCCL_UTILS_ARRAYS_H
@@ -6,6 +6,9 @@
 #include "cccl-mlir/Dialect/CCCL/Utils/Emitter.h"
 
 namespace mlir::cccl {
+
+/// One size of a tensor or a memref.
+OpFoldResult getArraySize(ImplicitLocOpBuilder &b, Value array, unsigned dim);
 
 /// Where a memref lies in memory.
 struct Footprint {

@@ -1,0 +1,15 @@
+//===- Checks.h - Run-time checks of the caller's arrays --------*- C++ -*-===//
+
+#ifndef CCCL_MLIR_LIB_DIALECT_CCCL_TRANSFORMS_CHECKS_H
+#define CCCL_MLIR_LIB_DIALECT_CCCL_TRANSFORMS_CHECKS_H
+
+#include "cccl-mlir/Dialect/CCCL/IR/CCCLOps.h"
+
+namespace mlir::cccl {
+
+/// Asserts, before an op in normal form, that its arrays fit its domain.
+void insertLengthChecks(AlgorithmOpInterface op);
+
+} // namespace mlir::cccl
+
+#endif // CCCL_MLIR_LIB_DIALECT_CCCL_TRANSFORMS_CHECKS_H
