@@ -1,7 +1,8 @@
 """Solve h[i] = a[i] * h[i - 1] + b[i] with one parallel scan."""
 
-import cccl_mlir
 import numpy as np
+
+import cccl_mlir
 
 # Each item is the map h -> a * h + b. Composing such maps is associative, but not
 # commutative. The store region keeps only the offsets, which are h for h[-1] = 0.

@@ -7,6 +7,7 @@
 
 namespace mlir::cccl {
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types.
 /// A handle is a pointer to the C++ object, under another type.
 #define CCCL_DEFINE_HANDLE(Handle, Object)                                     \
   inline Handle *wrap(Object *object) {                                        \
@@ -21,8 +22,8 @@ namespace mlir::cccl {
   inline const Object *unwrap(const Handle *handle) {                          \
     return reinterpret_cast<const Object *>(handle);                           \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 
-// NOLINTBEGIN(bugprone-macro-parentheses)
 CCCL_DEFINE_HANDLE(CcclBytes, std::string)
 CCCL_DEFINE_HANDLE(CcclElementType, runtime::ElementType)
 CCCL_DEFINE_HANDLE(CcclError, runtime::Error)
@@ -31,7 +32,6 @@ CCCL_DEFINE_HANDLE(CcclOptions, CompileOptions)
 CCCL_DEFINE_HANDLE(CcclProgram, Program)
 CCCL_DEFINE_HANDLE(CcclResult, runtime::OwnedArray)
 CCCL_DEFINE_HANDLE(CcclValueType, runtime::ValueType)
-// NOLINTEND(bugprone-macro-parentheses)
 
 #undef CCCL_DEFINE_HANDLE
 

@@ -1,6 +1,9 @@
 """Fixtures that compile IR for the device under test, and make its inputs."""
 
+import os
 import re
+import shutil
+import subprocess
 from string import Template
 
 import numpy as np
@@ -22,6 +25,20 @@ def expand_operator(match):
     )
 
 
+def compile_for_gpu(ir, tuning):
+    """What runs on `sim` must also get through libNVVM and ptxas, which need no GPU."""
+    tool = shutil.which("cccl-compile", path=os.environ.get("CCCL_MLIR_BIN_DIR"))
+    assert tool, "cccl-compile was not found; set CCCL_MLIR_BIN_DIR"
+    emit = "ltoir" if "cccl.extern" in ir else "cubin"
+    overrides = ",".join(f"{key}={value}" for key, value in (tuning or {}).items())
+    flags = ["--arch=sm_90", f"--emit={emit}", f"--tuning={overrides.replace('_', '-')}"]
+    process = subprocess.run(
+        [tool, "-", *flags, "-o", "-"], input=ir.encode(), capture_output=True, check=False
+    )
+    error = process.stderr.decode()
+    assert process.returncode == 0 or "launches no kernel" in error, error
+
+
 @pytest.fixture
 def build(device):
     """Compiles IR, by default with small tiles, after expanding three shorthands.
@@ -33,7 +50,10 @@ def build(device):
 
     def compile_ir(ir, tiling=SMALL, link=(), **names):
         ir = re.sub(r"operator<([\w.]+) (\S+)>", expand_operator, Template(ir).substitute(names))
-        return cccl_mlir.compile(PRELUDE + ir, device=device, link=link, tuning=tiling.tuning)
+        program = cccl_mlir.compile(PRELUDE + ir, device=device, link=link, tuning=tiling.tuning)
+        if device == "sim":
+            compile_for_gpu(PRELUDE + ir, tiling.tuning)
+        return program
 
     return compile_ir
 

@@ -51,7 +51,7 @@ class DefaultTiling:
     """The tuning table's own choice, which depends on the algorithm and its types."""
 
     tuning = None
-    sizes = (0, 1, 33, *around([512, 1024, 2048, 3072, 4096, 6144, 8192]), 300_001)
+    sizes = (0, 1, 33, *around([512, 1024, 1280, 1408, 2048, 4096, 8192, 11264, 20480]), 700_001)
 
     def __str__(self):
         return "default"

@@ -1,7 +1,7 @@
 //===- DeviceScan.cpp - The kernel for scan -------------------------------===//
 //
-// One pass over the data. Each warp scans its share in registers, the first
-// warp learns from the tile tree what precedes the tile, and each item is
+// One pass over the data. Each warp scans its share in registers, two
+// warps learn from the tile tree what precedes the tile, and each item is
 // combined with its prefix on the way out.
 //
 //===----------------------------------------------------------------------===//
@@ -16,30 +16,24 @@ using namespace mlir::cccl;
 
 namespace {
 
-/// A warp's items, scanned as if nothing preceded it.
+/// A warp's items, scanned as if nothing preceded them.
 struct LocalScan {
-  static LocalScan unflatten(ValueRange values, const TileShape &shape,
-                             size_t itemSize) {
-    Items all;
-    for (; !values.empty(); values = values.drop_front(itemSize))
-      all.emplace_back(values.take_front(itemSize));
-    ArrayRef<Values> rest = all;
-    return {Items(rest.take_front(shape.getItemsPerThread())),
-            Items(rest.slice(shape.getItemsPerThread(), shape.rows)),
-            all.back()};
+  static LocalScan unflatten(ValueRange values, size_t itemSize) {
+    LocalScan local{{}, values.take_back(itemSize)};
+    for (; values.size() > itemSize; values = values.drop_front(itemSize))
+      local.results.emplace_back(values.take_front(itemSize));
+    return local;
   }
   Values flatten() const {
     Values values;
-    for (const Values &item : llvm::concat<const Values>(withinRun, beforeRun))
-      values.append(item);
+    for (const Values &result : results)
+      values.append(result);
     values.append(total);
     return values;
   }
 
-  /// For each slot, the inclusive scan of its run.
-  Items withinRun;
-  /// For each row, what precedes the lane's run. The first run has nothing.
-  Items beforeRun;
+  /// For each slot. In an exclusive scan, the warp's first holds nothing.
+  Items results;
   /// Meaningful only if no slot is empty.
   Values total;
 };
@@ -82,10 +76,11 @@ private:
 
 } // namespace
 
-/// A partial tile must have a single row.
+/// A partial tile must have a single row. Each result takes the place of its
+/// item, since the speed of a scan follows how many items wait in registers.
 LocalScan ScanEmitter::scanLocally(const WarpTile &tile) {
-  LocalScan local{access.load(tile), {}, {}};
-  Items &items = local.withinRun;
+  Items items = access.load(tile), results;
+  Partial earlierRows = combine.none();
   for (int64_t row : llvm::seq(tile.getShape().rows)) {
     int64_t first = row * shape.run, last = first + shape.run - 1;
     for (int64_t slot : llvm::seq(first + 1, last + 1))
@@ -93,23 +88,29 @@ LocalScan ScanEmitter::scanLocally(const WarpTile &tile) {
           tile.has(slot), [&] { return combine(items[slot - 1], items[slot]); },
           items[slot]);
 
-    Values through = warpScan(k, combine, {tile.has(last), items[last]});
-    Values before = k.shuffleUp(through, 1);
-    Values total = k.broadcast(through, kWarpSize - 1);
-    if (row != 0) {
-      before = combine(combine.some(local.total), {k.lane() > 0, before}).value;
-      total = combine(local.total, total);
+    Values throughRun = warpScan(k, combine, {tile.has(last), items[last]});
+    Partial earlierRuns = combine(earlierRows, {tile.has(first) && k.lane() > 0,
+                                                k.shuffleUp(throughRun, 1)});
+    for (int64_t slot : llvm::seq(first, last + 1)) {
+      int64_t through = op.getExclusive() ? slot - 1 : slot;
+      results.push_back(
+          through < first
+              ? earlierRuns.value
+              : combine(earlierRuns, {tile.has(slot), items[through]}).value);
     }
-    local.beforeRun.push_back(before);
-    local.total = total;
+    earlierRows = combine(earlierRows,
+                          combine.some(k.broadcast(throughRun, kWarpSize - 1)));
   }
-  return local;
+  return {results, earlierRows.value};
 }
 
 Partial ScanEmitter::findWarpPrefix(Val tileBegin, ValueRange warpTotal) {
   int64_t numWarps = shape.getWarps();
   SharedArray totals(k, combine.getTypes(), numWarps);
-  SharedArray prefixes(k, combine.getTypes(), numWarps);
+  // What precedes a warp, in two parts: beneath the tile's parent, and before
+  // it.
+  SharedArray near(k, combine.getTypes(), numWarps);
+  SharedArray far(k, combine.getTypes(), 1);
   k.when(k.lane().equals(0), [&] { totals.store(k.warp(), warpTotal); });
   k.barrier();
 
@@ -121,40 +122,36 @@ Partial ScanEmitter::findWarpPrefix(Val tileBegin, ValueRange warpTotal) {
         numWarps);
     Partial inTile{k.lane() > 0 && k.lane() <= numFullWarps,
                    k.shuffleUp(through, 1)};
-    Partial beforeTile = tree.exchange(
+    Partial siblings = tree.exchangeWithSiblings(
         {remaining > shape.getItems(), k.broadcast(through, numWarps - 1)});
-    k.when(k.lane() < numWarps, [&] {
-      Partial init = combine.fromInit(op.getInit());
-      prefixes.store(k.lane(),
-                     combine(combine(init, beforeTile), inTile).value);
+    k.when(k.lane() < numWarps,
+           [&] { near.store(k.lane(), combine(siblings, inTile).value); });
+  });
+  k.when(k.warp().equals(numWarps - 1), [&] {
+    Partial parents = tree.awaitEarlierParents();
+    k.when(k.lane().equals(0), [&] {
+      far.store(k.index(0),
+                combine(combine.fromInit(op.getInit()), parents).value);
     });
   });
   k.barrier();
 
-  Val exists =
-      k.boolean(!op.getInit().empty()) || k.block() > 0 || k.warp() > 0;
-  return {exists, prefixes.load(k.warp())};
+  int64_t radix = k.getTuning().treeRadix;
+  Val hasFar = k.block() >= radix || k.boolean(!op.getInit().empty());
+  Val hasNear = k.warp() > 0 || k.block() % radix > 0;
+  return combine(Partial{hasFar, far.load(k.index(0))},
+                 Partial{hasNear, near.load(k.warp())});
 }
 
 void ScanEmitter::storeResults(const WarpTile &tile, const LocalScan &local,
                                const Partial &warpPrefix) {
   SmallVector<Partial> results;
-  for (int64_t row : llvm::seq(tile.getShape().rows)) {
-    int64_t first = row * shape.run;
-    Val followsRun = row == 0 ? k.lane() > 0 : k.boolean(true);
-    Partial prefix = combine(
-        warpPrefix, {tile.has(first) && followsRun, local.beforeRun[row]});
-
-    for (int64_t slot : llvm::seq(first, first + shape.run)) {
-      int64_t through = op.getExclusive() ? slot - 1 : slot;
-      if (through < first)
-        results.push_back({tile.has(slot) && prefix.exists, prefix.value});
-      else
-        results.push_back(
-            {tile.has(slot),
-             combine(prefix, {tile.has(slot), local.withinRun[through]})
-                 .value});
-    }
+  for (int64_t slot : tile.slots()) {
+    Val hasLocal =
+        op.getExclusive() && slot == 0 ? k.lane() > 0 : k.boolean(true);
+    Partial result =
+        combine(warpPrefix, {tile.has(slot) && hasLocal, local.results[slot]});
+    results.push_back({tile.has(slot) && result.exists, result.value});
   }
   access.store(tile, results);
 }
@@ -168,11 +165,10 @@ void ScanEmitter::scanTile(Val tileBegin) {
   WarpTile full = WarpTile::full(k, shape, begin);
 
   Values zeros = combine.none().value;
-  LocalScan nothing{Items(shape.getItemsPerThread(), zeros),
-                    Items(shape.rows, zeros), zeros};
+  LocalScan nothing{Items(shape.getItemsPerThread(), zeros), zeros};
   Values scanned = k.when(
       isFull, [&] { return scanLocally(full).flatten(); }, nothing.flatten());
-  LocalScan local = LocalScan::unflatten(scanned, shape, zeros.size());
+  LocalScan local = LocalScan::unflatten(scanned, zeros.size());
 
   Partial prefix = findWarpPrefix(tileBegin, local.total);
   k.when(isFull, [&] { storeResults(full, local, prefix); });

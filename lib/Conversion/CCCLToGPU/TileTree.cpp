@@ -35,23 +35,52 @@ void TileTree::release() const {
   gpu::DeallocOp::create(k, /*asyncToken=*/Type(), ValueRange(), nodes);
 }
 
-GlobalPointer TileTree::getWord(Val node, int64_t word) const {
-  return GlobalPointer(k, address) + (node * wordsPerNode + word) * 8;
+/// A node. The levels lie one after another in memory, from the leaves up.
+struct TileTree::Node {
+  /// Converts to and from the state of a loop, with `more` after the node.
+  static std::pair<Node, ValueRange> unflatten(Kernel &k, ValueRange values) {
+    return {{k.val(values[0]), k.val(values[1]), k.val(values[2])},
+            values.drop_front(3)};
+  }
+  Values flatten(ValueRange more) const {
+    Values values = {index, levelBegin, levelSize};
+    llvm::append_range(values, more);
+    return values;
+  }
+
+  Node getParent(int64_t radix) const {
+    return {index / radix, levelBegin + levelSize, levelSize / radix};
+  }
+
+  /// Counted within the level.
+  Val index;
+  Val levelBegin;
+  Val levelSize;
+};
+
+TileTree::Node TileTree::getLeaf() const {
+  return {k.block(), k.index(0), numLeaves};
 }
 
-void TileTree::publish(Val node, ValueRange total) const {
-  int64_t word = 0;
-  for (Value bits : packItem(k, total))
-    getWord(node, word++)
-        .storeRelaxed(k.val(bits).to(k.getI64Type()) | kPublished);
+GlobalPointer TileTree::getWord(Val slot, int64_t word) const {
+  return GlobalPointer(k, address) + (slot * wordsPerNode + word) * 8;
 }
 
-Values TileTree::await(Val node) const {
+void TileTree::publish(const Node &node, ValueRange total) const {
+  k.when(k.lane().equals(0), [&] {
+    int64_t word = 0;
+    for (Value bits : packItem(k, total))
+      getWord(node.levelBegin + node.index, word++)
+          .storeRelaxed(k.val(bits).to(k.getI64Type()) | kPublished);
+  });
+}
+
+Values TileTree::await(Val slot) const {
   Values words = k.repeatUntil(
       SmallVector<Type>(wordsPerNode, k.getI64Type()),
       [&] {
         return llvm::map_to_vector(llvm::seq(wordsPerNode), [&](int64_t word) {
-          return Value(getWord(node, word).loadRelaxed(k.getI64Type()));
+          return Value(getWord(slot, word).loadRelaxed(k.getI64Type()));
         });
       },
       [&](ValueRange read) {
@@ -65,7 +94,9 @@ Values TileTree::await(Val node) const {
   return unpackItem(k, words, combine.getTypes());
 }
 
-Partial TileTree::awaitSiblings(Val first, Val count) const {
+Partial TileTree::awaitEarlierSiblings(const Node &node) const {
+  Val count = node.index % radix;
+  Val first = node.levelBegin + node.index - count;
   Values zeros = combine.none().value;
   auto combineAll = [&] {
     Values sibling = k.when(
@@ -75,53 +106,46 @@ Partial TileTree::awaitSiblings(Val first, Val count) const {
   return {count > 0, k.when(count > 0, combineAll, zeros)};
 }
 
-namespace {
+Partial TileTree::exchangeWithSiblings(const Partial &total) const {
+  Node leaf = getLeaf();
+  k.when(total.exists, [&] { publish(leaf, total.value); });
+  Partial siblings = awaitEarlierSiblings(leaf);
 
-/// Where a tile stands on its way up the tree.
-struct Climb {
-  static Climb unflatten(Kernel &k, ValueRange values) {
-    return {k.val(values[0]), k.val(values[1]), k.val(values[2]),
-            k.val(values[3]), Partial::unflatten(k, values.drop_front(4))};
-  }
-  Values flatten() const {
-    Values values = {node, levelBegin, levelSize, completesNode};
-    values.append(prefix.flatten());
-    return values;
-  }
+  // The last child of a node publishes it, and so on up.
+  auto isLastChild = [&](const Node &node) {
+    return (node.index % radix).equals(radix - 1);
+  };
+  k.when(total.exists && isLastChild(leaf), [&] {
+    Node parent = leaf.getParent(radix);
+    Values parentTotal = combine(siblings.value, total.value);
+    publish(parent, parentTotal);
+    k.loopWhile(
+        parent.flatten(parentTotal),
+        [&](ValueRange state) {
+          return isLastChild(Node::unflatten(k, state).first);
+        },
+        [&](ValueRange state) {
+          auto [node, nodeTotal] = Node::unflatten(k, state);
+          Values all = combine(awaitEarlierSiblings(node).value, nodeTotal);
+          Node above = node.getParent(radix);
+          publish(above, all);
+          return above.flatten(all);
+        });
+  });
+  return siblings;
+}
 
-  /// The tile's ancestor, counted within its level.
-  Val node;
-  Val levelBegin;
-  Val levelSize;
-  /// Whether the tile is the last one beneath `node`, and so must publish it.
-  Val completesNode;
-  /// What precedes the tile beneath `node`.
-  Partial prefix;
-};
-
-} // namespace
-
-Partial TileTree::exchange(const Partial &total) const {
-  Climb leaf{k.block(), k.index(0), numLeaves, total.exists, combine.none()};
+Partial TileTree::awaitEarlierParents() const {
   Values root = k.loopWhile(
-      leaf.flatten(),
+      getLeaf().getParent(radix).flatten(combine.none().flatten()),
       [&](ValueRange state) {
-        Climb at = Climb::unflatten(k, state);
-        return at.node > 0 || at.completesNode;
+        return Node::unflatten(k, state).first.index > 0;
       },
       [&](ValueRange state) {
-        Climb at = Climb::unflatten(k, state);
-        k.when(at.completesNode && k.lane().equals(0), [&] {
-          publish(at.levelBegin + at.node,
-                  combine(at.prefix, combine.some(total.value)).value);
-        });
-        Val rank = at.node % radix;
-        Partial siblings = awaitSiblings(at.levelBegin + at.node - rank, rank);
-        return Climb{at.node / radix, at.levelBegin + at.levelSize,
-                     at.levelSize / radix,
-                     at.completesNode && rank.equals(radix - 1),
-                     combine(siblings, at.prefix)}
-            .flatten();
+        auto [node, below] = Node::unflatten(k, state);
+        Partial prefix =
+            combine(awaitEarlierSiblings(node), Partial::unflatten(k, below));
+        return node.getParent(radix).flatten(prefix.flatten());
       });
-  return Climb::unflatten(k, root).prefix;
+  return Partial::unflatten(k, Node::unflatten(k, root).second);
 }

@@ -24,20 +24,27 @@ public:
   /// Allocates and clears the nodes, on the host.
   TileTree(Kernel &k, const Combiner &combine, Val numTiles);
 
+  // A whole warp calls each of these, and all its lanes get the answer. They do
+  // not depend on each other, so two warps can wait at once.
+
   /// Publishes the `total` of this block's tile, if a later tile needs it, and
-  /// returns all that precedes the tile. A whole warp calls this with the same
-  /// values, and gets the same answer.
-  Partial exchange(const Partial &total) const;
+  /// returns the tiles before it that have the same parent.
+  Partial exchangeWithSiblings(const Partial &total) const;
+
+  /// Returns all the tiles before those.
+  Partial awaitEarlierParents() const;
 
   /// Frees the nodes, on the host.
   void release() const;
 
 private:
-  GlobalPointer getWord(Val node, int64_t word) const;
-  void publish(Val node, ValueRange total) const;
-  Values await(Val node) const;
-  /// Combines the `count` nodes from `first`.
-  Partial awaitSiblings(Val first, Val count) const;
+  struct Node;
+  Node getLeaf() const;
+
+  GlobalPointer getWord(Val slot, int64_t word) const;
+  void publish(const Node &node, ValueRange total) const;
+  Values await(Val slot) const;
+  Partial awaitEarlierSiblings(const Node &node) const;
 
   Kernel &k;
   const Combiner &combine;

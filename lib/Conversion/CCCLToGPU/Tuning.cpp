@@ -32,13 +32,16 @@ struct Entry {
 constexpr int64_t kAny = std::numeric_limits<int64_t>::max();
 constexpr int64_t kMiB = int64_t{1} << 20;
 
-/// The first entry that fits is used. Those for sm_90 were measured on an H100.
+/// The first entry that fits is used. Those for sm_90, and for maps and
+/// reductions, were measured on an H200. There a scan gains from every byte
+/// that waits in a register, so it takes as many as it can without spilling.
 // clang-format off
 constexpr Entry kTable[] = {
   // family        sm  accum. loaded  threads bytes items resident prefetch
-  {Family::Map,     0, kAny,  kAny,   256,     64,  32,   0,       0},
+  {Family::Map,     0, kAny,  kAny,   256,     32,  32,   0,       0},
   {Family::Reduce,  0, kAny,  kAny,   256,     64,  64,   0,       0},
-  {Family::Scan,   90, 8,     16,     512,    128,  32,   2,       4 * kMiB},
+  {Family::Scan,   90, 4,     16,     512,    160,  40,   2,       4 * kMiB},
+  {Family::Scan,   90, 8,     16,     256,    352,  44,   2,       4 * kMiB},
   {Family::Scan,    0, 32,    kAny,   256,     64,  16,   0,       0},
   {Family::Scan,    0, kAny,  kAny,   128,     64,  16,   0,       0},
 };
@@ -106,10 +109,10 @@ Tuning cccl::getTuning(AlgorithmOpInterface op,
   int64_t itemBytes = std::max(
       {loadedBytes, foldsOnArrival ? 0 : accumulatorBytes, int64_t{1}});
   int64_t run = getVectorRun(sizes);
-  int64_t items = std::clamp<int64_t>(
-      llvm::bit_floor<uint64_t>(entry.bytesPerThread / itemBytes),
-      itemBytes * run <= 2 * entry.bytesPerThread ? run : 1,
-      entry.maxItemsPerThread);
+  int64_t fitting =
+      std::min(entry.bytesPerThread / itemBytes, entry.maxItemsPerThread);
+  bool holdsOneRun = itemBytes * run <= 2 * entry.bytesPerThread;
+  int64_t items = std::max(fitting / run * run, holdsOneRun ? run : 1);
 
   auto choose = [](int64_t option, int64_t fromTable) {
     return option != 0 ? option : fromTable;

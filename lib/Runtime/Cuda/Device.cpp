@@ -81,7 +81,9 @@ Result<bool> Device::isCapturing(CUstream stream) const {
 Result<void *> Device::allocate(size_t bytes, CUstream stream) const {
   CUdeviceptr pointer = 0;
   auto tryAllocate = [&] {
-    return driver.cuMemAllocFromPoolAsync(&pointer, bytes, pool, stream);
+    // An atomic on one or two bytes swaps the whole word around them.
+    size_t wholeWords = (bytes + 3) / 4 * 4;
+    return driver.cuMemAllocFromPoolAsync(&pointer, wholeWords, pool, stream);
   };
   Status status = tryAllocate();
   auto isOutOfMemory = [&] {

@@ -65,6 +65,16 @@ define internal i16 @cccl.f64.to.bf16(double %x) alwaysinline {
   ret i16 %y
 }
 
+define internal float @cccl.trunc.f32(float %x) alwaysinline {
+  %y = call float asm "cvt.rzi.f32.f32 $0, $1;", "=f,f"(float %x)
+  ret float %y
+}
+
+define internal double @cccl.trunc.f64(double %x) alwaysinline {
+  %y = call double asm "cvt.rzi.f64.f64 $0, $1;", "=d,d"(double %x)
+  ret double %y
+}
+
 define internal { i16, i1 } @cccl.cmpxchg.i16(i8* %p, i16 %old, i16 %new) alwaysinline {
   %found = call i16 asm sideeffect "atom.cas.b16 $0, [$1], $2, $3;", "=h,l,h,h,~{memory}"(i8* %p, i16 %old, i16 %new)
   %swapped = icmp eq i16 %found, %old

@@ -117,8 +117,10 @@ LogicalResult FunctionPrinter::printArithmetic(Operation *operation) {
                       negated, typed(first));
       })
       .Case([&](FTruncOp op) {
-        return isa<FloatType>(to) ? defineIntrinsic(op, getIntrinsic())
-                                  : failure();
+        return isa<FloatType>(to)
+                   ? define(op, "call {0} @cccl.trunc.{1}({2})", spellType(to),
+                            getSuffix(to), typed(first))
+                   : failure();
       })
       .Case<CountLeadingZerosOp, CountTrailingZerosOp, CtPopOp>(
           [&](Operation *op) {

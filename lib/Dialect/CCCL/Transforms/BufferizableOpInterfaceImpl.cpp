@@ -140,6 +140,7 @@ struct AlgorithmModel
 };
 
 template <typename Model, typename Op>
+// NOLINTNEXTLINE(bugprone-crtp-constructor-accessibility)
 struct ReadOnlyModel : BufferizableOpInterface::ExternalModel<Model, Op> {
   bool bufferizesToMemoryRead(Operation *, OpOperand &,
                               const AnalysisState &) const {

@@ -45,8 +45,8 @@ static LogicalResult verifyInlinable(func::FuncOp function,
     }
   };
   visit(function);
-  for (size_t i = 0; i < reached.size(); ++i)
-    visit(reached[i]);
+  for (size_t numVisited = 0; numVisited < reached.size();)
+    visit(reached[numVisited++]);
   return reached.contains(function) ? refuse("it is recursive") : success();
 }
 
