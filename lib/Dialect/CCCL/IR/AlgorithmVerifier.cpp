@@ -96,13 +96,17 @@ static LogicalResult verifyWrites(AlgorithmOpInterface op, unsigned index,
                                   ArrayRef<Write> writes) {
   auto array = dyn_cast<ShapedType>(op.getOutputs()[index].getType());
   if (!array) {
-    if (op.getResultRank() > 1)
+    const Write &first = writes.front();
+    size_t numIndices =
+        first.indices.empty() ? op.getResultRank() : first.indices.size();
+    if (numIndices > 1)
       return op.emitOpError() << "output " << index << " is an iterator, but "
-                              << "results have rank " << op.getResultRank();
+                              << "is written with " << numIndices << " indices";
     for (const Write &write : writes)
-      if (write.mask || !write.indices.empty())
-        return op.emitOpError() << "output " << index << " is an iterator, "
-                                << "which takes neither an index nor a mask";
+      if (write.mask != first.mask || write.indices != first.indices)
+        return op.emitOpError()
+               << "output " << index << " is an iterator, whose "
+               << "values must share one index and one mask";
     return success();
   }
   int64_t numIndices = op.scattersOutput(index) ? writes.front().indices.size()

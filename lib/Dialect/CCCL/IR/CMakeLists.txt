@@ -11,4 +11,6 @@ cccl_add_library(CCCLDialect
   IteratorOps.cpp
   MapOps.cpp
   OperatorOps.cpp
-  RuntimeOps.cpp)
+  ReindexingIteratorOps.cpp
+  RuntimeOps.cpp
+  DEPENDS CCCLEmitter)

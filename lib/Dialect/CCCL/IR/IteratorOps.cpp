@@ -12,9 +12,8 @@ static bool isOutput(Operation *iterator) {
   return isa<OutputIteratorType>(iterator->getResult(0).getType());
 }
 
-/// Checks that `op` can wrap `bases`, and has the type that follows from them.
-static LogicalResult verifyAdaptor(Operation *op, TypeRange bases,
-                                   ArrayRef<Type> elementTypes) {
+LogicalResult cccl::detail::verifyAdaptor(Operation *op, TypeRange bases,
+                                          ArrayRef<Type> elementTypes) {
   for (Type base : bases) {
     auto array = dyn_cast<ShapedType>(base);
     if (array && array.getRank() > 1)
@@ -110,13 +109,23 @@ SmallVector<Value> ZipIteratorOp::read(OpBuilder &, Value index,
   return values;
 }
 
-void ZipIteratorOp::write(OpBuilder &, Value index, ValueRange values,
+void ZipIteratorOp::write(OpBuilder &, Value index, ValueRange values, ReadFn,
                           WriteFn writeBase) {
   for (Value base : getBases()) {
     size_t numValues = getElementTypes(base.getType()).size();
     writeBase(base, index, values.take_front(numValues));
     values = values.drop_front(numValues);
   }
+}
+
+Value ZipIteratorOp::emitLength(OpBuilder &b, LengthFn getBaseLength) {
+  Value shortest;
+  for (Value base : getBases())
+    if (Value length = getBaseLength(base))
+      shortest =
+          shortest ? b.createOrFold<arith::MinSIOp>(getLoc(), shortest, length)
+                   : length;
+  return shortest;
 }
 
 //===----------------------------------------------------------------------===//
@@ -144,9 +153,24 @@ SmallVector<Value> TransformIteratorOp::read(OpBuilder &b, Value index,
 }
 
 void TransformIteratorOp::write(OpBuilder &b, Value index, ValueRange values,
-                                WriteFn writeBase) {
+                                ReadFn, WriteFn writeBase) {
   writeBase(getBase(), index,
             ApplyOp::create(b, getLoc(), getFunction(), values).getResults());
+}
+
+Value TransformIteratorOp::emitLength(OpBuilder &, LengthFn getBaseLength) {
+  return getBaseLength(getBase());
+}
+
+//===----------------------------------------------------------------------===//
+// DiscardIteratorOp
+//===----------------------------------------------------------------------===//
+
+LogicalResult DiscardIteratorOp::verify() {
+  return verifyAdaptor(*this, /*bases=*/{}, getType().getElementTypes());
+}
+
+void DiscardIteratorOp::write(OpBuilder &, Value, ValueRange, ReadFn, WriteFn) {
 }
 
 //===----------------------------------------------------------------------===//
@@ -190,6 +214,6 @@ SmallVector<Value> ExternalIteratorOp::read(OpBuilder &b, Value index, ReadFn) {
 }
 
 void ExternalIteratorOp::write(OpBuilder &b, Value index, ValueRange values,
-                               WriteFn) {
+                               ReadFn, WriteFn) {
   dereference(b, *this, index, values);
 }

@@ -26,6 +26,11 @@ void getAlgorithmSuccessors(Operation *op,
 void populateAlgorithmCanonicalizations(RewritePatternSet &patterns,
                                         StringRef opName);
 
+/// Checks that an iterator can wrap `bases`, and has the type that follows from
+/// them and its `elementTypes`.
+LogicalResult verifyAdaptor(Operation *op, TypeRange bases,
+                            ArrayRef<Type> elementTypes);
+
 /// Checks that `name` is an external function with this state and signature.
 FailureOr<ExternOp> verifyExternUse(Operation *user, FlatSymbolRefAttr name,
                                     TypeRange state, FunctionType signature,

@@ -8,7 +8,6 @@
 #include "mlir/Dialect/Bufferization/IR/BufferizableOpInterface.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;
 using namespace mlir::bufferization;
@@ -206,10 +205,11 @@ void attach(MLIRContext *context) {
 void cccl::registerBufferizableOpInterfaceExternalModels(
     DialectRegistry &registry) {
   registry.addExtension(+[](MLIRContext *context, CCCLDialect *) {
-    context->loadDialect<memref::MemRefDialect, scf::SCFDialect>();
+    context->loadDialect<memref::MemRefDialect>();
     attach<AlgorithmModel, ForEachOp, ReduceOp, ScanOp, TransformOp>(context);
-    attach<RefusingModel, ExternalIteratorOp, LambdaOp, OperatorOp,
-           TransformIteratorOp, ZipIteratorOp>(context);
+    attach<RefusingModel, ExternalIteratorOp, LambdaOp, OffsetIteratorOp,
+           OperatorOp, PermutationIteratorOp, ReverseIteratorOp,
+           StridedIteratorOp, TransformIteratorOp, ZipIteratorOp>(context);
     CallExternOp::attachInterface<CallExternModel>(*context);
   });
 }

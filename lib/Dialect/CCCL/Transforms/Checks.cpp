@@ -19,8 +19,8 @@ namespace mlir::cccl {
 using namespace mlir;
 using namespace mlir::cccl;
 
-static void check(Emitter &e, Operation *op, Val condition,
-                  const Twine &message, ValueRange values = {}) {
+void cccl::insertCheck(Emitter &e, Operation *op, Val condition,
+                       const Twine &message, ValueRange values) {
   if (!matchPattern(condition, m_One()))
     AssertOp::create(
         e, condition,
@@ -31,7 +31,7 @@ static void check(Emitter &e, Operation *op, Val condition,
 static void checkShape(Emitter &e, AlgorithmOpInterface op) {
   for (Value size : op.getShape())
     if (!isa_and_nonnull<memref::DimOp, tensor::DimOp>(size.getDefiningOp()))
-      check(e, op, e.val(size) >= 0, "has the negative size {}", size);
+      insertCheck(e, op, e.val(size) >= 0, "has the negative size {}", size);
   if (op.getRank() < 2)
     return;
 
@@ -41,7 +41,8 @@ static void checkShape(Emitter &e, AlgorithmOpInterface op) {
     room = room / e.val(size).max(1);
     isEmpty = isEmpty || e.val(size).equals(0);
   }
-  check(e, op, isEmpty || room > 0, "has more items than 64 bits can count");
+  insertCheck(e, op, isEmpty || room > 0,
+              "has more items than 64 bits can count");
 }
 
 void cccl::insertLengthChecks(AlgorithmOpInterface op) {
@@ -51,10 +52,10 @@ void cccl::insertLengthChecks(AlgorithmOpInterface op) {
   for (auto [array, arrayDim, domainDim] : op.getExtents()) {
     Val size = e.val(getArraySize(e, array->get(), arrayDim));
     Val expected = e.val(shape[domainDim]);
-    check(e, op, size.equals(expected),
-          describeOperand(*array) + " has length {} in dimension " +
-              Twine(arrayDim) + ", but the domain has {}",
-          {size, expected});
+    insertCheck(e, op, size.equals(expected),
+                describeOperand(*array) + " has length {} in dimension " +
+                    Twine(arrayDim) + ", but the domain has {}",
+                {size, expected});
   }
 }
 
@@ -70,9 +71,9 @@ static void checkApart(Emitter &e, OpOperand &output, OpOperand &other,
   Val isSafe = isStrided || overlapEnd <= overlapBegin;
   if (mayCoincide)
     isSafe = isSafe || a.address.equals(b.address);
-  check(e, output.getOwner(), isSafe,
-        describeOperand(output) + " overlaps " + describeOperand(other) +
-            (mayCoincide ? " without lying exactly over it" : ""));
+  insertCheck(e, output.getOwner(), isSafe,
+              describeOperand(output) + " overlaps " + describeOperand(other) +
+                  (mayCoincide ? " without lying exactly over it" : ""));
 }
 
 static void checkOverlap(AlgorithmOpInterface op) {
@@ -111,9 +112,9 @@ static void checkState(CallExternOp call) {
     Emitter e(call);
     e.setInsertionPoint(findOutermostAlgorithm(call, state));
     Footprint footprint(e, state);
-    check(e, call, footprint.isContiguous || footprint.numBytes.equals(0),
-          "state " + Twine(i) + " of @" + call.getCallee() +
-              " must be contiguous");
+    insertCheck(e, call, footprint.isContiguous || footprint.numBytes.equals(0),
+                "state " + Twine(i) + " of @" + call.getCallee() +
+                    " must be contiguous");
   }
 }
 

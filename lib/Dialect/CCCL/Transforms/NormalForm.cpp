@@ -2,9 +2,12 @@
 
 #include "cccl-mlir/Dialect/CCCL/Transforms/NormalForm.h"
 
+#include "Checks.h"
 #include "cccl-mlir/Dialect/CCCL/Utils/Algorithms.h"
 #include "cccl-mlir/Dialect/CCCL/Utils/Arrays.h"
+#include "cccl-mlir/Dialect/CCCL/Utils/Words.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/Verifier.h"
 
@@ -26,7 +29,40 @@ static Block *createBody(Emitter &e, Region &region, unsigned rank,
                        SmallVector<Location>(types.size(), e.getLoc()));
 }
 
+/// Reads an array or an iterator from inside a region. `readArray` may give an
+/// element by other means.
+static Values
+read(Emitter &e, Value source, Value index,
+     function_ref<Value(Value array, Value index)> readArray = nullptr) {
+  if (auto iterator = source.getDefiningOp<IteratorOpInterface>())
+    return iterator.read(e, index, [&](Value base, Value at) {
+      return read(e, base, at, readArray);
+    });
+  if (Value element = readArray ? readArray(source, index) : Value())
+    return {element};
+  Values indices(cast<ShapedType>(source.getType()).getRank(), index);
+  if (isa<TensorType>(source.getType()))
+    return {tensor::ExtractOp::create(e, source, indices)};
+  return {memref::LoadOp::create(e, source, indices)};
+}
+
+/// The number of elements in an array or an iterator, or null if it has no end.
+static Value emitLength(Emitter &e, Value arrayOrIterator) {
+  if (auto iterator = arrayOrIterator.getDefiningOp<IteratorOpInterface>())
+    return iterator.emitLength(e,
+                               [&](Value base) { return emitLength(e, base); });
+  if (cast<ShapedType>(arrayOrIterator.getType()).getRank() == 0)
+    return {};
+  return e.val(getArraySize(e, arrayOrIterator, 0));
+}
+
 namespace {
+
+/// An input or output whose iterator has an end.
+struct BoundedIterator {
+  std::string name;
+  Value length;
+};
 
 /// Builds a load region in which each iterator is read down to its arrays.
 class LoadFolder {
@@ -41,7 +77,10 @@ public:
       if (isa<ShapedType>(input.getType()))
         elements.push_back(addInput(input, map));
       else
-        elements.append(read(input, indices.front()));
+        elements.append(
+            read(e, input, indices.front(), [&](Value array, Value index) {
+              return readAsInput(array, index);
+            }));
     }
     YieldOp::create(e, op.getLoadRegion().empty()
                            ? elements
@@ -61,17 +100,12 @@ private:
     return body->addArgument(getElementTypeOrSelf(array), array.getLoc());
   }
 
-  Values read(Value source, Value index) {
-    if (auto iterator = source.getDefiningOp<IteratorOpInterface>())
-      return iterator.read(
-          e, index, [&](Value base, Value at) { return read(base, at); });
-    if (cast<ShapedType>(source.getType()).getRank() == 0)
-      return {addInput(source, AffineMap::get(1, 0, e.getContext()))};
-    if (index == indices.front())
-      return {addInput(source, e.getDimIdentityMap())};
-    if (isa<TensorType>(source.getType()))
-      return {tensor::ExtractOp::create(e, source, index)};
-    return {memref::LoadOp::create(e, source, index)};
+  /// Null for a gather.
+  Value readAsInput(Value array, Value index) {
+    if (cast<ShapedType>(array.getType()).getRank() == 0)
+      return addInput(array, AffineMap::get(1, 0, e.getContext()));
+    return index == indices.front() ? addInput(array, e.getDimIdentityMap())
+                                    : Value();
   }
 
   AlgorithmOpInterface op;
@@ -105,10 +139,15 @@ public:
         addOutput(output, *next++);
         continue;
       }
+      const Write &first = *next;
       Values values(getElementTypes(output.getType()).size());
       for (Value &value : values)
         value = next++->value;
-      write(output, resultIndex, values);
+      Value index = first.indices.empty() ? resultIndex : first.indices.front();
+      if (first.mask)
+        writeIf(first.mask, output, index, values);
+      else
+        write(output, index, values);
     }
     WriteOp::create(e, writes);
 
@@ -124,13 +163,42 @@ private:
 
   void write(Value sink, Value index, ValueRange values) {
     if (auto iterator = sink.getDefiningOp<IteratorOpInterface>())
-      iterator.write(e, index, values, [&](Value base, Value at, ValueRange v) {
-        write(base, at, v);
-      });
+      iterator.write(
+          e, index, values,
+          [&](Value base, Value at) { return read(e, base, at); },
+          [&](Value base, Value at, ValueRange v) { write(base, at, v); });
     else if (index == resultIndex)
       addOutput(sink, {values.front()});
     else
       addOutput(sink, {values.front(), {index}});
+  }
+
+  /// The iterator's operators and gathers run only where `mask` is true.
+  void writeIf(Value mask, Value sink, Value index, ValueRange values) {
+    size_t first = writes.size();
+    SmallVector<Value *> computed;
+    auto getComputed = [&] {
+      return llvm::map_to_vector(computed, [](Value *value) { return *value; });
+    };
+    auto writeAll = [&] {
+      write(sink, index, values);
+      for (Write &leaf : llvm::drop_begin(writes, first)) {
+        leaf.mask = mask;
+        computed.push_back(&leaf.value);
+        llvm::append_range(computed, llvm::make_pointer_range(leaf.indices));
+      }
+      return getComputed();
+    };
+    // Both branches are needed even for a constant mask, to find the outputs.
+    auto branch = scf::IfOp::create(
+        e, mask,
+        [&](OpBuilder &, Location) { scf::YieldOp::create(e, writeAll()); },
+        [&](OpBuilder &, Location) {
+          scf::YieldOp::create(
+              e, emitZeros(e, ValueRange(getComputed()).getTypes()));
+        });
+    for (auto [value, result] : llvm::zip_equal(computed, branch.getResults()))
+      *value = result;
   }
 
   AlgorithmOpInterface op;
@@ -143,8 +211,10 @@ private:
 
 } // namespace
 
-/// Takes each size of the domain from the first array that has it.
-static LogicalResult inferShape(AlgorithmOpInterface op) {
+/// Takes each size of the domain from the first array that has it, or else from
+/// the first iterator that has an end.
+static LogicalResult inferShape(AlgorithmOpInterface op,
+                                ArrayRef<BoundedIterator> iterators) {
   ImplicitLocOpBuilder b(op.getLoc(), op);
   SmallVector<OpFoldResult> shape(op.getRank());
   for (auto [operand, arrayDim, domainDim] : op.getExtents()) {
@@ -155,6 +225,8 @@ static LogicalResult inferShape(AlgorithmOpInterface op) {
       continue;
     shape[domainDim] = getArraySize(b, array, arrayDim);
   }
+  if (shape.size() == 1 && !shape.front() && !iterators.empty())
+    shape.front() = iterators.front().length;
   if (llvm::is_contained(shape, OpFoldResult()))
     return op.emitOpError(
         "has no array that gives its length; add 'shape(...)'");
@@ -165,8 +237,38 @@ static LogicalResult inferShape(AlgorithmOpInterface op) {
   return success();
 }
 
+static SmallVector<BoundedIterator>
+findBoundedIterators(AlgorithmOpInterface op) {
+  Emitter e(op);
+  SmallVector<BoundedIterator> iterators;
+  auto add = [&](OpOperand &operand, bool spansDomain) {
+    if (isa<ShapedType>(operand.get().getType()))
+      return;
+    if (Value length = emitLength(e, operand.get()); length && spansDomain)
+      iterators.push_back({describeOperand(operand), length});
+  };
+  for (OpOperand &input : op.getInputsMutable())
+    add(input, /*spansDomain=*/true);
+  for (auto [i, output] : llvm::enumerate(op.getOutputsMutable()))
+    add(output, op.getResultRank() == 1 && !op.scattersOutput(i));
+  return iterators;
+}
+
+/// Once it is folded, nothing else knows how far an iterator reaches.
+static void checkLengths(AlgorithmOpInterface op,
+                         ArrayRef<BoundedIterator> iterators) {
+  Emitter e(op);
+  for (const auto &[name, length] : iterators) {
+    Val needed = e.val(op.getMixedShape().front());
+    insertCheck(e, op, needed <= length,
+                name + " has length {}, but the domain has {}",
+                {length, needed});
+  }
+}
+
 LogicalResult cccl::rewriteToNormalForm(AlgorithmOpInterface op) {
   Emitter e(op);
+  SmallVector<BoundedIterator> iterators = findBoundedIterators(op);
   bool statesShape = op.getStaticShape().has_value();
   // Fix the rank before the iterators that imply it are gone.
   if (!statesShape)
@@ -182,8 +284,9 @@ LogicalResult cccl::rewriteToNormalForm(AlgorithmOpInterface op) {
   if (!op.getStoredTypes().empty() || !op.getStoreRegion().empty())
     StoreFolder(op).run();
 
-  if (!statesShape && failed(inferShape(op)))
+  if (!statesShape && failed(inferShape(op, iterators)))
     return failure();
+  checkLengths(op, iterators);
   // The arrays beneath iterators meet the domain here for the first time.
   return verify(op, /*verifyRecursively=*/false);
 }

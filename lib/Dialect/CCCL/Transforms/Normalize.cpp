@@ -2,6 +2,7 @@
 
 #include "cccl-mlir/Dialect/CCCL/Transforms/NormalForm.h"
 #include "cccl-mlir/Dialect/CCCL/Transforms/Passes.h"
+#include "mlir/Dialect/Complex/IR/Complex.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/IRMapping.h"

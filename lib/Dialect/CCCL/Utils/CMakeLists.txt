@@ -1,6 +1,7 @@
+cccl_add_library(CCCLEmitter Emitter.cpp)
+
 cccl_add_library(CCCLUtils
   Algorithms.cpp
   Arrays.cpp
-  Emitter.cpp
   Words.cpp
   DEPENDS CCCLDialect)

@@ -35,6 +35,7 @@ Val Val::operator<<(Operand rhs) const { return emit<arith::ShLIOp>(rhs); }
 Val Val::operator>>(Operand rhs) const { return emit<arith::ShRUIOp>(rhs); }
 Val Val::operator&(Operand rhs) const { return emit<arith::AndIOp>(rhs); }
 Val Val::operator|(Operand rhs) const { return emit<arith::OrIOp>(rhs); }
+Val Val::operator^(Operand rhs) const { return emit<arith::XOrIOp>(rhs); }
 Val Val::min(Operand rhs) const { return emit<arith::MinSIOp>(rhs); }
 Val Val::max(Operand rhs) const { return emit<arith::MaxSIOp>(rhs); }
 

@@ -229,26 +229,26 @@ func.func @too_few_writes(%x: memref<?xf32>) {
 // -----
 
 func.func @output_iterator_in_2d(%x: memref<2x2xf32>, %it: !cccl.output_iterator<f32>) {
-  // expected-error @below {{output 0 is an iterator, but results have rank 2}}
+  // expected-error @below {{output 0 is an iterator, but is written with 2 indices}}
   cccl.transform ins(%x : memref<2x2xf32>) outs(%it : !cccl.output_iterator<f32>)
   return
 }
 
 // -----
 
-func.func @index_into_iterator(%x: memref<?xf32>, %it: !cccl.output_iterator<f32>) {
-  // expected-error @below {{output 0 is an iterator, which takes neither an index nor a mask}}
-  cccl.transform ins(%x : memref<?xf32>) outs(%it : !cccl.output_iterator<f32>)
-    store (%i: index, %v: f32) { cccl.write %v[%i] : f32 }
+func.func @two_indices(%x: memref<?xf32>, %it: !cccl.output_iterator<f32, f32>) {
+  // expected-error @below {{output 0 is an iterator, whose values must share one index and one mask}}
+  cccl.transform ins(%x : memref<?xf32>) outs(%it : !cccl.output_iterator<f32, f32>)
+    store (%i: index, %v: f32) { cccl.write %v[%i], %v : f32, f32 }
   return
 }
 
 // -----
 
-func.func @mask_into_iterator(%x: memref<?xf32>, %it: !cccl.output_iterator<f32>, %mask: i1) {
-  // expected-error @below {{output 0 is an iterator, which takes neither an index nor a mask}}
-  cccl.transform ins(%x : memref<?xf32>) outs(%it : !cccl.output_iterator<f32>)
-    store (%i: index, %v: f32) { cccl.write %v if %mask : f32 }
+func.func @two_masks(%x: memref<?xf32>, %it: !cccl.output_iterator<f32, f32>, %mask: i1) {
+  // expected-error @below {{output 0 is an iterator, whose values must share one index and one mask}}
+  cccl.transform ins(%x : memref<?xf32>) outs(%it : !cccl.output_iterator<f32, f32>)
+    store (%i: index, %v: f32) { cccl.write %v, %v if %mask : f32, f32 }
   return
 }
 

@@ -127,3 +127,27 @@ func.func @dereference_signature(%n: i64) {
       : !cccl.output_iterator<f32>
   return
 }
+
+// -----
+
+func.func @float_indices(%x: memref<?xf32>) {
+  // expected-error @below {{indices must give one integer at each index, but are 'memref<?xf32>'}}
+  %it = cccl.permutation_iterator %x, %x : (memref<?xf32>, memref<?xf32>) -> !cccl.input_iterator<f32>
+  return
+}
+
+// -----
+
+func.func @reindexing_keeps_elements(%x: memref<?xf32>, %k: index) {
+  // expected-error @below {{makes '!cccl.input_iterator<f32>', not '!cccl.input_iterator<i32>'}}
+  %it = cccl.offset_iterator %x, %k : (memref<?xf32>, index) -> !cccl.input_iterator<i32>
+  return
+}
+
+// -----
+
+func.func @discard_has_no_tensor() {
+  // expected-error @below {{makes '!cccl.output_iterator<f32>', not}}
+  %it = cccl.discard_iterator : !cccl.output_iterator<f32 into tensor<?xf32>>
+  return
+}

@@ -97,8 +97,8 @@ def CCCL_WriteOp : CCCL_TerminatorOp<"write", [AttrSizedOperandSegments]> {
   let description = [{
     Gives one value for each element of the outputs. A value goes to the index
     of the result, unless it names another, and only where its mask is true. If
-    several values go to one index, one of them is kept. An iterator takes
-    neither an index nor a mask.
+    several values go to one index, one of them is kept. The values for one
+    iterator share an index and a mask.
 
     ```mlir
     func.func @scatter_positive(%x: memref<?xf32>, %to: memref<?xindex>,

@@ -31,6 +31,8 @@ std::string describeOperand(OpOperand &array);
 /// Emit an access to the array or iterator beneath an iterator.
 using ReadFn = function_ref<SmallVector<Value>(Value base, Value index)>;
 using WriteFn = function_ref<void(Value base, Value index, ValueRange values)>;
+/// Emits the length of an array or iterator, which is null if it has no end.
+using LengthFn = function_ref<Value(Value base)>;
 
 namespace detail {
 unsigned getDomainRank(Operation *algorithm);

@@ -72,14 +72,22 @@ def CCCL_IteratorOpInterface : OpInterface<"IteratorOpInterface"> {
     InterfaceMethod<"Emits a read of an input iterator.",
       "::llvm::SmallVector<::mlir::Value>", "read",
       (ins "::mlir::OpBuilder &":$b, "::mlir::Value":$index,
-           "::mlir::cccl::ReadFn":$readBase)>,
+           "::mlir::cccl::ReadFn":$readBase),
+      "", [{ llvm_unreachable("not an input iterator"); }]>,
     InterfaceMethod<[{
         Emits a write to an output iterator. It writes each of its bases once,
         in the order of its operands.
       }], "void", "write",
       (ins "::mlir::OpBuilder &":$b, "::mlir::Value":$index,
-           "::mlir::ValueRange":$values, "::mlir::cccl::WriteFn":$writeBase),
+           "::mlir::ValueRange":$values, "::mlir::cccl::ReadFn":$readBase,
+           "::mlir::cccl::WriteFn":$writeBase),
       "", [{ llvm_unreachable("not an output iterator"); }]>,
+    InterfaceMethod<[{
+        Emits the number of elements, or returns null if there is no end. Also
+        emits the run-time checks of the op's own operands.
+      }], "::mlir::Value", "emitLength",
+      (ins "::mlir::OpBuilder &":$b, "::mlir::cccl::LengthFn":$getBaseLength),
+      "", "return {};">,
   ];
 }
 

@@ -9,6 +9,7 @@ include "cccl-mlir/Dialect/CCCL/IR/FoldOps.td"
 include "cccl-mlir/Dialect/CCCL/IR/IteratorOps.td"
 include "cccl-mlir/Dialect/CCCL/IR/MapOps.td"
 include "cccl-mlir/Dialect/CCCL/IR/OperatorOps.td"
+include "cccl-mlir/Dialect/CCCL/IR/ReindexingIteratorOps.td"
 include "cccl-mlir/Dialect/CCCL/IR/RuntimeOps.td"
 
 #endif // CCCL_OPS_TD

@@ -9,19 +9,26 @@ include "mlir/IR/SymbolInterfaces.td"
 include "mlir/Interfaces/InferTypeOpInterface.td"
 include "mlir/Interfaces/SideEffectInterfaces.td"
 
-// An iterator whose type follows from its operands, and that is only read.
-class CCCL_InputIteratorOp<string mnemonic, list<Trait> traits = []>
+// `methods` are those of the interface that the op defines.
+class CCCL_IteratorOp<string mnemonic, list<string> methods,
+                      list<Trait> traits = []>
     : CCCL_Op<mnemonic, traits # [
-        Pure, InferTypeOpAdaptor,
-        DeclareOpInterfaceMethods<CCCL_IteratorOpInterface>]> {
+        Pure, DeclareOpInterfaceMethods<CCCL_IteratorOpInterface, methods>]> {
+  let results = (outs CCCL_Iterator:$result);
+}
+
+// An iterator whose type follows from its operands, and that is only read.
+class CCCL_InputIteratorOp<string mnemonic, list<string> methods = []>
+    : CCCL_IteratorOp<mnemonic, methods # ["read"], [InferTypeOpAdaptor]> {
   let results = (outs CCCL_InputIteratorType:$result);
 }
 
-// An iterator that its type makes an input or an output.
-class CCCL_IteratorOp<string mnemonic, list<Trait> traits = []>
-    : CCCL_Op<mnemonic, traits # [
-        Pure, DeclareOpInterfaceMethods<CCCL_IteratorOpInterface, ["write"]>]> {
-  let results = (outs CCCL_Iterator:$result);
+// An iterator over others, which its type makes an input or an output.
+class CCCL_AdaptorOp<string mnemonic>
+    : CCCL_IteratorOp<mnemonic, ["read", "write", "emitLength"]> {
+  let assemblyFormat =
+      "operands attr-dict `:` functional-type(operands, $result)";
+  let hasVerifier = 1;
 }
 
 def CCCL_CountingIteratorOp : CCCL_InputIteratorOp<"counting_iterator"> {
@@ -59,7 +66,7 @@ def CCCL_ConstantIteratorOp : CCCL_InputIteratorOp<"constant_iterator"> {
   let assemblyFormat = "$value attr-dict `:` type($value)";
 }
 
-def CCCL_ZipIteratorOp : CCCL_IteratorOp<"zip_iterator"> {
+def CCCL_ZipIteratorOp : CCCL_AdaptorOp<"zip_iterator"> {
   let summary = "Reads or writes several iterators in step";
   let description = [{
     Its elements are those of its bases, in order.
@@ -78,12 +85,10 @@ def CCCL_ZipIteratorOp : CCCL_IteratorOp<"zip_iterator"> {
     ```
   }];
   let arguments = (ins Variadic<CCCL_ArrayOrIterator>:$bases);
-  let assemblyFormat = "$bases attr-dict `:` functional-type($bases, $result)";
-  let hasVerifier = 1;
   let hasFolder = 1;
 }
 
-def CCCL_TransformIteratorOp : CCCL_IteratorOp<"transform_iterator"> {
+def CCCL_TransformIteratorOp : CCCL_AdaptorOp<"transform_iterator"> {
   let summary = "Applies an operator after a read, or before a write";
   let description = [{
     ```mlir
@@ -102,13 +107,28 @@ def CCCL_TransformIteratorOp : CCCL_IteratorOp<"transform_iterator"> {
     ```
   }];
   let arguments = (ins CCCL_ArrayOrIterator:$base, CCCL_OperatorType:$function);
-  let assemblyFormat =
-      "$base `,` $function attr-dict `:` functional-type(operands, $result)";
+}
+
+def CCCL_DiscardIteratorOp : CCCL_IteratorOp<"discard_iterator", ["write"]> {
+  let summary = "Ignores what is written to it";
+  let description = [{
+    ```mlir
+    func.func @keep_second(%a: memref<?xf32>, %b: memref<?xi32>,
+                           %out: memref<?xi32>) {
+      %nowhere = cccl.discard_iterator : !cccl.output_iterator<f32>
+      cccl.transform ins(%a, %b : memref<?xf32>, memref<?xi32>)
+          outs(%nowhere, %out : !cccl.output_iterator<f32>, memref<?xi32>)
+      return
+    }
+    ```
+  }];
+  let results = (outs CCCL_OutputIteratorType:$result);
+  let assemblyFormat = "attr-dict `:` qualified(type($result))";
   let hasVerifier = 1;
 }
 
-def CCCL_ExternalIteratorOp : CCCL_IteratorOp<"external_iterator", [
-    DeclareOpInterfaceMethods<SymbolUserOpInterface>]> {
+def CCCL_ExternalIteratorOp : CCCL_IteratorOp<"external_iterator",
+    ["read", "write"], [DeclareOpInterfaceMethods<SymbolUserOpInterface>]> {
   let summary = "An iterator whose functions are external";
   let description = [{
     An access copies the state, calls `advance` on the copy with the index as an

@@ -41,7 +41,7 @@ def NormalizePass : Pass<"cccl-normalize", "ModuleOp"> {
     This must run before bufferization, whose analysis cannot see a tensor that
     is read through an operator or an iterator.
   }];
-  let dependentDialects = ["memref::MemRefDialect"];
+  let dependentDialects = ["complex::ComplexDialect", "memref::MemRefDialect"];
 }
 
 def LowerCopiesPass : Pass<"cccl-lower-copies"> {

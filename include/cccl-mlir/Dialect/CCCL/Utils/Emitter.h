@@ -43,6 +43,7 @@ public:
   Val operator>>(Operand rhs) const;
   Val operator&(Operand rhs) const;
   Val operator|(Operand rhs) const;
+  Val operator^(Operand rhs) const;
   Val operator<(Operand rhs) const;
   Val operator<=(Operand rhs) const;
   Val operator>(Operand rhs) const;
