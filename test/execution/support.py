@@ -51,7 +51,7 @@ class DefaultTiling:
     """The tuning table's own choice, which depends on the algorithm and its types."""
 
     tuning = None
-    sizes = (0, 1, 33, *around([512, 1024, 1280, 1408, 2048, 4096, 8192, 11264, 20480]), 700_001)
+    sizes = (0, 1, 33, *around([512, 1024, 1280, 2048, 4096, 8192, 10240, 20480]), 700_001)
 
     def __str__(self):
         return "default"

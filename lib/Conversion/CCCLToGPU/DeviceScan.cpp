@@ -79,29 +79,29 @@ private:
 /// A partial tile must have a single row. Each result takes the place of its
 /// item, since the speed of a scan follows how many items wait in registers.
 LocalScan ScanEmitter::scanLocally(const WarpTile &tile) {
-  Items items = access.load(tile), results;
-  Partial earlierRows = combine.none();
-  for (int64_t row : llvm::seq(tile.getShape().rows)) {
-    int64_t first = row * shape.run, last = first + shape.run - 1;
-    for (int64_t slot : llvm::seq(first + 1, last + 1))
+  Items items = access.load(tile);
+  SmallVector<Partial> runs;
+  for (int64_t slot : tile.slots()) {
+    if (slot % shape.run != 0)
       items[slot] = k.when(
           tile.has(slot), [&] { return combine(items[slot - 1], items[slot]); },
           items[slot]);
-
-    Values throughRun = warpScan(k, combine, {tile.has(last), items[last]});
-    Partial earlierRuns = combine(earlierRows, {tile.has(first) && k.lane() > 0,
-                                                k.shuffleUp(throughRun, 1)});
-    for (int64_t slot : llvm::seq(first, last + 1)) {
-      int64_t through = op.getExclusive() ? slot - 1 : slot;
-      results.push_back(
-          through < first
-              ? earlierRuns.value
-              : combine(earlierRuns, {tile.has(slot), items[through]}).value);
-    }
-    earlierRows = combine(earlierRows,
-                          combine.some(k.broadcast(throughRun, kWarpSize - 1)));
+    if (slot % shape.run == shape.run - 1)
+      runs.push_back({tile.has(slot), items[slot]});
   }
-  return {results, earlierRows.value};
+
+  RowScan rows = warpScanRows(k, combine, runs);
+  Items results;
+  for (int64_t slot : tile.slots()) {
+    const Partial &earlierRuns = rows.before[slot / shape.run];
+    if (op.getExclusive() && slot % shape.run == 0)
+      results.push_back(earlierRuns.value);
+    else
+      results.push_back(combine(earlierRuns, {tile.has(slot),
+                                              items[slot - op.getExclusive()]})
+                            .value);
+  }
+  return {results, rows.total};
 }
 
 Partial ScanEmitter::findWarpPrefix(Val tileBegin, ValueRange warpTotal) {

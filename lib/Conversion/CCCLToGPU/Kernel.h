@@ -35,6 +35,9 @@ public:
   Values shuffleDown(ValueRange item, int64_t distance) {
     return shuffle(item, distance, gpu::ShuffleMode::DOWN);
   }
+  Values swapWithNeighbour(ValueRange item) {
+    return shuffle(item, 1, gpu::ShuffleMode::XOR);
+  }
   Values broadcast(ValueRange item, int64_t lane) {
     return shuffle(item, lane, gpu::ShuffleMode::IDX);
   }

@@ -41,7 +41,7 @@ constexpr Entry kTable[] = {
   {Family::Map,     0, kAny,  kAny,   256,     32,  32,   0,       0},
   {Family::Reduce,  0, kAny,  kAny,   256,     64,  64,   0,       0},
   {Family::Scan,   90, 4,     16,     512,    160,  40,   2,       4 * kMiB},
-  {Family::Scan,   90, 8,     16,     256,    352,  44,   2,       4 * kMiB},
+  {Family::Scan,   90, 8,     16,     256,    320,  40,   2,       4 * kMiB},
   {Family::Scan,    0, 32,    kAny,   256,     64,  16,   0,       0},
   {Family::Scan,    0, kAny,  kAny,   128,     64,  16,   0,       0},
 };

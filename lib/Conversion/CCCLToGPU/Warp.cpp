@@ -27,3 +27,55 @@ Values cccl::warpScan(Kernel &k, const Combiner &combine, Partial item,
   }
   return item.value;
 }
+
+/// Scans two full rows at once, with 9 shuffles in place of 14: even lanes take
+/// pairs from the first row, and odd lanes from the second. Returns `earlier`
+/// combined with both rows.
+static Values scanTwoRows(Kernel &k, const Combiner &combine,
+                          const Partial &earlier, ValueRange first,
+                          ValueRange second, SmallVectorImpl<Partial> &before) {
+  Val isOdd = (k.lane() & 1).equals(1);
+  auto byParity = [&](ValueRange ifEven, ValueRange ifOdd) {
+    return k.when(isOdd, [&] { return Values(ifOdd); }, ifEven);
+  };
+  Values received = k.swapWithNeighbour(byParity(second, first));
+  Values left = byParity(first, received);
+  Values through = combine(left, byParity(received, second));
+  for (int64_t distance = 2; distance < kWarpSize; distance *= 2) {
+    Values earlierPairs = k.shuffleUp(through, distance);
+    through = k.when(
+        k.lane() >= distance, [&] { return combine(earlierPairs, through); },
+        through);
+  }
+
+  Values throughFirst =
+      combine(earlier, combine.some(k.broadcast(through, kWarpSize - 2))).value;
+  Partial beforeRow{earlier.exists || isOdd,
+                    byParity(earlier.value, throughFirst)};
+  Partial beforeLeft =
+      combine(beforeRow, {k.lane() >= 2, k.shuffleUp(through, 2)});
+  Values beforeRight = combine(beforeLeft, combine.some(left)).value;
+  Values returned =
+      k.swapWithNeighbour(byParity(beforeRight, beforeLeft.value));
+
+  before.push_back(
+      {earlier.exists || k.lane() > 0, byParity(beforeLeft.value, returned)});
+  before.push_back(combine.some(byParity(returned, beforeRight)));
+  return combine(throughFirst, k.broadcast(through, kWarpSize - 1));
+}
+
+RowScan cccl::warpScanRows(Kernel &k, const Combiner &combine,
+                           ArrayRef<Partial> rows) {
+  SmallVector<Partial> before;
+  Partial earlier = combine.none();
+  for (; rows.size() >= 2; rows = rows.drop_front(2))
+    earlier = combine.some(
+        scanTwoRows(k, combine, earlier, rows[0].value, rows[1].value, before));
+  if (!rows.empty()) {
+    Values through = warpScan(k, combine, rows.front());
+    before.push_back(combine(earlier, {k.lane() > 0, k.shuffleUp(through, 1)}));
+    earlier =
+        combine(earlier, combine.some(k.broadcast(through, kWarpSize - 1)));
+  }
+  return {before, earlier.value};
+}

@@ -22,6 +22,19 @@ Partial warpReduce(Kernel &k, const Combiner &combine, Values item,
 Values warpScan(Kernel &k, const Combiner &combine, Partial item,
                 int64_t maxLanes = kWarpSize);
 
+/// Exclusive scan of rows that have an item in each lane, one row after
+/// another.
+struct RowScan {
+  /// For each row, what precedes this lane's item.
+  SmallVector<Partial> before;
+  /// Meaningful only if every lane holds an item.
+  Values total;
+};
+
+/// Only a single row may have lanes with no item, and they must come last.
+RowScan warpScanRows(Kernel &k, const Combiner &combine,
+                     ArrayRef<Partial> rows);
+
 } // namespace mlir::cccl
 
 #endif // CCCL_MLIR_LIB_CONVERSION_CCCLTOGPU_WARP_H
