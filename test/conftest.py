@@ -1,4 +1,4 @@
-"""Fixtures for every pytest suite: the devices, and builds of external functions."""
+"""For every pytest suite: the devices, Hypothesis's profiles, and builds of external functions."""
 
 import ctypes
 import ctypes.util
@@ -10,8 +10,22 @@ from functools import cache, cached_property
 from pathlib import Path
 
 import pytest
+from hypothesis import HealthCheck, settings
 
 DEVICES = ("host", "sim", "cuda")
+
+# Fixtures outlive an example on purpose: a test compiles once, and then draws many inputs.
+settings.register_profile(
+    "quick",
+    max_examples=25,
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
+# For `pytest --hypothesis-profile=long`.
+settings.register_profile("long", settings.get_profile("quick"), max_examples=500)
+settings.load_profile("quick")
 
 
 def parse_devices(text):
