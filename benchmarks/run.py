@@ -5,21 +5,17 @@ The status is 1 if anything fails or is wrong. A missed target is only marked.
 """
 
 import argparse
-import importlib
-import os
-import platform
 import secrets
 import sys
+import time
+from functools import partial
 from pathlib import Path
-from types import ModuleType
 
 from bench import BENCHMARKS, BenchmarkError, nvcc
-from bench.arrays import Arrays
-from bench.harness import Harness
-from bench.library import Library, find_library
-from bench.measure import Bench, measure_copy
+from bench.library import find_library
 from bench.options import expand_tunings, select_rows
-from bench.report import Report
+from bench.session import Session
+from bench.supervisor import run_rows
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -37,6 +33,12 @@ def parse_arguments() -> argparse.Namespace:
         help="more tunings to time; a value such as 8/16/32 tries each",
     )
     add("--seed", type=int, default=secrets.randbits(32), help="for the random data")
+    add(
+        "--timeout",
+        type=float,
+        metavar="SECONDS",
+        help="when to give up on a row (default: 15, and 2 for each tuning)",
+    )
     add("--library", type=Path, help="libcccl-mlir.so (default: cccl_mlir's)")
     add("--build-dir", type=Path, default=BENCHMARKS / "build", help="nvcc's outputs")
     add(
@@ -49,16 +51,6 @@ def parse_arguments() -> argparse.Namespace:
     return parser.parse_args()
 
 
-def open_gpu() -> tuple[ModuleType, str, str]:
-    """CuPy, and the name and architecture of its first GPU."""
-    try:
-        cupy = importlib.import_module("cupy")
-        gpu = cupy.cuda.runtime.getDeviceProperties(0)
-    except (ImportError, RuntimeError) as error:
-        raise BenchmarkError(f"the benchmarks need CuPy and a GPU: {error}") from error
-    return cupy, gpu["name"].decode(), f"sm_{gpu['major']}{gpu['minor']}"
-
-
 def run(options: argparse.Namespace) -> int:
     rows = select_rows(options.rows)
     tunings = expand_tunings(options.tuning, options.sweep)
@@ -66,32 +58,15 @@ def run(options: argparse.Namespace) -> int:
         print(nvcc.build(options.build_only, options.build_dir).harness)
         return 0
 
-    library = Library(options.library or find_library())
-    cupy, card, arch = open_gpu()
-    build = nvcc.build(arch, options.build_dir)
-    harness = Harness(build.harness)
-    arrays = Arrays(cupy, options.seed)
-    bench = Bench(library, harness, build.ltoir, arrays, measure_copy(harness, arrays))
-    driver = cupy.cuda.runtime.driverGetVersion()
-    setting = {
-        "card": card,
-        "arch": arch,
-        "copy_tb_per_s": round(bench.copy_bytes_per_ms / 1e9, 3),
-        "cccl_mlir": library.version,
-        "backend": os.environ.get("CCCL_MLIR_BACKEND", "auto"),
-        "cub": harness.cub_version,
-        "nvcc": build.nvcc_release,
-        "driver_cuda": f"{driver // 1000}.{driver % 1000 // 10}",
-        "cupy": cupy.__version__,
-        "python": platform.python_version(),
-        "seed": options.seed,
-    }
-    report = Report(setting, options.json or options.build_dir / "results.json")
-    for row in rows:
-        try:
-            report.add(bench.measure(row, tunings))
-        except (RuntimeError, MemoryError) as error:
-            report.add_error(row.name, str(error))
+    start = time.monotonic()
+    library = options.library or find_library()
+    report = run_rows(
+        partial(Session, library, options.build_dir, options.seed, tunings),
+        [row.name for row in rows],
+        options.json or options.build_dir / "results.json",
+        options.timeout or 15 + 2 * len(tunings),
+    )
+    print(f"took {time.monotonic() - start:.0f} s")
     return 1 if report.errors else 0
 
 

@@ -1,6 +1,7 @@
 """A row's arguments, in NumPy or CuPy, and how its results are checked."""
 
 import ctypes
+import sys
 from collections.abc import Callable
 from types import ModuleType
 from typing import Any, TypeAlias
@@ -40,6 +41,12 @@ def random_bits(dtype: DTypeLike) -> Maker:
     return make
 
 
+def small_odd_floats(arrays: Arrays, length: int) -> Array:
+    """From -15 to 15. Their sums are exact in any order, and show one lost item."""
+    even = random_bits(np.uint32)(arrays, length) & np.uint32(30)
+    return even.astype(np.float32) - np.float32(15)
+
+
 def empty(dtype: DTypeLike) -> Maker:
     return lambda arrays, length: arrays.module.empty(length, dtype)
 
@@ -53,8 +60,27 @@ def unaligned(make: Maker) -> Maker:
     return lambda arrays, length: make(arrays, length + 1)[1:]
 
 
+def resized(make: Maker, size: Callable[[int], int]) -> Maker:
+    """An array whose length is a function of the row's number of items."""
+    return lambda arrays, length: make(arrays, size(length))
+
+
+def scale_down(size: int, items: int) -> int:
+    """A power of two that suits the full row, made to suit a test's few items."""
+    return min(size, 2 ** (items.bit_length() - 1) // 8)
+
+
 def is_on_host(array: Array) -> bool:
     return isinstance(array, np.ndarray)
+
+
+def module_of(array: Array) -> ModuleType:
+    return np if is_on_host(array) else sys.modules["cupy"]
+
+
+def count_of(array: Array) -> Array:
+    """The length of an array, as a 0-d array in the same memory."""
+    return module_of(array).asarray(np.array(array.size, np.uint32))
 
 
 def address(array: Array) -> int:
@@ -77,7 +103,7 @@ def compare(output: Array, expected: Array, tolerance: float) -> None:
     """
     expected = expected.reshape(-1)
     found = output.reshape(-1)[: expected.size]
-    if found.dtype.kind == "f":
+    if found.dtype.kind == "f" and tolerance:
         agrees = abs(found - expected) <= abs(expected) * tolerance
     else:
         expected = expected.astype(found.dtype, copy=False)

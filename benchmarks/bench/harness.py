@@ -13,8 +13,8 @@ from . import BenchmarkError
 from .arrays import Array
 from .library import CcclArray, to_c_arrays
 
-_MIN_ROUNDS, _MAX_ROUNDS = 11, 1001
-_MILLISECONDS_EACH = 50
+_USUAL_ROUNDS, _MAX_ROUNDS = 11, 1001
+_USUAL_MILLISECONDS, _MAX_MILLISECONDS = 50, 240
 
 
 class Contender(ctypes.Structure):
@@ -28,6 +28,12 @@ class Timing:
     median_ms: float
     # The interquartile range over the median.
     spread: float
+
+
+def count_rounds(slowest_ms: float) -> int:
+    """More rounds for a fast row, which is noisy, and fewer for a very slow one."""
+    wanted = max(_USUAL_MILLISECONDS / slowest_ms, _USUAL_ROUNDS)
+    return max(int(min(wanted, _MAX_MILLISECONDS / slowest_ms, _MAX_ROUNDS)), 1)
 
 
 class Harness:
@@ -54,11 +60,10 @@ class Harness:
         _check(self._call(byref(contender), arrays, len(arrays)))
 
     def time(self, contenders: Sequence[Contender], arguments: Sequence[Array]) -> list[Timing]:
-        """Times the contenders in turn, for more rounds the faster they are."""
+        """Times the contenders in turn."""
         if not contenders:
             return []
-        slowest = self._sample(contenders, arguments, 3).min(axis=0).max()
-        rounds = int(np.clip(_MILLISECONDS_EACH / slowest, _MIN_ROUNDS, _MAX_ROUNDS))
+        rounds = count_rounds(float(self._sample(contenders, arguments, 1).max()))
         warm_up = rounds // 2
         samples = self._sample(contenders, arguments, warm_up + rounds)[warm_up:]
         return [

@@ -1,10 +1,14 @@
-"""Checks and times one row."""
+"""Compiles, checks and times rows."""
 
+import os
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from functools import partial
+from itertools import chain
 from pathlib import Path
+from types import ModuleType
 
 import numpy as np
 
@@ -15,18 +19,20 @@ from .library import Library
 from .row import Cub, Ir, Problem, Row
 
 _COPY_BYTES = 2**30
+_REHEARSAL_ITEMS = 2**20
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """One tuning of ours beside one peer. A side that failed has no timing."""
+    """One tuning of ours beside one peer, or none. A side that failed has no timing."""
 
     row: str
     items: int
     tuning: str
-    peer_name: str
+    peer_name: str | None
     target: float | None
     floor_ms: float
+    floor_target: float | None
     ours: Timing | None
     peer: Timing | None
     errors: Sequence[str]
@@ -36,6 +42,17 @@ class Comparison:
         if self.ours and self.peer:
             return self.peer.median_ms / self.ours.median_ms
         return None
+
+    @property
+    def floor_multiple(self) -> float | None:
+        return self.ours.median_ms / self.floor_ms if self.ours else None
+
+    @property
+    def misses_target(self) -> bool:
+        if self.ratio and self.target and self.ratio < self.target:
+            return True
+        multiple, limit = self.floor_multiple, self.floor_target
+        return bool(multiple and limit and multiple > limit)
 
 
 @dataclass
@@ -51,7 +68,7 @@ class _Side:
         """Keeps a failure to this side, so that the others are still timed."""
         try:
             yield
-        except BenchmarkError as error:
+        except RuntimeError as error:
             self.timing, self.error = None, f"{self.name}: {error}"
 
 
@@ -62,58 +79,94 @@ def measure_copy(harness: Harness, arrays: Arrays) -> float:
     return 2 * _COPY_BYTES / timing.median_ms
 
 
+def _list_sides(row: Row, tunings: Sequence[str]) -> tuple[list[_Side], list[_Side]]:
+    """Ours with each tuning, and the peers. A peer in IR gets the first tuning."""
+    ours = [_Side("ours", row.ours, tuning) for tuning in tunings]
+    return ours, [_Side(code.name, code, tunings[0]) for code in row.peers]
+
+
 @dataclass(frozen=True)
 class Bench:
     library: Library
     harness: Harness
     ltoir: Mapping[str, Path]
-    arrays: Arrays
+    module: ModuleType
+    seed: int
     copy_bytes_per_ms: float
+    _compiled: dict[tuple[Ir, str], Future[Contender]] = field(default_factory=dict)
+
+    def prepare(self, rows: Sequence[Row], tunings: Sequence[str]) -> None:
+        """Compiles our programs and CuPy's kernels at once. Failures wait for `measure`."""
+        with self._compiling(rows, tunings):
+            arrays = Arrays(self.module, self.seed)
+            for row in rows:
+                with suppress(Exception):
+                    Problem(row, arrays, min(row.items, _REHEARSAL_ITEMS))
 
     def measure(self, row: Row, tunings: Sequence[str]) -> list[Comparison]:
-        """Compares each tuning with each peer. A peer in IR gets the first."""
-        ours = [_Side("ours", row.ours, tuning) for tuning in tunings]
-        peers = [
-            _Side("CUB" if isinstance(code, Cub) else "IR", code, tunings[0]) for code in row.peers
-        ]
-        problem = Problem(row, self.arrays, row.items)
+        """Compares each tuning with each peer."""
+        with self._compiling([row], tunings):
+            problem = Problem(row, Arrays(self.module, self.seed), row.items)
+        ours, peers = _list_sides(row, tunings)
         self._race([*ours, *peers], problem)
-        self.library.destroy_programs()
-        return [
-            Comparison(
+
+        def compare(side: _Side, peer: _Side | None) -> Comparison:
+            return Comparison(
                 row=row.name,
                 items=row.items,
                 tuning=side.tuning,
-                peer_name=peer.name,
-                target=row.peers[peer.code],
+                peer_name=peer.name if peer else None,
+                target=row.peers[peer.code] if peer else None,
                 floor_ms=problem.fewest_bytes / self.copy_bytes_per_ms,
+                floor_target=row.floor_target,
                 ours=side.timing,
-                peer=peer.timing,
-                errors=[error for error in (side.error, peer.error) if error],
+                peer=peer.timing if peer else None,
+                errors=[each.error for each in (side, peer) if each and each.error],
             )
-            for side in ours
-            for peer in peers
-        ]
+
+        if not peers:
+            return [compare(side, None) for side in ours]
+        return [compare(side, peer) for side in ours for peer in peers]
+
+    @contextmanager
+    def _compiling(self, rows: Sequence[Row], tunings: Sequence[str]) -> Iterator[None]:
+        """Compiles in other threads during the block, and so never while timing."""
+        with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+            for row in rows:
+                for side in chain(*_list_sides(row, tunings)):
+                    code, tuning = side.code, side.tuning
+                    if isinstance(code, Ir) and (code, tuning) not in self._compiled:
+                        self._compiled[code, tuning] = pool.submit(self._compile, code, tuning)
+            yield
+
+    def _compile(self, code: Ir, tuning: str) -> Contender:
+        settings = {"device": "cuda"} | ({"tuning": tuning} if tuning else {})
+        link = [self.ltoir[name] for name in code.link]
+        function = self.library.compile(PROGRAMS / code.file, code.function, settings, link)
+        return Contender(function=function)
 
     def _race(self, sides: Sequence[_Side], problem: Problem) -> None:
         correct, contenders = [], []
         for side in sides:
             with side.blame():
-                contender = self._load(side.code, side.tuning)
+                contender = self._load(side)
                 problem.check(partial(self.harness.call, contender))
                 correct.append(side)
                 contenders.append(contender)
-        timings = self.harness.time(contenders, problem.arguments)
+        try:
+            timings = self.harness.time(contenders, problem.arguments)
+        except BenchmarkError as error:
+            # A fault spoils the GPU for every side. The one that caused it keeps its error.
+            for side in correct:
+                side.error = f"{side.name}: not timed: {error}"
+            return
         for side, contender, timing in zip(correct, contenders, timings, strict=True):
             # State that one call leaves behind could spoil only the later ones.
             with side.blame():
                 problem.check(partial(self.harness.call, contender))
                 side.timing = timing
 
-    def _load(self, code: Cub | Ir, tuning: str) -> Contender:
-        if isinstance(code, Cub):
-            return self.harness.find_peer(code.symbol)
-        settings = {"device": "cuda"} | ({"tuning": tuning} if tuning else {})
-        link = [self.ltoir[name] for name in code.link]
-        function = self.library.compile(PROGRAMS / code.file, code.function, settings, link)
-        return Contender(function=function)
+    def _load(self, side: _Side) -> Contender:
+        if isinstance(side.code, Cub):
+            return self.harness.find_peer(side.code.symbol)
+        return self._compiled[side.code, side.tuning].result()

@@ -74,7 +74,7 @@ def build(arch: str, folder: Path) -> Build:
 
     folder.mkdir(parents=True, exist_ok=True)
     steps = [*([] if harness.output.exists() else objects), *operators.values()]
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         list(pool.map(_make, steps))
     _make(harness)
     ltoir = {name: step.output for name, step in operators.items()}

@@ -7,8 +7,11 @@ from pathlib import Path
 
 from .measure import Comparison
 
-_LAYOUT = "{:<18}{:>9}  {:<5}{:>8}{:>7}{:>8}{:>10}{:>8}  {}"
-_HEADING = ["row", "ours ms", "peer", "peer ms", "ratio", "target", "floor ms", "spread"]
+_LAYOUT = "{:<27}{:>9}  {:<6}{:>9}{:>8}{:>7}{:>9}{:>8}{:>7}{:>7}  {}"
+_HEADING = [
+    *("row", "ours ms", "peer", "peer ms", "ratio", "target"),
+    *("floor ms", "x floor", "limit", "spread"),
+]
 
 
 class Report:
@@ -40,7 +43,10 @@ class Report:
             self._save()
 
     def _save(self) -> None:
-        rows = [{**asdict(line), "ratio": line.ratio} for line in self._comparisons]
+        rows = [
+            {**asdict(line), "ratio": line.ratio, "floor_multiple": line.floor_multiple}
+            for line in self._comparisons
+        ]
         document = {**self._setting, "rows": rows, "errors": self.errors}
         self._path.write_text(json.dumps(document, indent=2) + "\n")
 
@@ -50,15 +56,16 @@ def _format(line: Comparison) -> str:
         return "-" if value is None else format(value, style)
 
     spreads = [timing.spread for timing in (line.ours, line.peer) if timing]
-    below = line.ratio and line.target and line.ratio < line.target
     return _LAYOUT.format(
         line.row,
         number(line.ours.median_ms if line.ours else None, ".4f"),
-        line.peer_name,
+        line.peer_name or "-",
         number(line.peer.median_ms if line.peer else None, ".4f"),
         number(line.ratio, ".3f"),
         number(line.target, ".2f"),
         number(line.floor_ms, ".4f"),
+        number(line.floor_multiple, ".2f"),
+        number(line.floor_target, ".2f"),
         number(max(spreads, default=None), ".1%"),
-        f"{'below' if below else '':<6}{line.tuning}",
+        f"{'below' if line.misses_target else '':<6}{line.tuning}",
     ).rstrip()

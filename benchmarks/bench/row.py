@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import ClassVar
 
 from .arrays import Array, Arrays, Maker, compare, poison
 
@@ -13,6 +14,7 @@ class Ir:
     file: str
     function: str
     link: tuple[str, ...] = ()
+    name: ClassVar[str] = "IR"
 
 
 @dataclass(frozen=True)
@@ -20,11 +22,12 @@ class Cub:
     """A function that a file in `native/` exports."""
 
     symbol: str
+    name: str = "CUB"
 
 
 @dataclass(frozen=True)
 class Row:
-    """One job. Each side takes the inputs and then the outputs as arguments."""
+    """One job. Each side takes the inputs, the outputs and then `peer_inputs`."""
 
     name: str
     ours: Ir
@@ -36,6 +39,10 @@ class Row:
     reference: Callable[..., Array]
     tolerance: float = 0.0
     items: int = 2**28
+    # The most that our time may be, as a multiple of the floor.
+    floor_target: float | None = None
+    # From the inputs to arrays that only a peer reads, and that the floor omits.
+    peer_inputs: Sequence[Callable[..., Array]] = ()
 
 
 class Problem:
@@ -49,7 +56,7 @@ class Problem:
             expected = (expected,)
         self._results = list(zip(outputs, expected, strict=True))
         self._tolerance = row.tolerance
-        self.arguments = inputs + outputs
+        self.arguments = inputs + outputs + [derive(*inputs) for derive in row.peer_inputs]
         self.fewest_bytes: int = sum(array.nbytes for array in inputs) + sum(
             output.itemsize * values.size for output, values in self._results
         )

@@ -11,7 +11,8 @@
 
 /// As in CUB, a call with no `scratch` only sets `scratchBytes`.
 struct PeerCall {
-  /// The row's inputs and then its outputs, as the IR function gets them.
+  /// The row's arguments, as the IR function gets them. A scalar is in host
+  /// memory.
   const CcclArray *arguments;
   cudaStream_t stream;
   void *scratch = nullptr;
@@ -23,8 +24,8 @@ struct PeerCall {
   }
 
   /// An `int`, which gives CUB its cheaper 32-bit offsets.
-  int getLength(int argument) const {
-    return static_cast<int>(arguments[argument].shape[0]);
+  int getLength(int argument, int dimension = 0) const {
+    return static_cast<int>(arguments[argument].shape[dimension]);
   }
 };
 

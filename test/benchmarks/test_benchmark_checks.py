@@ -3,26 +3,29 @@
 import json
 import subprocess
 import sys
+from dataclasses import replace
 from itertools import accumulate, count
 
 import numpy as np
 import pytest
 from bench import BENCHMARKS, BenchmarkError
 from bench.arrays import Arrays, address, compare, empty, random_bits
-from bench.harness import Contender, Timing
+from bench.harness import Contender, Timing, count_rounds
 from bench.measure import Bench
 from bench.options import expand_tunings, select_rows
 from bench.report import Report
 from bench.row import Cub, Ir, Problem, Row
-from bench.table import compose_affine
+from bench.table import ROWS
+from bench.table.basic import compose_affine
 
 
 @pytest.mark.parametrize(
     ("found", "dtype"), [(2.001, np.float32), (np.nan, np.float32), (3, np.uint8)]
 )
-def test_one_wrong_element_is_named(found, dtype):
+@pytest.mark.parametrize("tolerance", [0, 1e-4])
+def test_one_wrong_element_is_named(found, dtype, tolerance):
     with pytest.raises(BenchmarkError, match=r"element 1 is .*, expected 2"):
-        compare(np.array([1, found, 3], dtype), np.array([1, 2, 3]), tolerance=1e-4)
+        compare(np.array([1, found, 3], dtype), np.array([1, 2, 3]), tolerance)
 
 
 def test_affine_reference_composes_in_order():
@@ -54,15 +57,16 @@ COPY = Row(
 class FakeGpu:
     """The library and the harness. Ours takes 4 ms, and CUB 3 ms."""
 
-    def __init__(self, skipped_calls):
+    def __init__(self, skipped_calls=()):
         self.skipped_calls = skipped_calls
         self.calls = count()
+        self.compiled_tunings = []
 
-    def compile(self, *_):
+    def compile(self, _file, _function, settings, _link):
+        self.compiled_tunings.append(settings.get("tuning"))
+        if settings.get("tuning") == "bad":
+            raise BenchmarkError("unknown tuning")
         return 1
-
-    def destroy_programs(self):
-        pass
 
     def find_peer(self, _):
         return Contender(peer=1)
@@ -75,10 +79,13 @@ class FakeGpu:
         return [Timing(3.0 if side.peer else 4.0, 0.01) for side in contenders]
 
 
-def report_copy(path, skipped_calls=()):
-    gpu = FakeGpu(skipped_calls)
-    bench = Bench(gpu, gpu, {}, Arrays(np, seed=1), copy_bytes_per_ms=4000)
-    Report({"card": "fake"}, path).add(bench.measure(COPY, [""]))
+def make_bench(gpu):
+    return Bench(gpu, gpu, {}, np, seed=1, copy_bytes_per_ms=4000)
+
+
+def report_copy(path, skipped_calls=(), row=COPY):
+    bench = make_bench(FakeGpu(skipped_calls))
+    Report({"card": "fake"}, path).add(bench.measure(row, [""]))
     return json.loads(path.read_text())
 
 
@@ -88,7 +95,50 @@ def test_report_has_the_ratio_and_the_floor(tmp_path, capsys):
     assert (document["card"], document["errors"]) == ("fake", [])
     assert (line["ratio"], line["floor_ms"]) == (0.75, 2.0)
     printed = capsys.readouterr().out.splitlines()[-1]
-    assert " ".join(printed.split()) == "copy 4.0000 CUB 3.0000 0.750 0.97 2.0000 1.0% below"
+    assert " ".join(printed.split()) == "copy 4.0000 CUB 3.0000 0.750 0.97 2.0000 2.00 - 1.0% below"
+
+
+@pytest.mark.parametrize(("limit", "mark"), [(1.5, " below"), (2.5, "")])
+def test_a_row_with_no_peer_is_held_to_the_floor(limit, mark, tmp_path, capsys):
+    row = replace(COPY, peers={}, floor_target=limit)
+    [line] = report_copy(tmp_path / "results.json", row=row)["rows"]
+    assert (line["ratio"], line["floor_multiple"]) == (None, 2.0)
+    printed = capsys.readouterr().out.splitlines()[-1]
+    assert " ".join(printed.split()) == f"copy 4.0000 - - - - 2.0000 2.00 {limit:.2f} 1.0%{mark}"
+
+
+def test_the_floor_omits_what_only_a_peer_reads():
+    problem = Problem(replace(COPY, peer_inputs=[np.sort]), Arrays(np, seed=1), 100)
+    assert (len(problem.arguments), problem.fewest_bytes) == (3, 800)
+
+
+def test_a_sweep_compiles_each_tuning_once_and_survives_a_bad_one():
+    gpu, tunings = FakeGpu(), ["a", "bad", "c"]
+    bench = make_bench(gpu)
+    bench.prepare([COPY, replace(COPY, name="again")], tunings)
+    lines = bench.measure(COPY, tunings)
+    assert sorted(gpu.compiled_tunings) == tunings
+    assert [line.ratio for line in lines] == [0.75, None, 0.75]
+    assert [line.errors for line in lines] == [[], ["ours: unknown tuning"], []]
+
+
+def test_a_fault_while_timing_keeps_the_earlier_error():
+    class FaultyGpu(FakeGpu):
+        def time(self, *_):
+            raise BenchmarkError("illegal address")
+
+    [line] = make_bench(FaultyGpu(skipped_calls=[0])).measure(COPY, [""])
+    assert line.errors[0].startswith("ours: wrong result")
+    assert line.errors[1] == "CUB: not timed: illegal address"
+
+
+@pytest.mark.parametrize(("ms", "rounds"), [(0.01, 1001), (1, 50), (10, 11), (73, 3), (5000, 1)])
+def test_slower_rows_get_fewer_rounds(ms, rounds):
+    assert count_rounds(ms) == rounds
+
+
+def test_each_row_can_be_chosen_alone():
+    assert [select_rows(row.name) for row in ROWS] == [[row] for row in ROWS]
 
 
 @pytest.mark.parametrize(("call", "side"), [(0, "ours"), (1, "CUB"), (2, "ours"), (3, "CUB")])

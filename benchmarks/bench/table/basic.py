@@ -1,11 +1,11 @@
-"""The rows, and a reference for each that works in NumPy and in CuPy."""
+"""Transforms, and reductions and scans of a whole array."""
 
 from dataclasses import replace
 
 import numpy as np
 
-from .arrays import Array, Arrays, empty, random_bits, scalar, unaligned, uniform
-from .row import Cub, Ir, Row
+from ..arrays import Array, Arrays, empty, random_bits, scalar, unaligned, uniform
+from ..row import Cub, Ir, Row
 
 
 def widen(x: Array) -> Array:
