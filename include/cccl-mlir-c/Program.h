@@ -69,6 +69,8 @@ CCCL_MLIR_EXPORT void ccclOptionsDestroy(CcclOptions *options);
 ///   arch      such as sm_90; required by ccclEmit, and used only there
 ///   tuning    tile overrides, such as "block-threads=64,items-per-thread=4";
 ///             the keys are the options of the pass convert-cccl-to-gpu
+///   checked   true to check offsets, edges and indices that are in device
+///             memory, which waits for the device; by default false
 CCCL_MLIR_EXPORT CcclError *ccclOptionsSet(CcclOptions *options,
                                            const char *name, const char *value);
 

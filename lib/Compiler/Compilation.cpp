@@ -77,7 +77,9 @@ LogicalResult Compilation::bufferize() {
   for (auto function : module->getOps<func::FuncOp>())
     originalTypes[function.getSymNameAttr()] = function.getFunctionType();
 
-  if (failed(run(buildBufferizationPipeline)))
+  if (failed(run([&](OpPassManager &pm) {
+        buildBufferizationPipeline(pm, options.checked);
+      })))
     return failure();
   for (auto function : module->getOps<func::FuncOp>())
     if (function.isPublic())
@@ -92,7 +94,12 @@ LogicalResult Compilation::lower(Source source, Device device, int arch) {
   if (failed(parse(source)) || failed(bufferize()))
     return failure();
   if (device == Device::Host)
-    return run(buildHostPipeline);
+    return run([&](OpPassManager &pm) {
+      // These need no wait here.
+      if (!options.checked)
+        pm.addPass(createInsertTableChecksPass());
+      buildHostPipeline(pm);
+    });
 
   FailureOr<ConvertCCCLToGPUPassOptions> kernels =
       parseKernelOptions(options.tuning, diagnosticStream);

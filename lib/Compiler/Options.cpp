@@ -57,9 +57,13 @@ Status CompileOptions::set(std::string_view name, std::string_view text) {
     if (failed(parseKernelOptions(value, os)))
       return invalid(error);
     tuning = value;
+  } else if (name == "checked") {
+    if (value != "true" && value != "false")
+      return invalid("checked must be true or false, but is '" + value + "'");
+    checked = value == "true";
   } else {
     return invalid("unknown option '" + Twine(name) +
-                   "'; expected device, backend, function, arch or tuning");
+                   "'; expected device, backend, function, arch, tuning or checked");
   }
   return {};
 }

@@ -20,7 +20,7 @@ static void addCleanup(OpPassManager &pm) {
   pm.addPass(createCSEPass());
 }
 
-void cccl::buildBufferizationPipeline(OpPassManager &pm) {
+void cccl::buildBufferizationPipeline(OpPassManager &pm, bool checked) {
   pm.addPass(createCheckSupportedPass());
   pm.addPass(createLiftControlFlowToSCFPass());
   pm.addPass(createNormalizePass());
@@ -44,12 +44,17 @@ void cccl::buildBufferizationPipeline(OpPassManager &pm) {
   addCleanup(pm);
   pm.addPass(createLowerCopiesPass());
   pm.addPass(createInsertBufferChecksPass());
+  if (checked) {
+    pm.addPass(createInsertIndexChecksPass());
+    pm.addPass(createInsertTableChecksPass());
+  }
 }
 
 static void addKernelPasses(OpPassManager &pm,
                             const ConvertCCCLToGPUPassOptions &options) {
   pm.addPass(createSeparateDeviceCodePass());
   pm.addPass(createSymbolDCEPass());
+  pm.addPass(createDecomposePass());
   pm.addPass(createPlaceOnDevicePass());
   pm.addPass(createConvertCCCLToGPUPass(options));
   pm.addPass(createOutlineKernelsPass());
@@ -147,13 +152,26 @@ static void registerKernelPipeline(
       [](function_ref<void(const mlir::detail::PassOptions &)>) {});
 }
 
+namespace {
+
+struct BufferizationPipelineOptions
+    : PassPipelineOptions<BufferizationPipelineOptions> {
+  Option<bool> checked{
+      *this, "checked",
+      llvm::cl::desc("Also check offsets, edges and indices in device memory")};
+};
+
+} // namespace
+
 void cccl::registerPassesAndPipelines() {
   registerCCCLConversionPasses();
   registerCCCLTransformsPasses();
-  PassPipelineRegistration<>(
+  PassPipelineRegistration<BufferizationPipelineOptions>(
       "cccl-bufferization-pipeline",
       "Normalize, bufferize, deallocate and insert checks",
-      buildBufferizationPipeline);
+      [](OpPassManager &pm, const BufferizationPipelineOptions &options) {
+        buildBufferizationPipeline(pm, options.checked);
+      });
   PassPipelineRegistration<>("cccl-host-pipeline",
                              "Lower bufferized IR to loops in the LLVM dialect",
                              buildHostPipeline);

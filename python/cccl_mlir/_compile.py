@@ -17,6 +17,7 @@ def compile(
     function: str | None = None,
     link: Iterable[LinkInput] = (),
     tuning: Mapping[str, int] | None = None,
+    checked: bool = False,
     name: str = "<ir>",
 ) -> Program:
     """Compile MLIR text or bytecode.
@@ -32,6 +33,8 @@ def compile(
             LTO-IR, CUDA C++ (.cu) and host shared libraries. Each device uses
             the kinds that it can run.
         tuning: Tile overrides, such as {"block_threads": 64}.
+        checked: Report bad offsets, edges and indices, even where that waits
+            for the device.
         name: What diagnostics call the IR.
 
     Raises:
@@ -48,6 +51,7 @@ def compile(
         "backend": backend,
         "function": function,
         "tuning": _format_tuning(tuning) if tuning else None,
+        "checked": "true" if checked else None,
     }
     for option, value in settings.items():
         if value is not None:

@@ -36,7 +36,11 @@ CompileFlags::CompileFlags()
       tuning("tuning",
              cl::desc("Tile overrides, such as "
                       "block-threads=64,items-per-thread=4"),
-             cl::value_desc("key=value,..."), cl::cat(getToolCategory())) {}
+             cl::value_desc("key=value,..."), cl::cat(getToolCategory())),
+      checked("checked",
+              cl::desc("Report bad offsets, edges and indices, even where "
+                       "that waits for the device"),
+              cl::cat(getToolCategory())) {}
 
 Expected<Owned<CcclOptions>>
 CompileFlags::createOptions(const cl::opt<std::string> &toolFlag) const {
@@ -52,6 +56,8 @@ CompileFlags::createOptions(const cl::opt<std::string> &toolFlag) const {
     if (Error error = forward(*flag, *flag))
       return error;
   if (Error error = forward(tuning, join(tuning, ",")))
+    return error;
+  if (Error error = forward(checked, checked ? "true" : "false"))
     return error;
   for (const std::string &path : links)
     if (Error error =

@@ -25,6 +25,7 @@ struct CompileFlags {
 
   llvm::cl::opt<std::string> file, function, backend;
   llvm::cl::list<std::string> links, tuning;
+  llvm::cl::opt<bool> checked;
 };
 
 /// Parses the command line, runs `body`, reports its error, and returns the

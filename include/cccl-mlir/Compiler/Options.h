@@ -27,6 +27,7 @@ struct CompileOptions {
   std::string function;
   std::optional<int> arch;
   std::string tuning;
+  bool checked = false;
 
   std::vector<runtime::NamedBytes> ltoIr;
   std::vector<runtime::NamedBytes> cudaSources;

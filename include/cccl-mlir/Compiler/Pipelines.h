@@ -15,8 +15,9 @@ void registerDialects(DialectRegistry &registry);
 void registerPassesAndPipelines();
 
 /// `cccl-bufferization-pipeline`: from any accepted IR to algorithms in normal
-/// form on memrefs, with deallocation and run-time checks.
-void buildBufferizationPipeline(OpPassManager &pm);
+/// form on memrefs, with deallocation and run-time checks. If `checked`, those
+/// include the values in arrays, for which the host must wait.
+void buildBufferizationPipeline(OpPassManager &pm, bool checked = false);
 
 // These take what the bufferization pipeline makes.
 

@@ -161,7 +161,7 @@ static Val getWarpSpan(const TileShape &shape, Val numItems, Val numBlocks) {
 
 void cccl::emitReduce(Kernel &k, ReduceOp op) {
   const TileShape &shape = k.getTuning().tile;
-  Combiner combine(k, op);
+  Combiner combine(k, op.getOperatorRegion());
   TileAccess access(k, op, TileAccess::FullTiles::HaveAnyLayout);
 
   Val warpSpan = getWarpSpan(shape, access.getCapacity(),

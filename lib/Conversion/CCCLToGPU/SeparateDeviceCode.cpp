@@ -40,6 +40,8 @@ public:
   /// Rewrites the ops inside `root`, which is an algorithm or a device
   /// function.
   LogicalResult adapt(Operation *root) {
+    if (failed(lowerNestedToLoops(root)))
+      return failure();
     WalkResult result = root->walk([&](Operation *op) -> WalkResult {
       return op == root ? success() : adaptOp(op, root);
     });
@@ -50,10 +52,13 @@ private:
   LogicalResult adaptOp(Operation *operation, Operation *root) {
     rewriter.setInsertionPoint(operation);
     return TypeSwitch<Operation *, LogicalResult>(operation)
-        .Case([](AlgorithmOpInterface op) { return lowerToLoops(op); })
         .Case([&](func::CallOp op) { return redirect(op); })
         .Case([&](memref::AllocOp op) { return moveToStack(op); })
         .Case([&](memref::AllocaOp op) { return moveToStack(op); })
+        .Case([&](memref::DeallocOp op) {
+          rewriter.eraseOp(op);
+          return success();
+        })
         .Case([&](bufferization::DeallocOp op) {
           Value isOwned =
               arith::ConstantIntOp::create(rewriter, op.getLoc(), 0, 1);

@@ -2,8 +2,9 @@
 
 #include "cccl-mlir/Conversion/CCCLToLoops/CCCLToLoops.h"
 
+#include "Loops.h"
 #include "cccl-mlir/Conversion/Passes.h"
-#include "cccl-mlir/Dialect/CCCL/Utils/Algorithms.h"
+#include "cccl-mlir/Dialect/CCCL/Transforms/Decompose.h"
 #include "mlir/Dialect/Complex/IR/Complex.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -17,35 +18,26 @@ namespace mlir::cccl {
 using namespace mlir;
 using namespace mlir::cccl;
 
-using ItemFn =
-    function_ref<Values(ValueRange indices, ValueRange item, ValueRange state)>;
-
-/// Loads each item in row-major order, or its reverse, and threads `state`
-/// through `body`.
-static Values forEachItem(Emitter &e, AlgorithmOpInterface op, bool reverse,
-                          ValueRange state, ItemFn body) {
+Values cccl::forEachItem(Emitter &e, AlgorithmOpInterface op, bool reverse,
+                         ValueRange state, ItemFn body) {
   Values shape = emitCountedShape(e, op), indices;
   // The outer sizes of an empty domain may be huge.
   for (Value size : llvm::drop_begin(shape, !shape.empty()))
     shape.front() = e.select(e.val(size).equals(0), size, shape.front());
 
-  std::function<Values(ValueRange)> emitLoops = [&](ValueRange outer) {
-    if (indices.size() == shape.size()) {
-      Values elements;
-      for (auto [input, map] : llvm::zip(op.getInputs(), op.getInputMaps()))
-        elements.push_back(emitInputRead(e, input, map, indices));
-      return body(indices, emitLoadRegion(e, op, indices, elements), outer);
-    }
+  std::function<Values(ValueRange)> nest = [&](ValueRange outer) {
+    if (indices.size() == shape.size())
+      return body(indices, emitLoad(e, op, indices), outer);
     Val size = e.val(shape[indices.size()]);
     return e.loop(e.index(0), size, 1, outer, [&](Val i, ValueRange inner) {
       indices.push_back(reverse ? size - 1 - i : i);
-      return emitLoops(inner);
+      return nest(inner);
     });
   };
-  return emitLoops(state);
+  return nest(state);
 }
 
-static void lowerMap(Emitter &e, AlgorithmOpInterface op) {
+static void emitMapLoops(Emitter &e, AlgorithmOpInterface op) {
   forEachItem(e, op, /*reverse=*/false, /*state=*/{},
               [&](ValueRange indices, ValueRange item, ValueRange) {
                 emitStore(e, op, indices,
@@ -54,41 +46,25 @@ static void lowerMap(Emitter &e, AlgorithmOpInterface op) {
               });
 }
 
-static void lowerReduce(Emitter &e, ReduceOp op) {
-  Combiner combine(e, op);
-  Values state = forEachItem(
-      e, op, /*reverse=*/false, combine.fromInit(op.getInit()).flatten(),
-      [&](ValueRange, ValueRange item, ValueRange before) {
-        return combine(Partial::unflatten(e, before), combine.some(item))
-            .flatten();
-      });
-  Partial total = Partial::unflatten(e, state);
-  e.when(total.exists, [&] { emitStore(e, op, /*indices=*/{}, total.value); });
-}
-
-static void lowerScan(Emitter &e, ScanOp op) {
-  Combiner combine(e, op);
-  forEachItem(e, op, op.getReverse(), combine.fromInit(op.getInit()).flatten(),
-              [&](ValueRange indices, ValueRange item, ValueRange state) {
-                Partial before = Partial::unflatten(e, state);
-                Partial after = combine(before, combine.some(item));
-                const Partial &result = op.getExclusive() ? before : after;
-                e.when(result.exists,
-                       [&] { emitStore(e, op, indices, result.value); });
-                return after.flatten();
-              });
-}
-
-LogicalResult cccl::lowerToLoops(AlgorithmOpInterface op) {
-  if (failed(verifyLowerable(op)))
-    return failure();
-  Emitter e(op);
-  TypeSwitch<Operation *>(op)
-      .Case<ForEachOp, TransformOp>([&](auto map) { lowerMap(e, map); })
-      .Case([&](ReduceOp reduce) { lowerReduce(e, reduce); })
-      .Case([&](ScanOp scan) { lowerScan(e, scan); })
+static void replaceWithLoops(AlgorithmOpInterface algorithm) {
+  Emitter e(algorithm);
+  TypeSwitch<Operation *>(algorithm)
+      .Case<ForEachOp, TransformOp>([&](auto op) { emitMapLoops(e, op); })
+      .Case<PartitionOp, SelectOp>([&](auto op) { emitPartitionLoops(e, op); })
+      .Case<SortOp, TopKOp>([&](auto op) { emitSortLoops(e, op); })
+      .Case<MergeOp, ReduceByIndexOp, ReduceOp, ScanOp, UniqueOp>(
+          [&](auto op) { emitLoops(e, op); })
       .DefaultUnreachable("algorithm with no loop lowering");
-  op.erase();
+  algorithm.erase();
+}
+
+LogicalResult cccl::lowerNestedToLoops(Operation *root) {
+  if (failed(decomposeAlgorithms(root, DecomposeFor::Loops)))
+    return failure();
+  root->walk([&](AlgorithmOpInterface op) {
+    if (op != root)
+      replaceWithLoops(op);
+  });
   return success();
 }
 
@@ -97,10 +73,8 @@ namespace {
 struct ConvertCCCLToLoops
     : cccl::impl::ConvertCCCLToLoopsPassBase<ConvertCCCLToLoops> {
   void runOnOperation() override {
-    getOperation()->walk([&](AlgorithmOpInterface op) {
-      if (failed(lowerToLoops(op)))
-        signalPassFailure();
-    });
+    if (failed(lowerNestedToLoops(getOperation())))
+      signalPassFailure();
   }
 };
 

@@ -1,1 +1,6 @@
-cccl_add_library(CCCLToLoops CCCLToLoops.cpp DEPENDS CCCLUtils)
+cccl_add_library(CCCLToLoops
+  CCCLToLoops.cpp
+  FoldLoops.cpp
+  SelectionLoops.cpp
+  SortLoops.cpp
+  DEPENDS CCCLTransforms CCCLUtils)

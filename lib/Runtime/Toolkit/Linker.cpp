@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <mutex>
+#include <shared_mutex>
 #include <vector>
 
 using namespace mlir::cccl;
@@ -228,9 +229,11 @@ Result<std::string> runtime::link(std::span<const NamedBytes> inputs, int arch,
   Result<const NvJitLink *> api = loadOnce<NvJitLink, loadNvJitLink>();
   RETURN_IF_FAILED(api);
   // A child must not inherit the library's own locks while a link holds them.
-  static std::mutex mutex;
-  std::lock_guard lock(mutex);
-  if (distinct.size() == 1)
+  static std::shared_mutex mutex;
+  if (distinct.size() == 1) {
+    std::shared_lock lock(mutex);
     return Linker(**api, distinct, arch).link(output);
+  }
+  std::lock_guard lock(mutex);
   return linkInChildProcess(**api, distinct, arch, output);
 }

@@ -7,8 +7,8 @@
 
 namespace mlir::cccl {
 
-/// Replaces `op` with loops, or reports why it cannot.
-LogicalResult lowerToLoops(AlgorithmOpInterface op);
+/// Replaces each algorithm inside `root` with loops, or reports why it cannot.
+LogicalResult lowerNestedToLoops(Operation *root);
 
 } // namespace mlir::cccl
 

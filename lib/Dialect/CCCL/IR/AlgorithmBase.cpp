@@ -14,17 +14,14 @@ using namespace mlir::cccl;
 void cccl::detail::getAlgorithmEffects(
     AlgorithmOpInterface op,
     SmallVectorImpl<MemoryEffects::EffectInstance> &effects) {
-  SmallPtrSet<OpOperand *, 4> outputs;
-  for (OpOperand &output : op.getOutputsMutable())
-    outputs.insert(&output);
-
+  SmallVector<OpOperand *> destinations = op.getDestinations();
   for (OpOperand &operand : op->getOpOperands()) {
     Type type = operand.get().getType();
     if (isOperatorOrIterator(type)) {
       // Its type does not say what an iterator touches.
       effects.emplace_back(MemoryEffects::Read::get());
       effects.emplace_back(MemoryEffects::Write::get());
-    } else if (isa<MemRefType>(type) && outputs.contains(&operand)) {
+    } else if (isa<MemRefType>(type) && llvm::is_contained(destinations, &operand)) {
       effects.emplace_back(MemoryEffects::Write::get(), &operand);
     } else if (isa<MemRefType>(type)) {
       effects.emplace_back(MemoryEffects::Read::get(), &operand);
@@ -129,11 +126,12 @@ struct FoldDimOfResult : OpRewritePattern<tensor::DimOp> {
     auto op = dim.getSource().getDefiningOp<AlgorithmOpInterface>();
     if (!op || llvm::any_of(op.getOutputs().getTypes(), isOperatorOrIterator))
       return failure();
-    auto tensors = llvm::make_filter_range(op.getOutputs(), [](Value output) {
-      return isa<TensorType>(output.getType());
+    SmallVector<OpOperand *> tensors = op.getDestinations();
+    llvm::erase_if(tensors, [](OpOperand *destination) {
+      return !isa<TensorType>(destination->get().getType());
     });
-    Value output = *std::next(
-        tensors.begin(), cast<OpResult>(dim.getSource()).getResultNumber());
+    Value output =
+        tensors[cast<OpResult>(dim.getSource()).getResultNumber()]->get();
     rewriter.modifyOpInPlace(dim, [&] { dim.getSourceMutable().set(output); });
     return success();
   }
@@ -145,6 +143,8 @@ void cccl::detail::populateAlgorithmCanonicalizations(
     RewritePatternSet &patterns, StringRef opName) {
   patterns.add<DropUnusedInputs, FoldConstantShape>(patterns.getContext(),
                                                     opName);
+  if (opName == SortOp::getOperationName())
+    patterns.add(recognizeComparator);
 }
 
 void CCCLDialect::getCanonicalizationPatterns(

@@ -27,6 +27,18 @@ void cccl::detail::printShape(OpAsmPrinter &printer, Operation *op,
                         AsmParser::Delimiter::Paren);
 }
 
+ParseResult cccl::detail::parseDims(AsmParser &parser,
+                                    DenseI64ArrayAttr &dims) {
+  dims = dyn_cast_if_present<DenseI64ArrayAttr>(
+      DenseI64ArrayAttr::parse(parser, Type()));
+  return success(dims != nullptr);
+}
+
+void cccl::detail::printDims(AsmPrinter &printer, Operation *,
+                             DenseI64ArrayAttr dims) {
+  dims.print(printer);
+}
+
 //===----------------------------------------------------------------------===//
 // Regions
 //===----------------------------------------------------------------------===//
@@ -87,15 +99,23 @@ static Value getUsedOperator(Region &region) {
   return apply.getCallee();
 }
 
-ParseResult cccl::detail::parseRegions(OpAsmParser &parser, Region &load,
-                                       Region &function, Region &store) {
+namespace {
+enum RegionNumber : uint8_t { Load, Operator, Store, Table };
+} // namespace
+
+ParseResult cccl::detail::parseRegionList(OpAsmParser &parser,
+                                          ArrayRef<Region *> regions) {
   SMLoc loc = parser.getCurrentLocation();
   StringRef keyword;
   while (succeeded(parser.parseOptionalKeyword(
-      &keyword, {"load", "operator", "using", "store"}))) {
-    Region &region = keyword == "load"    ? load
-                     : keyword == "store" ? store
-                                          : function;
+      &keyword, {"load", "operator", "using", "store", "table"}))) {
+    RegionNumber number = keyword == "load"    ? Load
+                          : keyword == "store" ? Store
+                          : keyword == "table" ? Table
+                                               : Operator;
+    if (number >= regions.size())
+      return parser.emitError(loc, "this op has no table");
+    Region &region = *regions[number];
     if (!region.empty())
       return parser.emitError(loc)
              << "'" << keyword << "' repeats a region that the op already has";
@@ -107,24 +127,25 @@ ParseResult cccl::detail::parseRegions(OpAsmParser &parser, Region &load,
   return success();
 }
 
-void cccl::detail::printRegions(OpAsmPrinter &printer, Operation *,
-                                Region &load, Region &function, Region &store) {
-  auto printOptionalRegion = [&](StringRef keyword, Region &region) {
-    if (region.empty())
+void cccl::detail::printRegionList(OpAsmPrinter &printer,
+                                   MutableArrayRef<Region> regions) {
+  auto printOptionalRegion = [&](StringRef keyword, RegionNumber number) {
+    if (number >= regions.size() || regions[number].empty())
       return;
     printer.printNewline();
     printer << keyword;
-    printRegionWithArguments(printer, region);
+    printRegionWithArguments(printer, regions[number]);
   };
   printer.increaseIndent();
-  printOptionalRegion("load", load);
-  if (Value callee = getUsedOperator(function)) {
+  printOptionalRegion("table", Table);
+  printOptionalRegion("load", Load);
+  if (Value callee = getUsedOperator(regions[Operator])) {
     printer.printNewline();
     printer << "using(" << callee << " : " << callee.getType() << ")";
   } else {
-    printOptionalRegion("operator", function);
+    printOptionalRegion("operator", Operator);
   }
-  printOptionalRegion("store", store);
+  printOptionalRegion("store", Store);
   printer.decreaseIndent();
 }
 

@@ -67,12 +67,45 @@ static LogicalResult verifyInputRanks(AlgorithmOpInterface op) {
   return success();
 }
 
+static LogicalResult verifyLineDims(AlgorithmOpInterface op) {
+  DenseI64ArrayAttr dims = op.getLineDimsAttr();
+  int64_t previous = -1;
+  for (int64_t dim : dims ? dims.asArrayRef() : ArrayRef<int64_t>()) {
+    if (dim <= previous || dim >= op.getRank())
+      return op.emitOpError() << "must run along increasing dimensions of its "
+                              << op.getRank() << "-d domain, but has " << dim;
+    previous = dim;
+  }
+  return success();
+}
+
+static LogicalResult verifyTable(TableOpInterface op) {
+  if (!op.hasTable() && (op.getTableLength() || op.getTableCount()))
+    return op.emitOpError("has a size for a table, but no table");
+  for (auto [i, source] : llvm::enumerate(op.getTable()))
+    if (auto array = dyn_cast<ShapedType>(source.getType());
+        array && array.getRank() > 1)
+      return op.emitOpError() << "table operand " << i << " has rank "
+                              << array.getRank() << ", but a table is 1-d";
+  if (failed(verifyTerminator<YieldOp>(op, op.getTableRegion(), "table")))
+    return failure();
+  return verifyArguments(
+      op, op.getTableRegion(), "table",
+      prependIndices(op->getContext(), /*rank=*/1,
+                     getElementTypes(op.getTable().getTypes())),
+      "the index and the table's elements");
+}
+
 LogicalResult cccl::detail::verifyAlgorithm(AlgorithmOpInterface op) {
   if (failed(verifyTerminator<YieldOp>(op, op.getLoadRegion(), "load")) ||
       failed(
           verifyTerminator<YieldOp>(op, op.getOperatorRegion(), "operator")) ||
       failed(verifyTerminator<WriteOp>(op, op.getStoreRegion(), "store")) ||
-      failed(verifyStatedShape(op)) || failed(verifyInputRanks(op)))
+      failed(verifyStatedShape(op)) || failed(verifyInputRanks(op)) ||
+      failed(verifyLineDims(op)))
+    return failure();
+  if (auto table = dyn_cast<TableOpInterface>(*op);
+      table && failed(verifyTable(table)))
     return failure();
   if (op.getCount() && op.getRank() != 1)
     return op.emitOpError() << "has a count, which needs a 1-d domain, but the "
@@ -84,11 +117,58 @@ LogicalResult cccl::detail::verifyAlgorithm(AlgorithmOpInterface op) {
       "the indices and the inputs' elements");
 }
 
+LogicalResult cccl::detail::verifyWithItems(AlgorithmOpInterface op) {
+  if (failed(verifyAlgorithm(op)))
+    return failure();
+  if (op.getItemTypes().empty())
+    return op.emitOpError("needs an input, or a load that yields an item");
+  return success();
+}
+
+LogicalResult cccl::detail::verifyNumKeys(AlgorithmOpInterface op,
+                                          size_t numKeys) {
+  if (SmallVector<Type> item = op.getItemTypes(); numKeys > item.size())
+    return op.emitOpError()
+           << "has " << numKeys << " keys, but the item is " << spell(item);
+  return success();
+}
+
+LogicalResult cccl::detail::verifyGroups(AlgorithmOpInterface op,
+                                         bool hasKeys) {
+  auto table = cast<TableOpInterface>(*op);
+  std::array clauses = {op.getLineDimsAttr() != nullptr, hasKeys,
+                        table.hasTable()};
+  if (llvm::count(clauses, true) > 1)
+    return op.emitOpError("may have only one of 'along', 'keys' and 'segments'");
+  if (!table.hasTable())
+    return success();
+  if (op.getRank() != 1)
+    return op.emitOpError() << "has segments, which need a 1-d domain, but the "
+                            << "domain has rank " << op.getRank();
+  SmallVector<Type> entry = table.getEntryTypes();
+  if (entry.empty() || entry.size() > 2 || !llvm::all_of(entry, isNumberingType))
+    return op.emitOpError() << "segments must be one or two integers each, but "
+                            << "are " << spell(entry);
+  return success();
+}
+
 LogicalResult cccl::detail::verifyOperatorArguments(AlgorithmOpInterface op,
                                                     TypeRange expected,
                                                     StringRef role) {
   return verifyArguments(op, op.getOperatorRegion(), "operator", expected,
                          role);
+}
+
+LogicalResult cccl::detail::verifyOperatorResults(AlgorithmOpInterface op,
+                                                  TypeRange expected,
+                                                  StringRef role) {
+  if (op.getOperatorRegion().empty())
+    return success();
+  SmallVector<Type> yielded = getYieldedTypes(op.getOperatorRegion());
+  if (TypeRange(yielded) == expected)
+    return success();
+  return op.emitOpError() << "operator yields " << spell(yielded) << ", but "
+                          << role << " is " << spell(expected);
 }
 
 /// Checks the indices and masks of what is written to the `index`th output.
@@ -137,22 +217,50 @@ static LogicalResult verifyExtents(AlgorithmOpInterface op) {
   return success();
 }
 
+/// What an op with no store region writes to outputs that hold `held`.
+static SmallVector<Type> getDefaultWrittenTypes(AlgorithmOpInterface op,
+                                                ArrayRef<Type> held) {
+  SmallVector<Type> stored = op.getStoredTypes();
+  if (auto partition = dyn_cast<PartitionOp>(*op)) {
+    SmallVector<Type> written;
+    for (unsigned part = 0; part < partition.getNumParts(); ++part)
+      llvm::append_range(written, llvm::drop_begin(stored));
+    return written;
+  }
+  if (op.storesIndex() && !held.empty() && isNumberingType(held.back()))
+    stored.back() = held.back();
+  return stored;
+}
+
+static LogicalResult verifyOutCounts(AlgorithmOpInterface op) {
+  size_t numCounts = op.getDestinations().size() - op.getOutputs().size();
+  size_t maxCounts = op.getResultSpace() == ResultSpace::Compacted;
+  if (auto partition = dyn_cast<PartitionOp>(*op))
+    maxCounts = partition.getNumParts();
+  if (numCounts > maxCounts)
+    return op.emitOpError() << "gives " << maxCounts << " counts, but has "
+                            << numCounts << " in 'out_count'";
+  return success();
+}
+
 LogicalResult cccl::detail::verifyStore(AlgorithmOpInterface op) {
   Region &store = op.getStoreRegion();
-  SmallVector<Type> written = op.getStoredTypes();
-  if (failed(verifyArguments(
-          op, store, "store",
-          prependIndices(op->getContext(), op.getResultRank(), written),
-          "the indices and the results")))
+  if (failed(verifyOutCounts(op)) ||
+      failed(verifyArguments(op, store, "store",
+                             prependIndices(op->getContext(),
+                                            op.getResultRank(),
+                                            op.getStoredTypes()),
+                             "the indices and the results")))
     return failure();
 
+  SmallVector<Type> held = getElementTypes(op.getOutputs().getTypes());
+  SmallVector<Type> written = getDefaultWrittenTypes(op, held);
   SmallVector<Write> writes(written.size());
   if (!store.empty()) {
     auto write = cast<WriteOp>(store.front().getTerminator());
     writes = write.getWrites();
     written = llvm::to_vector(write.getValues().getTypes());
   }
-  SmallVector<Type> held = getElementTypes(op.getOutputs().getTypes());
   if (written != held)
     return op.emitOpError() << "writes " << spell(written)
                             << ", but its outputs hold " << spell(held);

@@ -1,4 +1,4 @@
-//===- CCCLDialect.cpp - The dialect and its attributes -------------------===//
+//===- CCCLDialect.cpp - The dialect --------------------------------------===//
 
 #include "cccl-mlir/Dialect/CCCL/IR/CCCLDialect.h"
 
@@ -9,15 +9,11 @@
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/DialectImplementation.h"
 #include "mlir/Transforms/InliningUtils.h"
-#include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
 using namespace mlir::cccl;
 
 #include "cccl-mlir/Dialect/CCCL/IR/CCCLDialect.cpp.inc"
-
-#define GET_ATTRDEF_CLASSES
-#include "cccl-mlir/Dialect/CCCL/IR/CCCLAttrs.cpp.inc"
 
 namespace {
 
@@ -36,13 +32,6 @@ struct CCCLInlinerInterface : DialectInlinerInterface {
 };
 
 } // namespace
-
-void CCCLDialect::registerAttributes() {
-  addAttributes<
-#define GET_ATTRDEF_LIST
-#include "cccl-mlir/Dialect/CCCL/IR/CCCLAttrs.cpp.inc"
-      >();
-}
 
 void CCCLDialect::initialize() {
   registerAttributes();

@@ -2,15 +2,20 @@ cccl_add_library(CCCLDialect
   AlgorithmBase.cpp
   AlgorithmSyntax.cpp
   AlgorithmVerifier.cpp
+  CacheOps.cpp
+  CCCLAttrs.cpp
   CCCLDialect.cpp
   CCCLInterfaces.cpp
   CCCLOps.cpp
   CCCLTypes.cpp
   ElementOps.cpp
   FoldOps.cpp
+  HistogramOps.cpp
   IteratorOps.cpp
   MapOps.cpp
   OperatorOps.cpp
   ReindexingIteratorOps.cpp
   RuntimeOps.cpp
+  SelectionOps.cpp
+  SortingOps.cpp
   DEPENDS CCCLEmitter)

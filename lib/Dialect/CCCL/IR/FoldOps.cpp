@@ -23,31 +23,40 @@ static LogicalResult verifyInit(Operation *op, ValueRange init,
   return success();
 }
 
-static LogicalResult verifyFold(AlgorithmOpInterface op, ValueRange init) {
+LogicalResult cccl::detail::verifyCombiner(AlgorithmOpInterface op,
+                                           ArrayRef<Type> accumulator,
+                                           ValueRange init) {
   if (op.getOperatorRegion().empty())
     return op.emitOpError("needs an operator");
-  if (failed(verifyAlgorithm(op)))
-    return failure();
-
-  SmallVector<Type> accumulator = op.getItemTypes();
   if (accumulator.empty())
-    return op.emitOpError("needs an input, or a load that yields an item");
-  SmallVector<Type> arguments = accumulator;
-  arguments.append(accumulator);
-  if (failed(verifyOperatorArguments(op, arguments, "two accumulators")))
+    return op.emitOpError() << "has nothing to combine in the item "
+                            << spell(op.getItemTypes());
+  if (failed(verifyOperatorArguments(op, twice(accumulator),
+                                     "two accumulators")) ||
+      failed(verifyOperatorResults(op, accumulator, "the accumulator")))
     return failure();
-  if (SmallVector<Type> yielded = op.getStoredTypes(); yielded != accumulator)
-    return op.emitOpError()
-           << "operator yields " << spell(yielded)
-           << ", but the accumulator is " << spell(accumulator);
-  if (failed(verifyInit(op, init, accumulator)))
+  return verifyInit(op, init, accumulator);
+}
+
+template <typename FoldOp>
+static LogicalResult verifyFold(FoldOp op) {
+  if (failed(verifyWithItems(op)) ||
+      failed(verifyGroups(op, op.getKeys().has_value())) ||
+      failed(verifyNumKeys(op, op.getKeys().value_or(0))) ||
+      failed(verifyCombiner(op, op.getAccumulatorTypes(), op.getInit())))
     return failure();
   return verifyStore(op);
 }
 
-LogicalResult ReduceOp::verifyRegions() { return verifyFold(*this, getInit()); }
+LogicalResult ReduceOp::verifyRegions() { return verifyFold(*this); }
 
-LogicalResult ScanOp::verifyRegions() { return verifyFold(*this, getInit()); }
+LogicalResult ScanOp::verifyRegions() { return verifyFold(*this); }
+
+ResultSpace ReduceOp::getResultSpace() {
+  if (getKeys())
+    return ResultSpace::Compacted;
+  return hasTable() ? ResultSpace::OwnLength : ResultSpace::Lines;
+}
 
 bool ReduceOp::isCommutative() {
   if (getCommutative())

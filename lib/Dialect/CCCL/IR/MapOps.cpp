@@ -15,6 +15,11 @@ LogicalResult TransformOp::verifyRegions() {
   return verifyStore(op);
 }
 
+SmallVector<Type> TransformOp::getStoredTypes() {
+  return getOperatorRegion().empty() ? getItemTypes(*this)
+                                     : getYieldedTypes(getOperatorRegion());
+}
+
 void ForEachOp::build(OpBuilder &b, OperationState &state,
                       ArrayRef<OpFoldResult> shape) {
   auto [staticSizes, sizes] = decomposeMixedValues(shape);
@@ -38,8 +43,24 @@ LogicalResult ForEachOp::verifyRegions() {
   if (failed(
           verifyOperatorArguments(op, arguments, "the indices and the item")))
     return failure();
-  if (SmallVector<Type> yielded = op.getStoredTypes(); !yielded.empty())
+  if (SmallVector<Type> yielded = getYieldedTypes(getOperatorRegion());
+      !yielded.empty())
     return emitOpError() << "operator must yield nothing, but yields "
                          << spell(yielded);
+  return verifyStore(op);
+}
+
+LogicalResult AdjacentDifferenceOp::verifyRegions() {
+  auto op = cast<AlgorithmOpInterface>(getOperation());
+  if (getOperatorRegion().empty())
+    return emitOpError("needs an operator");
+  if (failed(verifyWithItems(op)))
+    return failure();
+  if (op.getRank() != 1)
+    return emitOpError() << "needs a 1-d domain, but has rank " << op.getRank();
+  SmallVector<Type> item = op.getItemTypes();
+  if (failed(verifyOperatorArguments(op, twice(item), "two items")) ||
+      failed(verifyOperatorResults(op, item, "the item")))
+    return failure();
   return verifyStore(op);
 }

@@ -15,8 +15,33 @@ LogicalResult verifyAlgorithm(AlgorithmOpInterface op);
 LogicalResult verifyOperatorArguments(AlgorithmOpInterface op,
                                       TypeRange expected, StringRef role);
 
+/// Checks that the operator, if there is one, gives `expected`.
+LogicalResult verifyOperatorResults(AlgorithmOpInterface op, TypeRange expected,
+                                    StringRef role);
+
+/// Checks an op that must have items, and what `verifyAlgorithm` does.
+LogicalResult verifyWithItems(AlgorithmOpInterface op);
+
+/// Checks that an item has at least `numKeys` values.
+LogicalResult verifyNumKeys(AlgorithmOpInterface op, size_t numKeys);
+
+/// Checks that at most one clause divides the items into groups, and the
+/// table's entries if that is `segments`.
+LogicalResult verifyGroups(AlgorithmOpInterface op, bool hasKeys);
+
+/// Checks that the operator combines two `accumulator`s, and `init` is one.
+LogicalResult verifyCombiner(AlgorithmOpInterface op, ArrayRef<Type> accumulator,
+                             ValueRange init);
+
 /// Checks that what the operator gives is stored in the outputs.
 LogicalResult verifyStore(AlgorithmOpInterface op);
+
+template <typename Adaptor>
+void inferAlgorithmResults(Adaptor adaptor, SmallVectorImpl<Type> &types) {
+  llvm::append_range(types, getTensorTypes(adaptor.getOutputs()));
+  if constexpr (requires { adaptor.getOutCounts(); })
+    llvm::append_range(types, getTensorTypes(adaptor.getOutCounts()));
+}
 
 void getAlgorithmEffects(
     AlgorithmOpInterface op,
@@ -36,6 +61,23 @@ FailureOr<ExternOp> verifyExternUse(Operation *user, FlatSymbolRefAttr name,
                                     TypeRange state, FunctionType signature,
                                     SymbolTableCollection &symbols);
 
+inline SmallVector<Type> getYieldedTypes(Region &region) {
+  return llvm::to_vector(region.front().getTerminator()->getOperandTypes());
+}
+
+/// The arguments of an operator that takes two of something.
+inline SmallVector<Type> twice(ArrayRef<Type> types) {
+  return llvm::to_vector(llvm::concat<const Type>(types, types));
+}
+
+/// Whether `type` can be an offset or a position.
+inline bool isNumberingType(Type type) {
+  return type.isIntOrIndex() && !type.isInteger(1);
+}
+
+/// Turns a sort's comparator that is one `<` or `>` into an ordering.
+LogicalResult recognizeComparator(SortOp op, PatternRewriter &rewriter);
+
 /// Spells types for a message: "f32", "(f32, i32)" or "nothing".
 std::string spell(TypeRange types);
 
@@ -51,10 +93,24 @@ ParseResult parseShape(OpAsmParser &parser,
 void printShape(OpAsmPrinter &printer, Operation *op, OperandRange sizes,
                 DenseI64ArrayAttr staticSizes);
 
-ParseResult parseRegions(OpAsmParser &parser, Region &load, Region &function,
-                         Region &store);
-void printRegions(OpAsmPrinter &printer, Operation *op, Region &load,
-                  Region &function, Region &store);
+/// These take the op's regions in order: load, operator, store and any table.
+ParseResult parseRegionList(OpAsmParser &parser, ArrayRef<Region *> regions);
+void printRegionList(OpAsmPrinter &printer, MutableArrayRef<Region> regions);
+
+template <typename... Regions>
+ParseResult parseRegions(OpAsmParser &parser, Regions &...regions) {
+  return parseRegionList(parser, {&regions...});
+}
+template <typename... Regions>
+void printRegions(OpAsmPrinter &printer, Operation *op, Regions &...) {
+  printRegionList(printer, op->getRegions());
+}
+
+ParseResult parseDims(AsmParser &parser, DenseI64ArrayAttr &dims);
+void printDims(AsmPrinter &printer, Operation *op, DenseI64ArrayAttr dims);
+
+ParseResult parseOrdering(AsmParser &parser, OrderingAttr &ordering);
+void printOrdering(AsmPrinter &printer, Operation *op, OrderingAttr ordering);
 
 ParseResult parseExternSignature(OpAsmParser &parser, ArrayAttr &state,
                                  TypeAttr &signature);

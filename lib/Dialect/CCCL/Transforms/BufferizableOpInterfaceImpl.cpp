@@ -60,11 +60,12 @@ static Value makeContiguous(Emitter &e, TypedValue<MemRefType> buffer) {
       .front();
 }
 
-/// The position of `operand` among the outputs, if it is one.
+/// The position of `operand` among the outputs and then the counts, if it is
+/// one.
 static std::optional<unsigned> getOutputIndex(OpOperand &operand) {
   auto op = cast<AlgorithmOpInterface>(operand.getOwner());
-  for (auto [i, output] : llvm::enumerate(op.getOutputsMutable()))
-    if (&output == &operand)
+  for (auto [i, output] : llvm::enumerate(op.getDestinations()))
+    if (output == &operand)
       return i;
   return std::nullopt;
 }
@@ -74,10 +75,12 @@ namespace {
 template <typename Op>
 struct AlgorithmModel
     : BufferizableOpInterface::ExternalModel<AlgorithmModel<Op>, Op> {
-  bool bufferizesToMemoryRead(Operation *op, OpOperand &operand,
+  bool bufferizesToMemoryRead(Operation *operation, OpOperand &operand,
                               const AnalysisState &) const {
+    auto op = cast<AlgorithmOpInterface>(operation);
     std::optional<unsigned> output = getOutputIndex(operand);
-    return !output || !cast<AlgorithmOpInterface>(op).overwritesOutput(*output);
+    return !output ||
+           (*output < op.getOutputs().size() && !op.overwritesOutput(*output));
   }
 
   bool bufferizesToMemoryWrite(Operation *, OpOperand &operand,
@@ -90,9 +93,12 @@ struct AlgorithmModel
     std::optional<unsigned> output = getOutputIndex(operand);
     if (!output)
       return {};
-    OperandRange earlier = cast<Op>(op).getOutputs().take_front(*output);
-    return {{op->getResult(getTensorTypes(earlier.getTypes()).size()),
-             BufferRelation::Equivalent}};
+    SmallVector<OpOperand *> destinations =
+        cast<AlgorithmOpInterface>(op).getDestinations();
+    size_t result = 0;
+    for (OpOperand *earlier : ArrayRef(destinations).take_front(*output))
+      result += getTensorTypes(earlier->get().getType()).size();
+    return {{op->getResult(result), BufferRelation::Equivalent}};
   }
 
   bool bufferizesToElementwiseAccess(Operation *operation,
@@ -121,9 +127,9 @@ struct AlgorithmModel
     if (failed(operands))
       return failure();
     SmallVector<Value> results;
-    for (OpOperand &output : cast<Op>(op).getOutputsMutable())
-      if (isa<TensorType>(output.get().getType()))
-        results.push_back((*operands)[output.getOperandNumber()]);
+    for (OpOperand *output : cast<AlgorithmOpInterface>(op).getDestinations())
+      if (isa<TensorType>(output->get().getType()))
+        results.push_back((*operands)[output->getOperandNumber()]);
     if (results.size() != op->getNumResults())
       return refuseHiddenTensor(op);
 
@@ -175,6 +181,35 @@ struct CallExternModel : ReadOnlyModel<CallExternModel, CallExternOp> {
   }
 };
 
+struct CacheHintModel
+    : BufferizableOpInterface::ExternalModel<CacheHintModel, CacheHintOp> {
+  bool bufferizesToMemoryRead(Operation *, OpOperand &,
+                              const AnalysisState &) const {
+    return false;
+  }
+  bool bufferizesToMemoryWrite(Operation *, OpOperand &,
+                               const AnalysisState &) const {
+    return false;
+  }
+  AliasingValueList getAliasingValues(Operation *op, OpOperand &,
+                                      const AnalysisState &) const {
+    return {{op->getResult(0), BufferRelation::Equivalent}};
+  }
+
+  LogicalResult bufferize(Operation *op, RewriterBase &rewriter,
+                          const BufferizationOptions &options,
+                          BufferizationState &state) const {
+    auto hint = cast<CacheHintOp>(op);
+    FailureOr<Value> buffer =
+        getBuffer(rewriter, hint.getSource(), options, state);
+    if (failed(buffer))
+      return failure();
+    replaceOpWithNewBufferizedOp<CacheHintOp>(rewriter, op, hint.getModifier(),
+                                              *buffer);
+    return success();
+  }
+};
+
 /// An operator or iterator reads its tensor later, where it is used. The
 /// analysis would miss that, and let the tensor be overwritten in between.
 template <typename Op>
@@ -206,10 +241,11 @@ void cccl::registerBufferizableOpInterfaceExternalModels(
     DialectRegistry &registry) {
   registry.addExtension(+[](MLIRContext *context, CCCLDialect *) {
     context->loadDialect<memref::MemRefDialect>();
-    attach<AlgorithmModel, ForEachOp, ReduceOp, ScanOp, TransformOp>(context);
-    attach<RefusingModel, ExternalIteratorOp, LambdaOp, OffsetIteratorOp,
+    attach<AlgorithmModel, AdjacentDifferenceOp, ForEachOp, HistogramOp, MergeOp, PartitionOp, ReduceByIndexOp, ReduceOp, RunLengthEncodeOp, ScanOp, SearchOp, SelectOp, SortOp, TopKOp, TransformOp, UniqueOp>(context);
+    attach<RefusingModel, CacheModifiedIteratorOp, ExternalIteratorOp, LambdaOp, OffsetIteratorOp,
            OperatorOp, PermutationIteratorOp, ReverseIteratorOp,
            StridedIteratorOp, TransformIteratorOp, ZipIteratorOp>(context);
+    CacheHintOp::attachInterface<CacheHintModel>(*context);
     CallExternOp::attachInterface<CallExternModel>(*context);
   });
 }

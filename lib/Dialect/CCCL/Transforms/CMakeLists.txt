@@ -1,12 +1,22 @@
 cccl_add_library(CCCLTransforms
+  BufferChecks.cpp
   BufferizableOpInterfaceImpl.cpp
-  Checks.cpp
   CheckSupported.cpp
+  Decompose/Bins.cpp
+  Decompose/Decompose.cpp
+  Decompose/LargeItems.cpp
+  Decompose/Maps.cpp
+  Decompose/Materialize.cpp
+  Decompose/TopK.cpp
   ExpandOps.cpp
+  FoldIterators.cpp
+  IndexChecks.cpp
+  LengthChecks.cpp
   LowerCopies.cpp
   NormalForm.cpp
   Normalize.cpp
   PrepareEntryPoints.cpp
   Printf.cpp
   Rounding.cpp
+  TableChecks.cpp
   DEPENDS CCCLDialect CCCLUtils)

@@ -200,6 +200,12 @@ static LogicalResult expandAtomic(memref::AtomicRMWOp op,
   return success();
 }
 
+/// The kernels have taken the hint by now.
+static LogicalResult dropCacheHint(CacheHintOp op, PatternRewriter &rewriter) {
+  rewriter.replaceOp(op, op.getSource());
+  return success();
+}
+
 namespace {
 
 struct ExpandOps : cccl::impl::ExpandOpsPassBase<ExpandOps> {
@@ -215,7 +221,7 @@ struct ExpandOps : cccl::impl::ExpandOpsPassBase<ExpandOps> {
     patterns.add(expandMakeStruct).add(expandGetField).add(expandAtomic);
     patterns.add(expandIPowI).add(expandFPowI);
     patterns.add(expandSincos).add(expandClamp).add(expandAddWithCarry);
-    patterns.add(expandComplexBitcast).add(expandSwitch);
+    patterns.add(expandComplexBitcast).add(expandSwitch).add(dropCacheHint);
     patterns.add(expandClassify<math::IsFiniteOp>);
     patterns.add(expandClassify<math::IsInfOp>);
     patterns.add(expandClassify<math::IsNormalOp>);

@@ -85,7 +85,7 @@ static void resolveOperators(func::FuncOp function, SymbolTable &symbols) {
 }
 
 /// Normalizes the algorithms that it can, and says whether there were any.
-static FailureOr<bool> foldIterators(func::FuncOp function) {
+static FailureOr<bool> normalizeAlgorithms(func::FuncOp function) {
   bool changed = false;
   WalkResult result = function.walk([&](AlgorithmOpInterface op) -> WalkResult {
     if (op.isInNormalForm() || !llvm::all_of(op->getOperands(), isFoldable))
@@ -121,7 +121,7 @@ static LogicalResult normalize(func::FuncOp function, SymbolTable &symbols) {
   FailureOr<bool> changed = true;
   while (succeeded(changed) && *changed) {
     resolveOperators(function, symbols);
-    changed = foldIterators(function);
+    changed = normalizeAlgorithms(function);
   }
   return failed(changed) ? failure() : eraseOperatorsAndIterators(function);
 }

@@ -6,15 +6,10 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/AffineMap.h"
+#include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
 using namespace mlir::cccl;
-
-static Values concat(ValueRange first, ValueRange second) {
-  Values values(first);
-  llvm::append_range(values, second);
-  return values;
-}
 
 Operation *cccl::findOutermostAlgorithm(Operation *user, Value value) {
   Operation *outermost = user;
@@ -41,17 +36,56 @@ LogicalResult cccl::verifyLowerable(AlgorithmOpInterface op) {
   return success();
 }
 
+bool cccl::hasSideEffects(Region &region) {
+  return llvm::any_of(region.getOps(), [](Operation &op) {
+    auto effects = getEffectsRecursively(&op);
+    return !effects || llvm::any_of(*effects, [](const auto &effect) {
+      return !isa<MemoryEffects::Read>(effect.getEffect());
+    });
+  });
+}
+
+Values cccl::emitShape(Emitter &e, AlgorithmOpInterface op) {
+  return llvm::map_to_vector(op.getMixedShape(), [&](OpFoldResult size) {
+    return Value(e.val(size));
+  });
+}
+
+Val cccl::emitCounted(Emitter &e, Value count, Val capacity) {
+  if (!count)
+    return capacity;
+  Val number(e, memref::LoadOp::create(e, count));
+  return number.signExtendTo(e.getIndexType()).clamp(0, capacity);
+}
+
 Values cccl::emitCountedShape(Emitter &e, AlgorithmOpInterface op) {
-  Values shape;
-  for (OpFoldResult size : op.getMixedShape())
-    shape.push_back(e.val(size));
-  if (Value array = op.getCount()) {
-    Value count = memref::LoadOp::create(e, array);
-    if (!count.getType().isIndex())
-      count = arith::IndexCastOp::create(e, e.getIndexType(), count);
-    shape.front() = e.val(count).max(0).min(shape.front());
-  }
+  Values shape = emitShape(e, op);
+  if (op.getCount())
+    shape.front() = emitCounted(e, op.getCount(), e.val(shape.front()));
   return shape;
+}
+
+Val cccl::emitProduct(Emitter &e, ValueRange sizes) {
+  Val product = e.index(1);
+  for (Value size : sizes)
+    product = product * size;
+  return product;
+}
+
+Values cccl::delinearize(Val position, ValueRange sizes) {
+  Values indices(sizes.size());
+  for (size_t dim : llvm::reverse(llvm::seq(sizes.size()))) {
+    indices[dim] = dim == 0 ? position : position % sizes[dim];
+    position = dim == 0 ? position : position / sizes[dim];
+  }
+  return indices;
+}
+
+Val cccl::linearize(Emitter &e, ValueRange indices, ValueRange sizes) {
+  Val position = e.index(0);
+  for (auto [index, size] : llvm::zip_equal(indices, sizes))
+    position = position * size + index;
+  return position;
 }
 
 Value cccl::emitInputRead(Emitter &e, Value input, AffineMap map,
@@ -63,6 +97,13 @@ Value cccl::emitInputRead(Emitter &e, Value input, AffineMap map,
 Values cccl::emitLoadRegion(Emitter &e, AlgorithmOpInterface op,
                             ValueRange indices, ValueRange elements) {
   return cloneYieldingRegion(e, op.getLoadRegion(), concat(indices, elements));
+}
+
+Values cccl::emitLoad(Emitter &e, AlgorithmOpInterface op, ValueRange indices) {
+  Values elements;
+  for (auto [input, map] : llvm::zip(op.getInputs(), op.getInputMaps()))
+    elements.push_back(emitInputRead(e, input, map, indices));
+  return emitLoadRegion(e, op, indices, elements);
 }
 
 SmallVector<Write> cccl::emitStoreRegion(Emitter &e, AlgorithmOpInterface op,
@@ -89,6 +130,23 @@ void cccl::emitStore(Emitter &e, AlgorithmOpInterface op, ValueRange indices,
     emitOutputWrite(e, output, write, indices);
 }
 
+void cccl::emitOutCounts(Emitter &e, CompactingOpInterface op,
+                         ValueRange counts) {
+  for (auto [array, count] : llvm::zip(op.getOutCounts(), counts))
+    memref::StoreOp::create(e, e.val(count).to(getElementTypeOrSelf(array)),
+                            array);
+}
+
+Choice cccl::emitPredicates(Emitter &e, AlgorithmOpInterface op,
+                            ValueRange item) {
+  if (op.getOperatorRegion().empty())
+    return {{!e.val(item.back()).equals(0)}, item.drop_back()};
+  Values flags = cloneYieldingRegion(e, op.getOperatorRegion(), item);
+  if (flags.size() == 2)
+    flags[1] = !e.val(flags[0]) && e.val(flags[1]);
+  return {flags, item};
+}
+
 Values cccl::emitMapOperator(Emitter &e, AlgorithmOpInterface op,
                              ValueRange indices, ValueRange item) {
   return cloneYieldingRegion(
@@ -102,6 +160,21 @@ Partial Partial::unflatten(Emitter &e, ValueRange values) {
 
 Values Partial::flatten() const { return concat(exists, value); }
 
+Combiner::Combiner(Emitter &e, Region &region)
+    : Combiner(e, region.front().getTerminator()->getOperandTypes(),
+               [&e, &region](ValueRange earlier, ValueRange later) {
+                 return cloneYieldingRegion(e, region, concat(earlier, later));
+               }) {}
+
+Combiner Combiner::sum(Emitter &e, TypeRange integers) {
+  return {e, integers, [&e](ValueRange earlier, ValueRange later) {
+            Values sums;
+            for (auto [a, b] : llvm::zip_equal(earlier, later))
+              sums.push_back(e.val(a) + b);
+            return sums;
+          }};
+}
+
 Partial Combiner::none() const {
   return {e.boolean(false), emitZeros(e, types)};
 }
@@ -113,10 +186,6 @@ Partial Combiner::fromInit(ValueRange init) const {
     return isa<MemRefType>(value.getType()) ? memref::LoadOp::create(e, value)
                                             : value;
   }));
-}
-
-Values Combiner::operator()(ValueRange earlier, ValueRange later) const {
-  return cloneYieldingRegion(e, region, concat(earlier, later));
 }
 
 Partial Combiner::operator()(const Partial &earlier,

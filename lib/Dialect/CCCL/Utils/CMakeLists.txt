@@ -1,7 +1,10 @@
 cccl_add_library(CCCLEmitter Emitter.cpp)
 
 cccl_add_library(CCCLUtils
+  AlgorithmBuilder.cpp
   Algorithms.cpp
   Arrays.cpp
+  Groups.cpp
+  Keys.cpp
   Words.cpp
   DEPENDS CCCLDialect)

@@ -54,6 +54,9 @@ Val Val::operator>=(Operand rhs) const {
 Val Val::equals(Operand rhs) const {
   return emit<arith::CmpIOp>(rhs, Predicate::eq);
 }
+Val Val::isBelow(Operand rhs) const {
+  return emit<arith::CmpIOp>(rhs, Predicate::ult);
+}
 Val Val::operator!() const {
   return emit<arith::XOrIOp>(emitter->boolean(true));
 }
@@ -75,6 +78,18 @@ Val Val::to(Type type) const {
   return emitter->val(emitter->createOrFold<arith::TruncIOp>(type, self));
 }
 
+Val Val::signExtendTo(Type type) const {
+  Value self = *this;
+  if (type == getType())
+    return *this;
+  if (type.isIndex() || getType().isIndex())
+    return emitter->val(emitter->createOrFold<arith::IndexCastOp>(type, self));
+  return emitter->val(emitter->createOrFold<arith::ExtSIOp>(type, self));
+}
+
+Val Val::toIndex() const { return to(emitter->getIndexType()); }
+Val Val::toI32() const { return to(emitter->getI32Type()); }
+
 //===----------------------------------------------------------------------===//
 // Emitter
 //===----------------------------------------------------------------------===//
@@ -92,6 +107,14 @@ Val Emitter::integer(Type type, int64_t number) {
 
 Val Emitter::select(Val condition, Value ifTrue, Value ifFalse) {
   return val(createOrFold<arith::SelectOp>(condition, ifTrue, ifFalse));
+}
+
+Values Emitter::selectEach(Val condition, ValueRange ifTrue,
+                           ValueRange ifFalse) {
+  Values values;
+  for (auto [first, second] : llvm::zip_equal(ifTrue, ifFalse))
+    values.push_back(select(condition, first, second));
+  return values;
 }
 
 void Emitter::when(Val condition, function_ref<void()> body) {
@@ -124,14 +147,35 @@ Values Emitter::choose(Val condition, function_ref<Values()> ifTrue,
       .getResults();
 }
 
-Values Emitter::loop(Val begin, Val end, int64_t step, ValueRange state,
+Values Emitter::loop(Val begin, Val end, Val::Operand step, ValueRange state,
                      function_ref<Values(Val, ValueRange)> body) {
+  Value stride =
+      step.value ? step.value : integer(begin.getType(), step.number);
   return scf::ForOp::create(
-             *this, begin, end, integer(begin.getType(), step), state,
+             *this, begin, end, stride, state,
              [&](OpBuilder &, Location, Value i, ValueRange current) {
                scf::YieldOp::create(*this, body(val(i), current));
              })
       .getResults();
+}
+
+void Emitter::loop(Val begin, Val end, Val::Operand step,
+                   function_ref<void(Val)> body) {
+  loop(begin, end, step, /*state=*/{}, [&](Val i, ValueRange) {
+    body(i);
+    return Values();
+  });
+}
+
+Val Emitter::bisect(Val begin, Val end, function_ref<Val(Val)> isBefore) {
+  return val(loopWhile(
+      {begin, end}, [&](ValueRange range) { return val(range[0]) < range[1]; },
+      [&](ValueRange range) -> Values {
+        Val middle = (val(range[0]) + range[1]) >> 1;
+        Val goesUp = isBefore(middle);
+        return {select(goesUp, middle + 1, range[0]),
+                select(goesUp, range[1], middle)};
+      })[0]);
 }
 
 Values Emitter::loopWhile(ValueRange state,

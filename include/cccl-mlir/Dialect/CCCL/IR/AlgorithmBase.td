@@ -3,6 +3,7 @@
 #ifndef CCCL_ALGORITHM_BASE_TD
 #define CCCL_ALGORITHM_BASE_TD
 
+include "cccl-mlir/Dialect/CCCL/IR/CCCLAttrs.td"
 include "cccl-mlir/Dialect/CCCL/IR/CCCLInterfaces.td"
 include "cccl-mlir/Dialect/CCCL/IR/CCCLTypes.td"
 include "mlir/Interfaces/ControlFlowInterfaces.td"
@@ -15,39 +16,96 @@ def CCCL_Count : Type<And<[
                 AnyTypeOf<[I32, I64, Index]>.predicate>]>,
     "0-d array of i32, i64 or index">;
 
-// An algorithm adds its own operands and attributes, the clauses that spell
-// them, and a `verifyRegions` that ends with the rules of its operator.
+//===----------------------------------------------------------------------===//
+// Clauses that several algorithms have
+//===----------------------------------------------------------------------===//
+
+class CCCL_Clause<dag ownArguments, string ownSyntax,
+                  list<Trait> ownTraits = [], bit ownsTable = 0> {
+  dag arguments = ownArguments;
+  string syntax = ownSyntax;
+  list<Trait> traits = ownTraits;
+  bit hasTable = ownsTable;
+}
+
+class CCCL_Flag<string name>
+    : CCCL_Clause<!dag(ins, [UnitAttr], [name]), "`" # name # "` $" # name>;
+
+class CCCL_TableClause<string keyword> : CCCL_Clause<
+    (ins Variadic<CCCL_Source>:$table, Optional<Index>:$table_length,
+         Optional<CCCL_Count>:$table_count),
+    "`" # keyword # "`" # [{ `(` $table `:` type($table) `)`
+      | `table_length` `(` $table_length `)`
+      | `table_count` `(` $table_count `:` type($table_count) `)` }],
+    [CCCL_TableOpInterface], /*ownsTable=*/1>;
+
+class CCCL_ResultLengthClause<string keyword> : CCCL_Clause<
+    (ins Optional<Index>:$result_length),
+    "`" # keyword # "` `(` $result_length `)`", [CCCL_SizedOpInterface]>;
+
+def CCCL_OutCountClause : CCCL_Clause<
+    (ins Variadic<CCCL_Count>:$out_counts),
+    "`out_count` `(` $out_counts `:` type($out_counts) `)`",
+    [CCCL_CompactingOpInterface]>;
+
+def CCCL_InitClause : CCCL_Clause<
+    (ins Variadic<CCCL_ElementOrArray>:$init),
+    "`init` `(` $init `:` type($init) `)`">;
+
+def CCCL_AlongClause : CCCL_Clause<
+    (ins OptionalAttr<DenseI64ArrayAttr>:$along),
+    "`along` custom<Dims>($along)">;
+
+def CCCL_KeysClause : CCCL_Clause<
+    (ins OptionalAttr<ConfinedAttr<I64Attr, [IntPositive]>>:$keys),
+    "`keys` $keys">;
+
+def CCCL_OrderingClause : CCCL_Clause<
+    (ins OptionalAttr<CCCL_OrderingAttr>:$ordering),
+    "`by` custom<Ordering>($ordering)", [CCCL_OrderedOpInterface]>;
+
+//===----------------------------------------------------------------------===//
+// Algorithms
+//===----------------------------------------------------------------------===//
+
+// An algorithm adds its own clauses, and a `verifyRegions` with the rules of
+// its operator.
 //
 // Algorithms are in destination style, but DestinationStyleOpInterface requires
 // that each destination is an array, and these may be iterators.
-class CCCL_AlgorithmOp<string mnemonic, dag ownArguments = (ins),
-                       string ownClauses = "", list<Trait> traits = []>
-    : CCCL_Op<mnemonic, traits # [
+class CCCL_AlgorithmOp<string mnemonic, list<CCCL_Clause> clauses = []>
+    : CCCL_Op<mnemonic, !foldl([
         AttrSizedOperandSegments, AutomaticAllocationScope,
         CCCL_AlgorithmOpInterface, InferTypeOpAdaptor, RecursiveMemoryEffects,
         DeclareOpInterfaceMethods<MemoryEffectsOpInterface>,
-        DeclareOpInterfaceMethods<RegionBranchOpInterface>]> {
-  let arguments = !con((ins Variadic<CCCL_Source>:$inputs,
-                            Variadic<CCCL_Sink>:$outputs,
-                            Variadic<Index>:$shape,
-                            Optional<CCCL_Count>:$count,
-                            OptionalAttr<DenseI64ArrayAttr>:$static_shape,
-                            OptionalAttr<AffineMapArrayAttr>:$maps),
-                       ownArguments);
-  let results = (outs Variadic<AnyRankedTensor>:$results);
-  let regions = (region MaxSizedRegion<1>:$load_region,
-                        MaxSizedRegion<1>:$operator_region,
-                        MaxSizedRegion<1>:$store_region);
+        DeclareOpInterfaceMethods<RegionBranchOpInterface>],
+        clauses, all, clause, all # clause.traits)> {
+  defvar hasTable = !foldl(0, clauses, any, clause, !or(any, clause.hasTable));
 
-  let assemblyFormat = "oilist(" # ownClauses # [{
+  let arguments = !foldl((ins Variadic<CCCL_Source>:$inputs,
+                              Variadic<CCCL_Sink>:$outputs,
+                              Variadic<Index>:$shape,
+                              Optional<CCCL_Count>:$count,
+                              OptionalAttr<DenseI64ArrayAttr>:$static_shape,
+                              OptionalAttr<AffineMapArrayAttr>:$maps),
+                         clauses, all, clause, !con(all, clause.arguments));
+  let results = (outs Variadic<AnyRankedTensor>:$results);
+  let regions = !con(
+      (region MaxSizedRegion<1>:$load_region,
+              MaxSizedRegion<1>:$operator_region,
+              MaxSizedRegion<1>:$store_region),
+      !if(hasTable, (region MaxSizedRegion<1>:$table_region), (region)));
+
+  let assemblyFormat = "oilist(" #
+    !foldl("", clauses, all, clause, all # clause.syntax # " | ") # [{
         `ins` `(` $inputs `:` type($inputs) `)`
       | `outs` `(` $outputs `:` type($outputs) `)`
       | `shape` `` custom<Shape>($shape, $static_shape)
       | `count` `(` $count `:` type($count) `)`
       | `maps` $maps)
     attr-dict-with-keyword
-    `` custom<Regions>($load_region, $operator_region, $store_region)
-  }];
+    `` custom<Regions>($load_region, $operator_region, $store_region
+  }] # !if(hasTable, ", $table_region)", ")");
   let hasRegionVerifier = 1;
   let hasCanonicalizer = 1;
 
@@ -55,7 +113,7 @@ class CCCL_AlgorithmOp<string mnemonic, dag ownArguments = (ins),
     LogicalResult $cppClass::inferReturnTypes(
         MLIRContext *, std::optional<Location>, Adaptor adaptor,
         SmallVectorImpl<Type> &types) {
-      llvm::append_range(types, getTensorTypes(adaptor.getOutputs()));
+      detail::inferAlgorithmResults(adaptor, types);
       return success();
     }
     void $cppClass::getEffects(

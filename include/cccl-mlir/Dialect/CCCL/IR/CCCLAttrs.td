@@ -5,6 +5,7 @@
 
 include "cccl-mlir/Dialect/CCCL/IR/CCCLBase.td"
 include "mlir/IR/AttrTypeBase.td"
+include "mlir/IR/EnumAttr.td"
 
 def CCCL_NVVMTargetAttr : AttrDef<CCCL_Dialect, "NVVMTarget"> {
   let mnemonic = "nvvm_target";
@@ -20,5 +21,36 @@ def CCCL_NVVMTargetAttr : AttrDef<CCCL_Dialect, "NVVMTarget"> {
   let parameters = (ins "unsigned":$sm);
   let assemblyFormat = "`<` struct(params) `>`";
 }
+
+def CCCL_OrderingAttr : AttrDef<CCCL_Dialect, "Ordering"> {
+  let mnemonic = "ordering";
+  let summary = "How keys compare, from the most significant to the least";
+  let description = [{
+    | Kind | Keys | Order |
+    |---|---|---|
+    | `signed`, `unsigned` | integers | by value |
+    | `float` | floats, complex numbers | NumPy's: -0.0 equals 0.0, and all NaNs are equal and greatest |
+    | `total` | floats | IEEE 754's total order |
+
+    `descending` reverses the order of one key. Equal keys still keep their
+    order.
+
+    ```mlir
+    #by_year_then_best_score = #cccl.ordering<[signed, float descending]>
+    ```
+  }];
+  let parameters = (ins ArrayRefParameter<"KeyOrder">:$keys);
+  let hasCustomAssemblyFormat = 1;
+}
+
+def CCCL_CacheModifier : I32Enum<"CacheModifier", "cache modifier", [
+    I32EnumCase<"Streaming", 0, "streaming">,
+    I32EnumCase<"Global", 1, "global">,
+    I32EnumCase<"ReadOnly", 2, "read_only">]> {
+  let cppNamespace = "::mlir::cccl";
+}
+
+def CCCL_CacheModifierAttr
+    : EnumAttr<CCCL_Dialect, CCCL_CacheModifier, "cache">;
 
 #endif // CCCL_ATTRS_TD

@@ -4,8 +4,31 @@
 #define CCCL_MLIR_DIALECT_CCCL_IR_CCCLDIALECT_H
 
 #include "mlir/IR/Dialect.h"
+#include "mlir/IR/OpImplementation.h"
 
 #include "cccl-mlir/Dialect/CCCL/IR/CCCLDialect.h.inc"
+#include "cccl-mlir/Dialect/CCCL/IR/CCCLEnums.h.inc"
+
+namespace mlir::cccl {
+
+/// One entry of a `#cccl.ordering`.
+struct KeyOrder {
+  enum Kind : uint8_t { Signed, Unsigned, Float, Total };
+
+  bool operator==(const KeyOrder &) const = default;
+  // NOLINTNEXTLINE(readability-identifier-naming)
+  friend llvm::hash_code hash_value(KeyOrder order) {
+    return llvm::hash_combine(order.kind, order.isDescending);
+  }
+
+  StringRef getKindName() const;
+  bool admits(Type key) const;
+
+  Kind kind;
+  bool isDescending = false;
+};
+
+} // namespace mlir::cccl
 
 #define GET_ATTRDEF_CLASSES
 #include "cccl-mlir/Dialect/CCCL/IR/CCCLAttrs.h.inc"

@@ -3,6 +3,7 @@
 #ifndef CCCL_MLIR_DIALECT_CCCL_IR_CCCLINTERFACES_H
 #define CCCL_MLIR_DIALECT_CCCL_IR_CCCLINTERFACES_H
 
+#include "cccl-mlir/Dialect/CCCL/IR/CCCLDialect.h"
 #include "cccl-mlir/Dialect/CCCL/IR/CCCLTypes.h"
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/OpDefinition.h"
@@ -25,6 +26,18 @@ struct Extent {
   unsigned domainDim;
 };
 
+/// Which indices an algorithm's results have.
+enum class ResultSpace : uint8_t {
+  /// Those of the items.
+  Domain,
+  /// Those of the lines: the domain without the dimensions that a line spans.
+  Lines,
+  /// From zero to a length that the host knows.
+  OwnLength,
+  /// From zero to a count that depends on the items, and is at most theirs.
+  Compacted,
+};
+
 /// Names an operand of an algorithm for a message, as in "input 0".
 std::string describeOperand(OpOperand &array);
 
@@ -35,7 +48,7 @@ using WriteFn = function_ref<void(Value base, Value index, ValueRange values)>;
 using LengthFn = function_ref<Value(Value base)>;
 
 namespace detail {
-unsigned getDomainRank(Operation *algorithm);
+SmallVector<Type> getItemTypes(Operation *algorithm);
 } // namespace detail
 
 } // namespace mlir::cccl

@@ -29,6 +29,10 @@ def CCCL_TransformOp : CCCL_AlgorithmOp<"transform"> {
     build($_builder, $_state, getTensorTypes(outputs), inputs, outputs,
           /*shape=*/{}, /*count=*/{}, /*static_shape=*/{}, /*maps=*/{});
   }]>];
+  let extraClassDeclaration = [{
+    SmallVector<Type> getStoredTypes();
+    bool canRunInPlace() { return true; }
+  }];
 }
 
 def CCCL_ForEachOp : CCCL_AlgorithmOp<"for_each"> {
@@ -50,6 +54,32 @@ def CCCL_ForEachOp : CCCL_AlgorithmOp<"for_each"> {
     ```
   }];
   let builders = [OpBuilder<(ins "ArrayRef<OpFoldResult>":$shape)>];
+  let extraClassDeclaration = [{
+    SmallVector<Type> getStoredTypes() { return {}; }
+  }];
+}
+
+def CCCL_AdjacentDifferenceOp
+    : CCCL_AlgorithmOp<"adjacent_difference", [CCCL_Flag<"reverse">]> {
+  let summary = "Applies an operator to each item and the one before it";
+  let description = [{
+    The operator takes an earlier and a later item of a 1-d domain, and gives
+    the result at the later one's index, which has the item's types. The first
+    result is the first item.
+
+    With `reverse`, "earlier" means nearer to the end.
+
+    ```mlir
+    func.func @steps(%x: memref<?xi32>, %out: memref<?xi32>) {
+      cccl.adjacent_difference ins(%x : memref<?xi32>) outs(%out : memref<?xi32>)
+        operator (%earlier: i32, %later: i32) {
+          %step = arith.subi %later, %earlier : i32
+          cccl.yield %step : i32
+        }
+      return
+    }
+    ```
+  }];
 }
 
 #endif // CCCL_MAP_OPS_TD

@@ -56,8 +56,9 @@ def InsertLengthChecksPass : Pass<"cccl-insert-length-checks"> {
   let summary = "Check at run time that arrays have the domain's lengths";
   let description = [{
     This runs straight after `cccl-normalize`, before any rewrite can drop an
-    input. It also checks that a stated shape is neither negative nor too large
-    to count.
+    input. It also checks all else that the host knows: that a shape is neither
+    negative nor too large to count, the lengths of tables and outputs, `k`, a
+    bit range and a histogram's range.
   }];
   let dependentDialects = ["memref::MemRefDialect"];
 }
@@ -71,6 +72,48 @@ def InsertBufferChecksPass : Pass<"cccl-insert-buffer-checks"> {
     are contiguous.
   }];
   let dependentDialects = ["memref::MemRefDialect"];
+}
+
+def InsertTableChecksPass : Pass<"cccl-insert-table-checks"> {
+  let summary = "Check the values of offsets and edges at run time";
+  let description = [{
+    Before each bufferized algorithm that has segments or edges, finds the first
+    that is wrong with another algorithm, and asserts that there is none. On a
+    GPU the host waits for that.
+  }];
+  let dependentDialects = ["memref::MemRefDialect"];
+}
+
+def InsertIndexChecksPass : Pass<"cccl-insert-index-checks"> {
+  let summary = "Check the indices of gathers and scatters at run time";
+  let description = [{
+    In each bufferized algorithm's regions, skips and records an access that is
+    out of bounds, and afterwards asserts that there was none. On a GPU the host
+    waits for that.
+  }];
+  let dependentDialects = ["complex::ComplexDialect", "memref::MemRefDialect"];
+}
+
+def DecomposePass : Pass<"cccl-decompose"> {
+  let summary = "Rewrite algorithms as those that have native kernels";
+  let description = [{
+    The algorithms must be bufferized and in normal form.
+
+    | Algorithm | Becomes |
+    |---|---|
+    | `adjacent_difference`, `search` | a `transform` |
+    | `run_length_encode` | a `reduce` by key |
+    | `histogram` | a `reduce_by_index` |
+    | `reduce_by_index`, if its operator has no atomic form | a `select`, a `sort` and a `reduce` by key |
+    | `top_k` | a radix selection, a `partition`, and a `sort` of `k` items |
+    | `sort` or `merge` of large items | one of their positions |
+
+    Where a kernel would run a load more than once and the load has side
+    effects, its items are first copied to scratch memory.
+  }];
+  let dependentDialects = [
+    "complex::ComplexDialect", "math::MathDialect", "memref::MemRefDialect"
+  ];
 }
 
 def ExpandOpsPass : Pass<"cccl-expand-ops"> {

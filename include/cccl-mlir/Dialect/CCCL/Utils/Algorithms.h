@@ -17,9 +17,22 @@ LogicalResult verifyLowerable(AlgorithmOpInterface op);
 /// else `user` itself.
 Operation *findOutermostAlgorithm(Operation *user, Value value);
 
-/// The sizes of the domain, cut to the op's count if it has one. The count is
-/// read where `e` emits.
+/// Whether running `region` twice, or not at all, could be told.
+bool hasSideEffects(Region &region);
+
+/// The sizes of the domain.
+Values emitShape(Emitter &e, AlgorithmOpInterface op);
+
+/// `capacity`, cut to the number in a 0-d `count` unless that is null. The
+/// count is read where `e` emits.
+Val emitCounted(Emitter &e, Value count, Val capacity);
 Values emitCountedShape(Emitter &e, AlgorithmOpInterface op);
+
+Val emitProduct(Emitter &e, ValueRange sizes);
+
+/// Convert between indices and their position in row-major order.
+Values delinearize(Val position, ValueRange sizes);
+Val linearize(Emitter &e, ValueRange indices, ValueRange sizes);
 
 /// Reads an input at the element that `map` gives for an item's `indices`.
 Value emitInputRead(Emitter &e, Value input, AffineMap map, ValueRange indices);
@@ -27,6 +40,9 @@ Value emitInputRead(Emitter &e, Value input, AffineMap map, ValueRange indices);
 /// Runs the load region on the inputs' elements for an item.
 Values emitLoadRegion(Emitter &e, AlgorithmOpInterface op, ValueRange indices,
                       ValueRange elements);
+
+/// Reads the inputs for an item, and runs the load region.
+Values emitLoad(Emitter &e, AlgorithmOpInterface op, ValueRange indices);
 
 /// Runs the store region, if there is one, on a result.
 SmallVector<Write> emitStoreRegion(Emitter &e, AlgorithmOpInterface op,
@@ -39,6 +55,17 @@ void emitOutputWrite(Emitter &e, Value output, const Write &write,
 /// Runs the store region on a result, and carries out its writes.
 void emitStore(Emitter &e, AlgorithmOpInterface op, ValueRange indices,
                ValueRange result);
+
+/// Stores as many of `counts` as the op asks for.
+void emitOutCounts(Emitter &e, CompactingOpInterface op, ValueRange counts);
+
+/// Where a select or a partition sends an item.
+struct Choice {
+  /// One for each part but the last. At most one is true.
+  Values flags;
+  Values kept;
+};
+Choice emitPredicates(Emitter &e, AlgorithmOpInterface op, ValueRange item);
 
 /// Runs the operator of a transform or a for_each on an item.
 Values emitMapOperator(Emitter &e, AlgorithmOpInterface op, ValueRange indices,
@@ -55,11 +82,16 @@ struct Partial {
   Values value;
 };
 
-/// The operator of a reduce or a scan.
+/// An associative operator.
 class Combiner {
 public:
-  Combiner(Emitter &e, AlgorithmOpInterface op)
-      : e(e), region(op.getOperatorRegion()), types(op.getItemTypes()) {}
+  using Function = std::function<Values(ValueRange earlier, ValueRange later)>;
+
+  Combiner(Emitter &e, TypeRange types, Function function)
+      : e(e), types(types), function(std::move(function)) {}
+  /// The operator region of a reduction or a scan.
+  Combiner(Emitter &e, Region &region);
+  static Combiner sum(Emitter &e, TypeRange integers);
 
   ArrayRef<Type> getTypes() const { return types; }
 
@@ -68,13 +100,15 @@ public:
   /// An op's `init`, whose arrays are read here.
   Partial fromInit(ValueRange init) const;
 
-  Values operator()(ValueRange earlier, ValueRange later) const;
+  Values operator()(ValueRange earlier, ValueRange later) const {
+    return function(earlier, later);
+  }
   Partial operator()(const Partial &earlier, const Partial &later) const;
 
 private:
   Emitter &e;
-  Region &region;
   SmallVector<Type> types;
+  Function function;
 };
 
 } // namespace mlir::cccl

@@ -18,6 +18,14 @@ class Emitter;
 
 using Values = SmallVector<Value>;
 
+/// Joins values and ranges of values.
+template <typename... Parts>
+Values concat(const Parts &...parts) {
+  Values values;
+  (llvm::append_range(values, ValueRange(parts)), ...);
+  return values;
+}
+
 /// An index, integer or `i1`. Comparisons are signed. Division, remainder and
 /// right shift are unsigned. `&&` and `||` emit both sides.
 class Val : public Value {
@@ -49,16 +57,22 @@ public:
   Val operator>(Operand rhs) const;
   Val operator>=(Operand rhs) const;
   Val equals(Operand rhs) const;
+  /// An unsigned `<`.
+  Val isBelow(Operand rhs) const;
   Val operator&&(Val rhs) const { return *this & rhs; }
   Val operator||(Val rhs) const { return *this | rhs; }
   Val operator!() const;
 
   Val min(Operand rhs) const;
   Val max(Operand rhs) const;
+  Val clamp(Operand low, Operand high) const { return max(low).min(high); }
   Val ceilDiv(Operand rhs) const;
 
   /// Zero-extends or truncates to another integer or index type.
   Val to(Type type) const;
+  Val signExtendTo(Type type) const;
+  Val toIndex() const;
+  Val toI32() const;
 
   /// Whether this is true or false would be a question for the emitted code.
   explicit operator bool() const = delete;
@@ -84,7 +98,9 @@ public:
   Val integer(Type type, int64_t number);
   Val index(int64_t number) { return integer(getIndexType(), number); }
   Val boolean(bool truth) { return integer(getI1Type(), truth); }
+  Val i32(int64_t number) { return integer(getI32Type(), number); }
   Val select(Val condition, Value ifTrue, Value ifFalse);
+  Values selectEach(Val condition, ValueRange ifTrue, ValueRange ifFalse);
 
   void when(Val condition, function_ref<void()> body);
   Values when(Val condition, function_ref<Values()> body, ValueRange otherwise);
@@ -92,8 +108,13 @@ public:
                 function_ref<Values()> ifFalse);
 
   /// `for (i = begin; i < end; i += step) state = body(i, state)`
-  Values loop(Val begin, Val end, int64_t step, ValueRange state,
+  Values loop(Val begin, Val end, Val::Operand step, ValueRange state,
               function_ref<Values(Val, ValueRange)> body);
+  void loop(Val begin, Val end, Val::Operand step,
+            function_ref<void(Val)> body);
+
+  /// The first number from `begin` for which `isBefore` is false, or `end`.
+  Val bisect(Val begin, Val end, function_ref<Val(Val)> isBefore);
 
   /// `while (condition(state)) state = body(state)`
   Values loopWhile(ValueRange state, function_ref<Val(ValueRange)> condition,

@@ -1,0 +1,256 @@
+//===- Bins.cpp - Histograms and reductions by index ----------------------===//
+
+#include "Rewrites.h"
+#include "cccl-mlir/Dialect/CCCL/Transforms/Decompose.h"
+#include "cccl-mlir/Dialect/CCCL/Utils/Groups.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace mlir;
+using namespace mlir::cccl;
+
+//===----------------------------------------------------------------------===//
+// Histograms
+//===----------------------------------------------------------------------===//
+
+/// Gives the bin of a sample, or a number that is no bin.
+using Binner = std::function<Val(Value sample)>;
+
+static Value widen(Emitter &e, HistogramOp op, Value number, Type type) {
+  if (number.getType() == type)
+    return number;
+  if (isa<FloatType>(type))
+    return arith::ExtFOp::create(e, type, number);
+  return op.getIsUnsigned() ? e.val(number).to(type)
+                            : e.val(number).signExtendTo(type);
+}
+
+static Val isAtMost(Emitter &e, HistogramOp op, Value a, Value b) {
+  if (isa<FloatType>(a.getType()))
+    return {e, arith::CmpFOp::create(e, arith::CmpFPredicate::OLE, a, b)};
+  return op.getIsUnsigned() ? !e.val(b).isBelow(a) : e.val(a) <= b;
+}
+
+static Binner binByEdges(Emitter &e, HistogramOp op) {
+  return [&e, op](Value sample) mutable {
+    TableOpInterface table = op;
+    Value wide = widen(e, op, sample, table.getEntryTypes().front());
+    Val numBins = e.val(op.getTableLength());
+    Val numEdges = e.select(numBins > 0, numBins + 1, numBins);
+    return e.bisect(e.index(0), numEdges, [&](Val i) {
+      return isAtMost(e, op, emitTableEntry(e, op, i).front(), wide);
+    }) - 1;
+  };
+}
+
+static Binner binFloatsEvenly(Emitter &e, HistogramOp op) {
+  Type type = op.getRange()[0].getType().isF64() ? Type(e.getF64Type())
+                                                 : e.getF32Type();
+  Value lower = widen(e, op, op.getRange()[0], type);
+  Value upper = widen(e, op, op.getRange()[1], type);
+  Val numBins = e.val(op.getResultLength());
+  Value count = arith::SIToFPOp::create(e, type, numBins.to(e.getI64Type()));
+  Value scale =
+      arith::DivFOp::create(e, count, arith::SubFOp::create(e, upper, lower));
+  return [=, &e](Value sample) {
+    Value x = widen(e, op, sample, type);
+    Val isInRange = isAtMost(e, op, lower, x) && !isAtMost(e, op, upper, x);
+    // The scale of a tiny range is infinite, and the product then may be NaN.
+    Value scaled =
+        arith::MulFOp::create(e, arith::SubFOp::create(e, x, lower), scale);
+    Value zero = arith::ConstantOp::create(e, e.getZeroAttr(type));
+    Value bounded = arith::MinNumFOp::create(
+        e, arith::MaxNumFOp::create(e, scaled, zero), count);
+    Val bin(e, arith::FPToSIOp::create(e, e.getI64Type(), bounded));
+    return e.select(isInRange, bin.toIndex().min(numBins - 1), e.index(-1));
+  };
+}
+
+/// The next 64 binary places of `remainder / divisor`, which is less than 1.
+static Val divideFurther(Emitter &e, Val &remainder, Val divisor) {
+  Values state = e.loop(
+      e.index(0), e.index(64), 1, {e.integer(e.getI64Type(), 0), remainder},
+      [&](Val, ValueRange current) -> Values {
+        Val rest = e.val(current[1]), lack = divisor - rest;
+        Val fits = !rest.isBelow(lack);
+        return {(e.val(current[0]) << 1) | fits.to(e.getI64Type()),
+                e.select(fits, rest - lack, rest << 1)};
+      });
+  remainder = e.val(state[1]);
+  return e.val(state[0]);
+}
+
+/// A GPU divides slowly, so this multiplies by `bins / width`, rounded up to
+/// twice as many binary places as the bounds have bits. The error then stays
+/// below `1 / width`, and the floor of the product is exact.
+static Binner binIntegersEvenly(Emitter &e, HistogramOp op) {
+  Type i64 = e.getI64Type();
+  bool isNarrow = getElementSize(op.getRange()[0].getType()) <= 4;
+  Type type = isNarrow ? e.getI32Type() : i64;
+  Val lower = e.val(widen(e, op, op.getRange()[0], type));
+  Val width = e.val(widen(e, op, op.getRange()[1], type)) - lower;
+  // The division may be moved above the check of the range.
+  Val divisor = e.select(width.equals(0), e.integer(type, 1), width).to(i64);
+  Val numBins = e.val(op.getResultLength()).to(i64);
+  Val whole = numBins / divisor, remainder = numBins % divisor;
+  Val high = divideFurther(e, remainder, divisor);
+  Val low = isNarrow ? high : divideFurther(e, remainder, divisor);
+  Val roundedUp = low + (!remainder.equals(0)).to(i64);
+  high = high + roundedUp.isBelow(low).to(i64);
+
+  return [=, &e](Value sample) {
+    Val offset = e.val(widen(e, op, sample, type)) - lower;
+    Val wide = offset.to(i64);
+    auto multiplyHigh = [&](Val factor) {
+      return e.val(arith::MulUIExtendedOp::create(e, wide, factor).getHigh());
+    };
+    auto multiplyByFraction = [&] {
+      if (isNarrow)
+        return (wide * (roundedUp >> 32) +
+                ((wide * roundedUp.toI32().to(i64)) >> 32)) >>
+               32;
+      Val middle = wide * high;
+      Val carries = (middle + multiplyHigh(roundedUp)).isBelow(middle);
+      return multiplyHigh(high) + carries.to(i64);
+    };
+    Val bin = wide * whole + multiplyByFraction();
+    return e.select(offset.isBelow(width), bin.toIndex(), e.index(-1));
+  };
+}
+
+AlgorithmBuilder cccl::createTally(Emitter &e, Value numBins) {
+  Value zero = e.integer(e.getI64Type(), 0);
+  AlgorithmBuilder builder =
+      AlgorithmBuilder::create<ReduceByIndexOp>(e, [&](ReduceByIndexOp op) {
+        op.getInitMutable().assign(zero);
+        op.getResultLengthMutable().assign(numBins);
+      });
+  return builder.combine(Combiner::sum(e, e.getI64Type()));
+}
+
+void cccl::emitAsReduceByIndex(Emitter &e, HistogramOp op) {
+  Binner getBin = op.hasTable() ? binByEdges(e, op)
+                  : isa<FloatType>(op.getRange()[0].getType())
+                      ? binFloatsEvenly(e, op)
+                      : binIntegersEvenly(e, op);
+  createTally(e, op.getResultLength())
+      .loadAs(op,
+              [&](ValueRange, ValueRange item) -> Values {
+                return {getBin(item.front()), e.integer(e.getI64Type(), 1)};
+              })
+      .storeAs(op,
+               [&](ValueRange, ValueRange tally) -> Values {
+                 return {e.val(tally.front()).toIndex()};
+               })
+      .finish();
+}
+
+//===----------------------------------------------------------------------===//
+// Reductions by index
+//===----------------------------------------------------------------------===//
+
+static std::optional<arith::AtomicRMWKind> getAtomicKind(Operation *op) {
+  using namespace arith;
+  using Kind = AtomicRMWKind;
+  return TypeSwitch<Operation *, std::optional<Kind>>(op)
+      .Case([](AddFOp) { return Kind::addf; })
+      .Case([](AddIOp) { return Kind::addi; })
+      .Case([](AndIOp) { return Kind::andi; })
+      .Case([](OrIOp) { return Kind::ori; })
+      .Case([](XOrIOp) { return Kind::xori; })
+      .Case([](MaxSIOp) { return Kind::maxs; })
+      .Case([](MaxUIOp) { return Kind::maxu; })
+      .Case([](MinSIOp) { return Kind::mins; })
+      .Case([](MinUIOp) { return Kind::minu; })
+      .Case([](MaximumFOp) { return Kind::maximumf; })
+      .Case([](MinimumFOp) { return Kind::minimumf; })
+      .Default(std::nullopt);
+}
+
+std::optional<SmallVector<arith::AtomicRMWKind>>
+cccl::matchAtomics(ReduceByIndexOp op) {
+  Block &body = op.getOperatorRegion().front();
+  OperandRange results = body.getTerminator()->getOperands();
+  if (!llvm::hasNItems(body, results.size() + 1))
+    return std::nullopt;
+  SmallVector<arith::AtomicRMWKind> kinds;
+  for (auto [i, result] : llvm::enumerate(results)) {
+    Operation *step = result.getDefiningOp();
+    auto kind = step ? getAtomicKind(step) : std::nullopt;
+    if (!kind || getElementSize(result.getType()) < 4 ||
+        !llvm::is_contained(step->getOperands(), body.getArgument(i)) ||
+        !llvm::is_contained(step->getOperands(),
+                            body.getArgument(results.size() + i)))
+      return std::nullopt;
+    kinds.push_back(*kind);
+  }
+  return kinds;
+}
+
+/// Brings the items of each bin together. That needs no locks, and no bin can
+/// be a bottleneck.
+void cccl::emitAsSortAndReduce(Emitter &e, ReduceByIndexOp op) {
+  Val numBins = e.val(op.getResultLength());
+  Val capacity = emitProduct(e, emitShape(e, op));
+  SmallVector<Type> types = AlgorithmOpInterface(op).getItemTypes();
+  ScratchArrays items(e, types, capacity);
+  ScratchArrays count(e, e.getIndexType(), /*shape=*/{});
+  ScratchArrays totals(e, op.getStoredTypes(), numBins);
+  ScratchArrays hasTotal(e, e.getI1Type(), numBins);
+  auto getBin = [&](ValueRange item) {
+    return e.val(item.front()).signExtendTo(e.getIndexType());
+  };
+
+  AlgorithmBuilder::create<SelectOp>(
+      e,
+      [&](SelectOp select) {
+        select.getOutCountsMutable().assign(count.getArrays());
+      })
+      .loadAs(op,
+              [&](ValueRange, ValueRange item) {
+                return concat(item, getBin(item).isBelow(numBins));
+              })
+      .outs(items.getArrays())
+      .finish();
+
+  Val lastBin = (numBins - 1).max(0).to(e.getI64Type());
+  Val numBits = e.index(64) -
+                e.val(math::CountLeadingZerosOp::create(e, lastBin)).toIndex();
+  Values bits = {e.index(0), numBits.min(8 * getElementSize(types.front()))};
+  AlgorithmBuilder::create<SortOp>(
+      e,
+      [&](SortOp sort) {
+        sort.setOrderingAttr(
+            OrderingAttr::get(e.getContext(), KeyOrder{KeyOrder::Unsigned}));
+        sort.getBitsMutable().assign(bits);
+      })
+      .over(capacity, count.getArrays()[0])
+      .ins(items.getArrays())
+      .outs(items.getArrays())
+      .finish();
+
+  emitForEach(e, numBins,
+              [&](ValueRange bin) { hasTotal.store(bin, e.boolean(false)); });
+  AlgorithmBuilder::create<ReduceOp>(e, [](ReduceOp run) { run.setKeys(1); })
+      .over(capacity, count.getArrays()[0])
+      .ins(items.getArrays())
+      .outs(concat(hasTotal.getArrays(), totals.getArrays()))
+      .load([](ValueRange, ValueRange item) { return Values(item); })
+      .applyAs(op)
+      .store([&](ValueRange, ValueRange run) {
+        Value bin = getBin(run);
+        return llvm::map_to_vector(
+            concat(e.boolean(true), run.drop_front()),
+            [&](Value value) { return Write{value, {bin}}; });
+      })
+      .finish();
+
+  Combiner combine(e, op.getOperatorRegion());
+  emitForEach(e, numBins, [&](ValueRange bin) {
+    Partial found{e.val(hasTotal.load(bin)[0]), totals.load(bin)};
+    Partial total = combine(combine.fromInit(op.getInit()), found);
+    e.when(total.exists, [&] { emitStore(e, op, bin, total.value); });
+  });
+  for (const ScratchArrays *scratch : {&items, &count, &totals, &hasTotal})
+    scratch->release();
+}

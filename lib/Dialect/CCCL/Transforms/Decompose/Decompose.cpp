@@ -1,0 +1,104 @@
+//===- Decompose.cpp - Algorithms as simpler ones -------------------------===//
+
+#include "cccl-mlir/Dialect/CCCL/Transforms/Decompose.h"
+
+#include "Rewrites.h"
+#include "cccl-mlir/Dialect/CCCL/Transforms/Passes.h"
+#include "mlir/Dialect/Complex/IR/Complex.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+namespace mlir::cccl {
+#define GEN_PASS_DEF_DECOMPOSEPASS
+#include "cccl-mlir/Dialect/CCCL/Transforms/Passes.h.inc"
+} // namespace mlir::cccl
+
+using namespace mlir;
+using namespace mlir::cccl;
+
+bool cccl::isRadixSort(SortOp op) {
+  return op.getOrdering() && !op.hasTable() &&
+         AlgorithmOpInterface(op).getCrossDims().empty();
+}
+
+static bool hasLargeItems(AlgorithmOpInterface op) {
+  int64_t bytes = 0;
+  for (Type type : op.getItemTypes())
+    bytes += getElementSize(type);
+  return bytes > kMaxMovedBytes;
+}
+
+static bool needsRewrite(AlgorithmOpInterface op, DecomposeFor target) {
+  if (isa<AdjacentDifferenceOp, HistogramOp, RunLengthEncodeOp, SearchOp>(op))
+    return true;
+  if (target == DecomposeFor::Loops)
+    return false;
+  if (auto reduce = dyn_cast<ReduceByIndexOp>(*op))
+    return !matchAtomics(reduce);
+  return isa<TopKOp>(op) || (isa<MergeOp, SortOp>(op) && hasLargeItems(op));
+}
+
+static bool repeatsLoad(AlgorithmOpInterface op, DecomposeFor target) {
+  if (isa<AdjacentDifferenceOp, MergeOp>(op))
+    return true;
+  auto sort = dyn_cast<SortOp>(*op);
+  return target == DecomposeFor::Kernels &&
+         (isa<TopKOp>(op) || (sort && isRadixSort(sort) && !hasLargeItems(op)));
+}
+
+bool cccl::hasNativeKernel(AlgorithmOpInterface op) {
+  auto table = dyn_cast<TableOpInterface>(*op);
+  return !needsRewrite(op, DecomposeFor::Kernels) &&
+         !(table && hasSideEffects(table.getTableRegion())) &&
+         !(repeatsLoad(op, DecomposeFor::Kernels) &&
+           hasSideEffects(op.getLoadRegion()));
+}
+
+/// Says whether it made algorithms that may need the same.
+static bool decompose(AlgorithmOpInterface op, DecomposeFor target) {
+  materializeEffectfulTable(op);
+  if (repeatsLoad(op, target))
+    materializeEffectfulLoad(op);
+  if (!needsRewrite(op, target))
+    return false;
+  Emitter e(op);
+  TypeSwitch<Operation *>(op)
+      .Case<AdjacentDifferenceOp, SearchOp>(
+          [&](auto map) { emitAsTransform(e, map); })
+      .Case([&](RunLengthEncodeOp encode) { emitAsReduceByKey(e, encode); })
+      .Case([&](HistogramOp histogram) { emitAsReduceByIndex(e, histogram); })
+      .Case([&](ReduceByIndexOp reduce) { emitAsSortAndReduce(e, reduce); })
+      .Case([&](TopKOp top) { emitAsRadixSelection(e, top); })
+      .Case<MergeOp, SortOp>([&](auto large) { emitOnPositions(e, large); });
+  op.erase();
+  return true;
+}
+
+LogicalResult cccl::decomposeAlgorithms(Operation *root, DecomposeFor target) {
+  for (bool changed = true; changed;) {
+    changed = false;
+    SmallVector<AlgorithmOpInterface> ops;
+    root->walk([&](AlgorithmOpInterface op) {
+      if (op != root)
+        ops.push_back(op);
+    });
+    for (AlgorithmOpInterface op : ops) {
+      if (failed(verifyLowerable(op)))
+        return failure();
+      changed |= decompose(op, target);
+    }
+  }
+  return success();
+}
+
+namespace {
+
+struct Decompose : cccl::impl::DecomposePassBase<Decompose> {
+  void runOnOperation() override {
+    if (failed(decomposeAlgorithms(getOperation(), DecomposeFor::Kernels)))
+      signalPassFailure();
+  }
+};
+
+} // namespace
