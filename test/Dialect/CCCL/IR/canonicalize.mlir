@@ -176,3 +176,15 @@ cccl.for_each ins(%zip : !cccl.input_iterator<f32>) operator (%i: index, %v: f32
   cccl.yield
 }
 cccl.apply %op() : !cccl.operator<() -> ()>
+
+// CHECK-LABEL: @dim_of_result_beside_a_count
+// CHECK: %[[N:.+]] = tensor.dim %arg1
+// CHECK: return %[[N]]
+func.func @dim_of_result_beside_a_count(%x: tensor<?xf32>, %out: tensor<?xf32>,
+                                        %count: tensor<i64>) -> index {
+  %c0 = arith.constant 0 : index
+  %kept, %n = cccl.unique ins(%x : tensor<?xf32>) outs(%out : tensor<?xf32>)
+      out_count(%count : tensor<i64>)
+  %length = tensor.dim %kept, %c0 : tensor<?xf32>
+  return %length : index
+}

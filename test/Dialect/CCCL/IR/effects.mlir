@@ -122,3 +122,18 @@ func.func @runtime_ops(%holds: i1, %bytes: index) -> (memref<?xi8>, memref<?xi8>
   %1 = cccl.workspace %bytes : memref<?xi8>
   return %0, %1 : memref<?xi8>, memref<?xi8>
 }
+
+// CHECK-LABEL: @out_count_is_written
+// CHECK: cccl.unique
+func.func @out_count_is_written(%x: tensor<?xf32>, %count: memref<i64>) {
+  %0 = cccl.unique ins(%x : tensor<?xf32>) outs(%x : tensor<?xf32>) out_count(%count : memref<i64>)
+  return
+}
+
+// CHECK-LABEL: @table_is_only_read
+// CHECK-NEXT: return
+func.func @table_is_only_read(%x: tensor<?xf32>, %offsets: memref<?xi32>) {
+  %0 = cccl.sort by [float] segments(%offsets : memref<?xi32>) ins(%x : tensor<?xf32>)
+      outs(%x : tensor<?xf32>)
+  return
+}

@@ -77,3 +77,47 @@ func.func @for_each_yields() {
     operator (%i: index) { cccl.yield %i : index }
   return
 }
+
+// -----
+
+func.func @difference_needs_operator(%x: memref<?xf32>, %y: memref<?xf32>) {
+  // expected-error @below {{'cccl.adjacent_difference' op needs an operator}}
+  cccl.adjacent_difference ins(%x : memref<?xf32>) outs(%y : memref<?xf32>)
+  return
+}
+
+// -----
+
+func.func @difference_of_nothing(%y: memref<?xf32>) {
+  // expected-error @below {{needs an input, or a load that yields an item}}
+  cccl.adjacent_difference outs(%y : memref<?xf32>)
+    operator (%a: f32, %b: f32) { cccl.yield %b : f32 }
+  return
+}
+
+// -----
+
+func.func @difference_of_matrix(%m: memref<?x?xf32>) {
+  // expected-error @below {{needs a 1-d domain, but has rank 2}}
+  cccl.adjacent_difference ins(%m : memref<?x?xf32>) outs(%m : memref<?x?xf32>)
+    operator (%a: f32, %b: f32) { cccl.yield %b : f32 }
+  return
+}
+
+// -----
+
+func.func @difference_arguments(%x: memref<?xf32>, %y: memref<?xf32>) {
+  // expected-error @below {{operator must take two items, (f32, f32), but takes f32}}
+  cccl.adjacent_difference ins(%x : memref<?xf32>) outs(%y : memref<?xf32>)
+    operator (%v: f32) { cccl.yield %v : f32 }
+  return
+}
+
+// -----
+
+func.func @difference_result(%x: memref<?xf32>, %flags: memref<?xi1>, %p: i1) {
+  // expected-error @below {{operator yields i1, but the item is f32}}
+  cccl.adjacent_difference ins(%x : memref<?xf32>) outs(%flags : memref<?xi1>)
+    operator (%a: f32, %b: f32) { cccl.yield %p : i1 }
+  return
+}

@@ -41,3 +41,14 @@ func.func @for_each(%x: memref<?xf32>, %n: index) {
   cccl.for_each shape() operator () { cccl.yield }
   return
 }
+
+// CHECK-LABEL: @adjacent_difference
+// CHECK: = cccl.adjacent_difference ins(%arg0 : tensor<?xf32>) outs(%arg0 : tensor<?xf32>){{$}}
+// CHECK: = cccl.adjacent_difference reverse ins(
+func.func @adjacent_difference(%x: tensor<?xf32>) {
+  %0 = cccl.adjacent_difference ins(%x : tensor<?xf32>) outs(%x : tensor<?xf32>)
+    operator (%a: f32, %b: f32) { cccl.yield %a : f32 }
+  %1 = cccl.adjacent_difference ins(%x : tensor<?xf32>) outs(%x : tensor<?xf32>) reverse
+    operator (%a: f32, %b: f32) { cccl.yield %a : f32 }
+  return
+}

@@ -81,3 +81,39 @@ func.func @rank_under_iterator(%x: memref<4xf32>) {
     operator (%a: f32, %b: f32) { cccl.yield %b : f32 }
   return
 }
+
+// -----
+
+func.func @no_table_length(%x: memref<?xf32>, %y: memref<?xf32>) {
+  // expected-error @below {{has no array that gives the length of its table; add 'table_length(...)'}}
+  cccl.scan ins(%x : memref<?xf32>) outs(%y : memref<?xf32>)
+    operator (%a: f32, %b: f32) { cccl.yield %b : f32 }
+    table (%j: index) { cccl.yield %j : index }
+  return
+}
+
+// -----
+
+func.func @no_k(%x: memref<?xf32>, %y: memref<?xf32>) {
+  // expected-error @below {{has no array that gives the number of results; add 'k(...)'}}
+  cccl.top_k by [float] ins(%x : memref<?xf32>) outs(%y : memref<?xf32>)
+    store (%j: index, %v: f32) { cccl.write %v[%j] : f32 }
+  return
+}
+
+// -----
+
+func.func @no_bins(%f: f32, %x: memref<?xf32>) {
+  // expected-error @below {{has no array that gives the number of results; add 'bins(...)'}}
+  cccl.histogram range(%f, %f : f32, f32) ins(%x : memref<?xf32>)
+    store (%bin: index, %tally: index) { cccl.write }
+  return
+}
+
+// -----
+
+func.func @outputs_do_not_size_a_selection(%y: memref<?xf32>, %total: memref<f32>) {
+  // expected-error @below {{has no array that gives its length; add 'shape(...)'}}
+  cccl.unique outs(%y : memref<?xf32>) maps [affine_map<(i) -> ()>] ins(%total : memref<f32>)
+  return
+}
