@@ -94,12 +94,7 @@ LogicalResult Compilation::lower(Source source, Device device, int arch) {
   if (failed(parse(source)) || failed(bufferize()))
     return failure();
   if (device == Device::Host)
-    return run([&](OpPassManager &pm) {
-      // These need no wait here.
-      if (!options.checked)
-        pm.addPass(createInsertTableChecksPass());
-      buildHostPipeline(pm);
-    });
+    return run(buildHostPipeline);
 
   FailureOr<ConvertCCCLToGPUPassOptions> kernels =
       parseKernelOptions(options.tuning, diagnosticStream);

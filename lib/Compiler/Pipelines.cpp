@@ -57,7 +57,6 @@ static void addKernelPasses(OpPassManager &pm,
   pm.addPass(createDecomposePass());
   pm.addPass(createPlaceOnDevicePass());
   pm.addPass(createConvertCCCLToGPUPass(options));
-  pm.addPass(createOutlineKernelsPass());
 }
 
 /// Brings host code and kernels to the ops that convert to the LLVM dialect,
@@ -74,6 +73,8 @@ static void addLoweringPasses(OpPassManager &pm) {
 }
 
 void cccl::buildHostPipeline(OpPassManager &pm) {
+  // These need no wait here.
+  pm.addPass(createInsertTableChecksPass());
   pm.addPass(createConvertCCCLToLoopsPass());
   addLoweringPasses(pm);
   pm.addPass(createSymbolDCEPass());
@@ -82,6 +83,7 @@ void cccl::buildHostPipeline(OpPassManager &pm) {
 void cccl::buildSimulatorPipeline(OpPassManager &pm,
                                   const ConvertCCCLToGPUPassOptions &options) {
   addKernelPasses(pm, options);
+  pm.addPass(createOutlineKernelsPass());
   addLoweringPasses(pm);
   pm.addNestedPass<gpu::GPUModuleOp>(createConvertKernelsToSimulatorPass());
   pm.addPass(createSymbolDCEPass());
@@ -90,6 +92,8 @@ void cccl::buildSimulatorPipeline(OpPassManager &pm,
 void cccl::buildCudaPipeline(OpPassManager &pm,
                              const ConvertCCCLToGPUPassOptions &options) {
   addKernelPasses(pm, options);
+  pm.addPass(createUseDynamicSharedMemoryPass());
+  pm.addPass(createOutlineKernelsPass());
   addLoweringPasses(pm);
   pm.addNestedPass<gpu::GPUModuleOp>(
       createConvertKernelsToNVVMPass({options.sm}));

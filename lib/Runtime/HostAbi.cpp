@@ -95,7 +95,7 @@ void ccclRtCopyToHost(void *destination, const void *source, int64_t bytes) {
   });
 }
 
-void ccclRtLaunch(const char *kernel, int64_t blocks, int64_t threads,
+void ccclRtLaunch(const char *kernel, int64_t blocks, int64_t threads, uint32_t sharedBytes,
                   void **parameters) {
   constexpr int64_t kMaxBlocks = std::numeric_limits<int32_t>::max();
   constexpr int64_t kMaxThreads = 1024;
@@ -107,7 +107,7 @@ void ccclRtLaunch(const char *kernel, int64_t blocks, int64_t threads,
       return makeError(CcclErrorExecution, "cannot launch kernel '", kernel,
                        "': expected up to ", kMaxBlocks, " blocks of 1 to ",
                        kMaxThreads, " threads, got ", blocks, " of ", threads);
-    return call.launch(kernel, blocks, threads, parameters);
+    return call.launch(kernel, blocks, threads, sharedBytes, parameters);
   });
 }
 
@@ -153,6 +153,7 @@ std::span<const Symbol> runtime::getAbiSymbols() {
       SYMBOL(ccclSimBarrier),
       SYMBOL(ccclSimShuffle),
       SYMBOL(ccclSimBallot),
+      SYMBOL(ccclSimMatch),
       SYMBOL(ccclSimCheckAccess),
       SYMBOL(ccclSimFail),
   };

@@ -10,7 +10,7 @@ using namespace mlir::cccl::runtime;
 using namespace mlir::cccl::runtime::test;
 
 static void launch(const char *kernel, void *first, void *second) {
-  ccclRtLaunch(kernel, 1, 32, std::array<void *, 2>{&first, &second}.data());
+  ccclRtLaunch(kernel, 1, 32, /*sharedBytes=*/0, std::array<void *, 2>{&first, &second}.data());
 }
 
 /// Returns one element, which a kernel sets to 7.
@@ -114,7 +114,7 @@ TEST_F(Cuda, NothingCostsNoDriverCall) {
         getMemRef(slots[0]) = allocateMemRef(0);
         ccclRtZero(getMemRef(slots[0]).aligned, 0);
         ccclRtFree(allocateMemRef(0).allocated);
-        ccclRtLaunch("copy", 0, 32, nullptr);
+        ccclRtLaunch("copy", 0, 32, /*sharedBytes=*/0, nullptr);
       },
       nullptr, {arrayType()}));
   EXPECT_EQ(results[0]->getView().memory, CcclMemoryCuda);

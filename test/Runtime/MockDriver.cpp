@@ -135,6 +135,10 @@ CUresult cuModuleGetFunction(CUfunction *function, CUmodule, const char *name) {
                                      : give(function, &found->second);
 }
 
+CUresult cuFuncSetAttribute(CUfunction, CUfunction_attribute, int bytes) {
+  return bytes <= 227 << 10 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}
+
 CUresult cuLaunchKernel(CUfunction function, unsigned, unsigned, unsigned,
                         unsigned, unsigned, unsigned, unsigned, CUstream stream,
                         void **parameters, void **) {

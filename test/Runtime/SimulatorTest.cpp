@@ -36,7 +36,7 @@ static int32_t *getShared(int64_t index, int64_t size) {
 using Kernel = std::function<void()>;
 
 static void launch(int64_t blocks, int64_t threads, const Kernel &kernel) {
-  ccclRtLaunch("k", blocks, threads,
+  ccclRtLaunch("k", blocks, threads, /*sharedBytes=*/0,
                std::array<void *, 1>{const_cast<Kernel *>(&kernel)}.data());
 }
 
@@ -86,7 +86,7 @@ TEST_F(Simulator, BadLaunches) {
   EXPECT_CONTAINS(run(1, 48, [] {}), "one thread or of whole warps, got 48");
   EXPECT_CONTAINS(run(1, 2048, [] {}), "got 1 of 2048");
   EXPECT_CONTAINS(run(int64_t{1} << 31, 32, [] {}), "got 2147483648 of 32");
-  EXPECT_CONTAINS(runHost([] { ccclRtLaunch("other", 1, 1, nullptr); }),
+  EXPECT_CONTAINS(runHost([] { ccclRtLaunch("other", 1, 1, /*sharedBytes=*/0, nullptr); }),
                   "no such kernel");
 }
 

@@ -44,8 +44,8 @@ def PlaceOnDevicePass : Pass<"cccl-place-on-device", "ModuleOp"> {
 def ConvertCCCLToGPUPass : Pass<"convert-cccl-to-gpu"> {
   let summary = "Lower algorithms to native kernels";
   let description = [{
-    Each algorithm becomes one `gpu.launch`, with its scratch memory around it.
-    Tile shapes come from a table. The options override it, so that small
+    Each algorithm becomes `gpu.launch`es, with their scratch memory around them.
+    `cccl-decompose` must have run. Tile shapes come from a table. The options override it, so that small
     inputs can reach every boundary.
   }];
   let options = [
@@ -61,15 +61,24 @@ def ConvertCCCLToGPUPass : Pass<"convert-cccl-to-gpu"> {
     Option<"treeRadix", "tree-radix", "unsigned", "0",
            "Children of a node in a scan's tree: a power of two up to 32">,
     Option<"maxBlocks", "max-blocks", "unsigned", "0",
-           "The most blocks that a reduction launches">,
+           "The most blocks in a grid whose blocks loop over the work">,
     Option<"prefetchBytes", "prefetch-bytes", "int", "-1",
            "How far ahead a block prefetches into L2, or 0 for not at all">
   ];
   let dependentDialects = [
     "complex::ComplexDialect", "gpu::GPUDialect", "LLVM::LLVMDialect",
-    "memref::MemRefDialect", "NVVM::NVVMDialect", "scf::SCFDialect",
-    "vector::VectorDialect"
+    "math::MathDialect", "memref::MemRefDialect", "NVVM::NVVMDialect",
+    "scf::SCFDialect", "vector::VectorDialect"
   ];
+}
+
+def UseDynamicSharedMemoryPass : Pass<"cccl-use-dynamic-shared-memory"> {
+  let summary = "Move large shared arrays into dynamic shared memory";
+  let description = [{
+    A GPU gives a block more than 48 KiB only that way. The simulator does
+    without this pass, so that it knows the bounds of each array.
+  }];
+  let dependentDialects = ["memref::MemRefDialect"];
 }
 
 def OutlineKernelsPass : Pass<"cccl-outline-kernels", "ModuleOp"> {

@@ -32,6 +32,9 @@ int32_t ccclSimShuffle(int32_t value, int32_t sourceLane, int64_t site,
 /// arrive at the same `site`.
 int32_t ccclSimBallot(int32_t predicate, int64_t site, const char *location);
 
+/// The same for the lanes that have the caller's `value`.
+int32_t ccclSimMatch(int32_t value, int64_t site, const char *location);
+
 enum CcclSimAccess : int32_t {
   CcclSimRead,
   CcclSimWrite,

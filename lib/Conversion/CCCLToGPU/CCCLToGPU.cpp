@@ -2,9 +2,11 @@
 
 #include "DeviceAlgorithms.h"
 #include "cccl-mlir/Conversion/Passes.h"
+#include "cccl-mlir/Dialect/CCCL/Transforms/Decompose.h"
 #include "cccl-mlir/Dialect/CCCL/Utils/Algorithms.h"
 #include "mlir/Dialect/Complex/IR/Complex.h"
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
+#include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
@@ -18,6 +20,36 @@ namespace mlir::cccl {
 using namespace mlir;
 using namespace mlir::cccl;
 
+/// Shared memory must hold an item for each lane of a warp.
+constexpr int64_t kMaxStagedItemBytes = 1536;
+
+static void emitKernels(Kernel &k, AlgorithmOpInterface op) {
+  switch (getFamily(op)) {
+  case Family::Map:
+    return emitMap(k, op);
+  case Family::Reduce:
+    return emitReduce(k, cast<ReduceOp>(op));
+  case Family::Scan:
+    return emitScan(k, cast<ScanOp>(op));
+  case Family::Staged:
+    return TypeSwitch<Operation *>(op)
+        .Case([&](ReduceOp reduce) { emitReduceByKey(k, reduce); })
+        .Case([&](ScanOp scan) { emitScanByKey(k, scan); })
+        .Case([&](UniqueOp unique) { emitUnique(k, unique); })
+        .Default([&](Operation *) { emitPartition(k, op); });
+  case Family::Groups:
+    return cast<TableOpInterface>(*op).hasTable() ? emitSegmentFold(k, op)
+                                                  : emitLineFold(k, op);
+  case Family::Bins:
+    return emitReduceByIndex(k, cast<ReduceByIndexOp>(op));
+  case Family::Radix:
+    return emitRadixSort(k, cast<SortOp>(op));
+  case Family::Merge:
+    return isa<SortOp>(op) ? emitMergeSort(k, cast<SortOp>(op))
+                           : emitMerge(k, cast<MergeOp>(op));
+  }
+}
+
 static LogicalResult lowerToKernel(AlgorithmOpInterface op,
                                    const ConvertCCCLToGPUPassOptions &options) {
   if (failed(verifyLowerable(op)))
@@ -25,13 +57,18 @@ static LogicalResult lowerToKernel(AlgorithmOpInterface op,
   if (op->getParentOfType<AlgorithmOpInterface>())
     return op.emitOpError("is inside another algorithm; run "
                           "'cccl-separate-device-code' first");
+  if (!hasNativeKernel(op))
+    return op.emitOpError("has no kernel; run 'cccl-decompose' first");
+  int64_t itemBytes = CLayout(op.getItemTypes()).size;
+  if (getFamily(op) == Family::Staged && itemBytes > kMaxStagedItemBytes)
+    return op.emitOpError()
+           << "has items of " << itemBytes << " bytes, but the limit is "
+           << kMaxStagedItemBytes << "; work on their positions instead";
 
   Kernel k(op, getTuning(op, options));
-  TypeSwitch<Operation *>(op)
-      .Case<ForEachOp, TransformOp>([&](auto map) { emitMap(k, map); })
-      .Case([&](ReduceOp reduce) { emitReduce(k, reduce); })
-      .Case([&](ScanOp scan) { emitScan(k, scan); })
-      .DefaultUnreachable("algorithm with no native lowering");
+  emitKernels(k, op);
+  if (failed(k.finish()))
+    return failure();
   op.erase();
   return success();
 }

@@ -1,15 +1,31 @@
 cccl_add_library(CCCLToGPU
+  BlockMerger.cpp
   CCCLToGPU.cpp
+  ChunkList.cpp
+  DeviceBins.cpp
+  DeviceLines.cpp
   DeviceMap.cpp
+  DeviceMerge.cpp
+  DeviceMergeSort.cpp
+  DevicePartition.cpp
+  DeviceRadixSort.cpp
   DeviceReduce.cpp
+  DeviceRuns.cpp
   DeviceScan.cpp
+  DeviceSegments.cpp
+  GroupFolder.cpp
   Kernel.cpp
+  Memory.cpp
   OutlineKernels.cpp
+  PackedSort.cpp
   PlaceOnDevice.cpp
   SeparateDeviceCode.cpp
+  SortBuffers.cpp
+  StagedScan.cpp
   TileAccess.cpp
   TileTree.cpp
   Tuning.cpp
+  UseDynamicSharedMemory.cpp
   Warp.cpp
   WarpTile.cpp
   DEPENDS CCCLToLoops CCCLTransforms CCCLUtils)

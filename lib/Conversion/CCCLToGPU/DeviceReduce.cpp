@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "DeviceAlgorithms.h"
+#include "Memory.h"
 #include "TileAccess.h"
 #include "Warp.h"
 #include "cccl-mlir/Dialect/CCCL/Utils/Words.h"

@@ -55,13 +55,11 @@ public:
           op.getCount() ? begin < access.getNumItems() : k.boolean(true);
       k.when(hasItems, [&] { scanTile(begin); });
     });
-    tree.release();
   }
 
 private:
   void scanTile(Val tileBegin);
   LocalScan scanLocally(const WarpTile &tile);
-  Partial findWarpPrefix(Val tileBegin, ValueRange warpTotal);
   void storeResults(const WarpTile &tile, const LocalScan &local,
                     const Partial &warpPrefix);
 
@@ -104,45 +102,6 @@ LocalScan ScanEmitter::scanLocally(const WarpTile &tile) {
   return {results, rows.total};
 }
 
-Partial ScanEmitter::findWarpPrefix(Val tileBegin, ValueRange warpTotal) {
-  int64_t numWarps = shape.getWarps();
-  SharedArray totals(k, combine.getTypes(), numWarps);
-  // What precedes a warp, in two parts: beneath the tile's parent, and before
-  // it.
-  SharedArray near(k, combine.getTypes(), numWarps);
-  SharedArray far(k, combine.getTypes(), 1);
-  k.when(k.lane().equals(0), [&] { totals.store(k.warp(), warpTotal); });
-  k.barrier();
-
-  k.when(k.warp().equals(0), [&] {
-    Val remaining = access.getNumItems() - tileBegin;
-    Val numFullWarps = (remaining / shape.getItemsPerWarp()).min(numWarps);
-    Values through = warpScan(
-        k, combine, {k.lane() < numFullWarps, totals.load(k.lane() % numWarps)},
-        numWarps);
-    Partial inTile{k.lane() > 0 && k.lane() <= numFullWarps,
-                   k.shuffleUp(through, 1)};
-    Partial siblings = tree.exchangeWithSiblings(
-        {remaining > shape.getItems(), k.broadcast(through, numWarps - 1)});
-    k.when(k.lane() < numWarps,
-           [&] { near.store(k.lane(), combine(siblings, inTile).value); });
-  });
-  k.when(k.warp().equals(numWarps - 1), [&] {
-    Partial parents = tree.awaitEarlierParents();
-    k.when(k.lane().equals(0), [&] {
-      far.store(k.index(0),
-                combine(combine.fromInit(op.getInit()), parents).value);
-    });
-  });
-  k.barrier();
-
-  int64_t radix = k.getTuning().treeRadix;
-  Val hasFar = k.block() >= radix || k.boolean(!op.getInit().empty());
-  Val hasNear = k.warp() > 0 || k.block() % radix > 0;
-  return combine(Partial{hasFar, far.load(k.index(0))},
-                 Partial{hasNear, near.load(k.warp())});
-}
-
 void ScanEmitter::storeResults(const WarpTile &tile, const LocalScan &local,
                                const Partial &warpPrefix) {
   SmallVector<Partial> results;
@@ -170,7 +129,7 @@ void ScanEmitter::scanTile(Val tileBegin) {
       isFull, [&] { return scanLocally(full).flatten(); }, nothing.flatten());
   LocalScan local = LocalScan::unflatten(scanned, zeros.size());
 
-  Partial prefix = findWarpPrefix(tileBegin, local.total);
+  Partial prefix = tree.findWarpPrefix(end, local.total, op.getInit());
   k.when(isFull, [&] { storeResults(full, local, prefix); });
 
   // Nothing follows a partial share, so it can wait for its prefix.

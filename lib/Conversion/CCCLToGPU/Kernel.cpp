@@ -2,22 +2,51 @@
 
 #include "Kernel.h"
 
+#include "Memory.h"
 #include "cccl-mlir/Dialect/CCCL/Utils/Words.h"
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
+#include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 using namespace mlir;
 using namespace mlir::cccl;
 
 //===----------------------------------------------------------------------===//
-// Kernel
+// On the host
 //===----------------------------------------------------------------------===//
 
-void Kernel::launch(Val blocks, function_ref<void()> body) {
+Value Kernel::allocate(Type element, Val count) {
+  return allocations.emplace_back(
+      gpu::AllocOp::create(*this, MemRefType::get(ShapedType::kDynamic, element),
+                           /*asyncToken=*/Type(), ValueRange(),
+                           ValueRange(count), ValueRange())
+          .getMemref());
+}
+
+Value Kernel::allocateZeros(Type element, Val count) {
+  Value array = allocate(element, count);
+  gpu::MemsetOp::create(*this, /*asyncToken=*/Type(), ValueRange(), array,
+                        integer(element, 0));
+  return array;
+}
+
+int64_t cccl::getSharedBytes(ArrayRef<BlockArgument> arrays) {
+  int64_t bytes = 0;
+  for (BlockArgument array : arrays) {
+    auto type = cast<MemRefType>(array.getType());
+    bytes += llvm::divideCeilSigned(type.getNumElements() *
+                                        getElementSize(type.getElementType()),
+                                    kMaxVectorBytes) *
+             kMaxVectorBytes;
+  }
+  return bytes;
+}
+
+void Kernel::launch(StringRef phase, Val blocks, function_ref<void()> body) {
   Val one = index(1), threads = index(tuning.tile.threads);
   launchOp = gpu::LaunchOp::create(*this, blocks, one, one, threads, one, one);
-  launchOp.setFunction(op->getName().stripDialect());
+  launchOp.setFunction(
+      (op->getName().stripDialect() + (phase.empty() ? "" : "_") + phase).str());
   if (tuning.residentBlocks != 0)
     launchOp->setAttr(NVVM::NVVMDialect::getMinctasmAttrName(),
                       getI32IntegerAttr(tuning.residentBlocks));
@@ -26,124 +55,100 @@ void Kernel::launch(Val blocks, function_ref<void()> body) {
   setInsertionPointToStart(&launchOp.getBody().front());
   // The broadcast shows ptxas that branches on this never split a warp. Without
   // it, each shuffle under such a branch gets a second, divergent copy.
-  Val warp = (thread() / kWarpSize).to(getI32Type());
-  warpIndex = val(broadcast(warp, 0).front()).to(getIndexType());
+  warpIndex = val(broadcast((thread() / kWarpSize).toI32(), 0)[0]).toIndex();
   body();
   gpu::TerminatorOp::create(*this);
+  applyCacheHints(*this, launchOp);
+  mostSharedBytes = std::max(
+      mostSharedBytes, getSharedBytes(launchOp.getWorkgroupAttributions()));
 }
 
-Values Kernel::shuffle(ValueRange item, int64_t lane, gpu::ShuffleMode mode) {
+void Kernel::launchEach(StringRef phase, Val count,
+                        function_ref<void(Val)> body) {
+  launch(phase, count.ceilDiv(tuning.tile.threads), [&] {
+    Val i = block() * tuning.tile.threads + thread();
+    when(i < count, [&] { body(i); });
+  });
+}
+
+LogicalResult Kernel::finish() {
+  for (Value array : allocations)
+    gpu::DeallocOp::create(*this, /*asyncToken=*/Type(), ValueRange(), array);
+  if (mostSharedBytes > tuning.maxSharedBytes)
+    return op.emitOpError()
+           << "needs " << mostSharedBytes << " bytes of shared memory, but a "
+           << "block can have " << tuning.maxSharedBytes
+           << "; use smaller items or a smaller tile";
+  return success();
+}
+
+//===----------------------------------------------------------------------===//
+// In a kernel
+//===----------------------------------------------------------------------===//
+
+Values Kernel::shuffle(ValueRange item, Val::Operand lane,
+                       gpu::ShuffleMode mode) {
+  if (item.empty())
+    return {};
+  Value offset = lane.value ? val(lane.value).toI32() : i32(lane.number);
+  Value width = i32(kWarpSize);
   Values words = packItem(*this, item);
   for (Value &word : words)
-    word = gpu::ShuffleOp::create(*this, word, lane, kWarpSize, mode)
+    word = gpu::ShuffleOp::create(*this, word, offset, width, mode)
                .getShuffleResult();
   return unpackItem(*this, words, item.getTypes());
 }
 
-Value Kernel::allocateShared(int64_t numWords) {
+Val Kernel::ballot(Val predicate) {
+  return {*this, NVVM::VoteSyncOp::create(*this, getI32Type(), i32(-1),
+                                          predicate, NVVM::VoteSyncKind::ballot)};
+}
+
+Val Kernel::findPeers(Val number, int64_t numBits) {
+  auto match = NVVM::MatchSyncOp::create(*this, getI32Type(), i32(-1), number,
+                                         NVVM::MatchSyncKind::any);
+  match->setAttr(kMatchBitsAttrName, getI64IntegerAttr(numBits));
+  return {*this, match};
+}
+
+Val Kernel::countOnes(Val bits) {
+  return {*this, math::CtPopOp::create(*this, bits)};
+}
+
+Val Kernel::getBitWidth(Val number) {
+  Type type = number.getType();
+  Val bits = type.isIndex() ? number.to(getI64Type()) : number;
+  Val zeros(*this, math::CountLeadingZerosOp::create(*this, bits));
+  return integer(type, bits.getType().getIntOrFloatBitWidth()) - zeros.to(type);
+}
+
+void Kernel::forEachBit(Val bits, function_ref<void(Val)> body) {
+  loopWhile(
+      bits, [&](ValueRange rest) { return !val(rest[0]).equals(0); },
+      [&](ValueRange rest) -> Values {
+        body({*this, math::CountTrailingZerosOp::create(*this, rest[0])});
+        return {(val(rest[0]) - 1) & rest[0]};
+      });
+}
+
+Value Kernel::allocateShared(Type element, int64_t count) {
   auto space =
       gpu::AddressSpaceAttr::get(context, gpu::AddressSpace::Workgroup);
   return launchOp.addWorkgroupAttribution(
-      MemRefType::get(numWords, getI32Type(), AffineMap(), space), getLoc());
+      MemRefType::get(count, element, AffineMap(), space), getLoc());
 }
 
-//===----------------------------------------------------------------------===//
-// SharedArray
-//===----------------------------------------------------------------------===//
-
-// Like words of all items lie together, so that neighbours use different banks.
-
-SharedArray::SharedArray(Kernel &k, TypeRange itemTypes, int64_t size)
-    : k(k), itemTypes(itemTypes), size(size),
-      words(k.allocateShared(size * getNumItemWords(itemTypes))) {}
-
-Values SharedArray::load(Val index) const {
-  Values item;
-  for (int64_t i : llvm::seq(getNumItemWords(itemTypes)))
-    item.push_back(memref::LoadOp::create(k, words, index + i * size));
-  return unpackItem(k, item, itemTypes);
+Val Kernel::update(arith::AtomicRMWKind kind, Value array, Val index,
+                   Value operand) {
+  return {*this, memref::AtomicRMWOp::create(*this, kind, operand, array,
+                                             ValueRange(index.toIndex()))};
 }
 
-void SharedArray::store(Val index, ValueRange item) const {
-  for (Value word : packItem(k, item)) {
-    memref::StoreOp::create(k, word, words, index);
-    index = index + size;
-  }
+Val Kernel::load(Value array, Val index) {
+  return {*this,
+          memref::LoadOp::create(*this, array, ValueRange(index.toIndex()))};
 }
 
-//===----------------------------------------------------------------------===//
-// GlobalPointer
-//===----------------------------------------------------------------------===//
-
-constexpr StringLiteral kDeviceScope = "device";
-
-GlobalPointer::GlobalPointer(Kernel &k, Val address) : k(k) {
-  auto type = LLVM::LLVMPointerType::get(
-      k.getContext(), static_cast<unsigned>(NVVM::NVVMMemorySpace::Global));
-  pointer =
-      LLVM::IntToPtrOp::create(k, type, Value(address.to(k.getI64Type())));
-}
-
-GlobalPointer GlobalPointer::operator+(Val bytes) const {
-  Value offset = bytes.to(k.getI64Type());
-  return {k, Value(LLVM::GEPOp::create(k, pointer.getType(), k.getI8Type(),
-                                       pointer, offset))};
-}
-
-Values GlobalPointer::loadWords(int64_t numWords, int64_t wordSize,
-                                int64_t width) const {
-  Type word = k.getIntegerType(8 * wordSize);
-  Type type =
-      width == wordSize ? word : VectorType::get(width / wordSize, word);
-  Values words;
-  for (int64_t offset = 0; offset < numWords * wordSize; offset += width) {
-    Value loaded =
-        LLVM::LoadOp::create(k, type, (*this + k.index(offset)).pointer, width);
-    if (type == word)
-      words.push_back(loaded);
-    else
-      llvm::append_range(words,
-                         vector::ToElementsOp::create(k, loaded).getResults());
-  }
-  return words;
-}
-
-void GlobalPointer::storeWords(ValueRange words, int64_t width) const {
-  Type word = words.front().getType();
-  int64_t wordsAtOnce = width / getElementSize(word);
-  for (int64_t offset = 0; !words.empty(); offset += width) {
-    Value stored = words.front();
-    if (wordsAtOnce > 1)
-      stored = vector::FromElementsOp::create(
-          k, VectorType::get(wordsAtOnce, word), words.take_front(wordsAtOnce));
-    LLVM::StoreOp::create(k, stored, (*this + k.index(offset)).pointer, width);
-    words = words.drop_front(wordsAtOnce);
-  }
-}
-
-Val GlobalPointer::loadRelaxed(Type type) const {
-  auto load = LLVM::LoadOp::create(k, type, pointer, getElementSize(type));
-  load.setOrdering(LLVM::AtomicOrdering::monotonic);
-  load.setSyncscope(kDeviceScope);
-  return {k, load};
-}
-
-void GlobalPointer::storeRelaxed(Value value) const {
-  auto store =
-      LLVM::StoreOp::create(k, value, pointer, getElementSize(value.getType()));
-  store.setOrdering(LLVM::AtomicOrdering::monotonic);
-  store.setSyncscope(kDeviceScope);
-}
-
-Val GlobalPointer::incrementAcquireRelease() const {
-  return {k, LLVM::AtomicRMWOp::create(k, LLVM::AtomicBinOp::add, pointer,
-                                       k.integer(k.getI32Type(), 1),
-                                       LLVM::AtomicOrdering::acq_rel,
-                                       kDeviceScope)};
-}
-
-void GlobalPointer::prefetchToL2(int64_t bytes) const {
-  NVVM::CpAsyncBulkPrefetchOp::create(k, pointer,
-                                      k.integer(k.getI32Type(), bytes),
-                                      /*l2CacheHint=*/Value());
+void Kernel::store(Value array, Val index, Value element) {
+  memref::StoreOp::create(*this, element, array, ValueRange(index.toIndex()));
 }

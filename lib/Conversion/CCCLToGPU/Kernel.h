@@ -9,7 +9,7 @@
 
 namespace mlir::cccl {
 
-/// Emits the host code for one algorithm, and within it the kernel.
+/// Emits the host code for one algorithm, and within it the kernels.
 class Kernel : public Emitter {
 public:
   Kernel(AlgorithmOpInterface op, const Tuning &tuning)
@@ -17,8 +17,21 @@ public:
 
   const Tuning &getTuning() const { return tuning; }
 
-  /// Launches a 1-d grid in which each thread runs `body`.
-  void launch(Val blocks, function_ref<void()> body);
+  /// Device memory that lasts until `finish`. The host must be sure to get here.
+  Value allocate(Type element, Val count);
+  Value allocateZeros(Type element, Val count);
+
+  /// Launches a 1-d grid in which each thread runs `body`. If the algorithm has
+  /// several kernels, `phase` tells their names apart.
+  void launch(Val blocks, function_ref<void()> body) {
+    launch("", blocks, body);
+  }
+  void launch(StringRef phase, Val blocks, function_ref<void()> body);
+  /// Runs `body` at each index below `count`, a thread for each.
+  void launchEach(StringRef phase, Val count, function_ref<void(Val)> body);
+
+  /// Frees the memory, and reports a kernel that no block could hold.
+  LogicalResult finish();
 
   // The rest may be used only inside `launch`.
 
@@ -27,78 +40,60 @@ public:
   Val thread() { return val(launchOp.getThreadIds().x); }
   Val warp() { return val(warpIndex); }
   Val lane() { return thread() % kWarpSize; }
+  Val warpInGrid() { return block() * tuning.tile.getWarps() + warp(); }
+  Val numWarpsInGrid() { return numBlocks() * tuning.tile.getWarps(); }
 
-  /// Every lane of the warp must take part in a shuffle.
-  Values shuffleUp(ValueRange item, int64_t distance) {
+  /// Every lane of the warp must take part in a shuffle or a ballot.
+  Values shuffleUp(ValueRange item, Val::Operand distance) {
     return shuffle(item, distance, gpu::ShuffleMode::UP);
   }
-  Values shuffleDown(ValueRange item, int64_t distance) {
+  Values shuffleDown(ValueRange item, Val::Operand distance) {
     return shuffle(item, distance, gpu::ShuffleMode::DOWN);
   }
   Values swapWithNeighbour(ValueRange item) {
     return shuffle(item, 1, gpu::ShuffleMode::XOR);
   }
-  Values broadcast(ValueRange item, int64_t lane) {
+  /// The item of `lane`, which each lane may choose for itself.
+  Values broadcast(ValueRange item, Val::Operand lane) {
     return shuffle(item, lane, gpu::ShuffleMode::IDX);
   }
+  /// An `i32` with a bit for each lane whose `predicate` is true.
+  Val ballot(Val predicate);
+  /// The same for the lanes that have this lane's `number`, an `i32` of at most
+  /// `numBits` bits.
+  Val findPeers(Val number, int64_t numBits);
+
+  Val countOnes(Val bits);
+  /// The bits up to the highest that is set.
+  Val getBitWidth(Val number);
+  /// Runs `body` on the number of each bit that is set.
+  void forEachBit(Val bits, function_ref<void(Val)> body);
 
   void barrier() { gpu::BarrierOp::create(*this); }
 
-  Value allocateShared(int64_t numWords);
+  Value allocateShared(Type element, int64_t count);
+
+  /// A relaxed atomic update of an element. Returns the old value.
+  Val update(arith::AtomicRMWKind kind, Value array, Val index, Value operand);
+  Val add(Value array, Val index, Value operand) {
+    return update(arith::AtomicRMWKind::addi, array, index, operand);
+  }
+  Val load(Value array, Val index);
+  void store(Value array, Val index, Value element);
 
 private:
-  Values shuffle(ValueRange item, int64_t lane, gpu::ShuffleMode mode);
+  Values shuffle(ValueRange item, Val::Operand lane, gpu::ShuffleMode mode);
 
   AlgorithmOpInterface op;
   Tuning tuning;
+  Values allocations;
+  int64_t mostSharedBytes = 0;
   gpu::LaunchOp launchOp;
   Value warpIndex;
 };
 
-/// Items in a block's shared memory.
-class SharedArray {
-public:
-  SharedArray(Kernel &k, TypeRange itemTypes, int64_t size);
-
-  Values load(Val index) const;
-  void store(Val index, ValueRange item) const;
-
-private:
-  Kernel &k;
-  SmallVector<Type> itemTypes;
-  int64_t size;
-  Value words;
-};
-
-/// An address in global memory. Unlike a memref it can read any element type as
-/// vectors of words, and has atomic loads and stores.
-class GlobalPointer {
-public:
-  GlobalPointer(Kernel &k, Val address);
-
-  GlobalPointer operator+(Val bytes) const;
-
-  /// These move words in accesses of `width` bytes, to which the address must
-  /// be aligned.
-  Values loadWords(int64_t numWords, int64_t wordSize, int64_t width) const;
-  void storeWords(ValueRange words, int64_t width) const;
-
-  /// These are atomic across the device, and order no other access.
-  Val loadRelaxed(Type type) const;
-  void storeRelaxed(Value value) const;
-
-  /// Adds one to an `i32` and returns its old value. Earlier writes of each
-  /// thread that got here before are visible afterwards.
-  Val incrementAcquireRelease() const;
-
-  void prefetchToL2(int64_t bytes) const;
-
-private:
-  GlobalPointer(Kernel &k, Value pointer) : k(k), pointer(pointer) {}
-
-  Kernel &k;
-  Value pointer;
-};
+/// The bytes of a kernel's shared arrays, each aligned to a vector.
+int64_t getSharedBytes(ArrayRef<BlockArgument> arrays);
 
 } // namespace mlir::cccl
 

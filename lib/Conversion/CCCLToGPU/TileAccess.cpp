@@ -16,7 +16,8 @@ static bool isStreamed(AffineMap inputMap) {
 
 static bool isStreamed(AlgorithmOpInterface op, unsigned output) {
   auto write = cast<WriteOp>(op.getStoreRegion().front().getTerminator());
-  return op.getResultRank() != 0 && write.getIndices()[output].empty() &&
+  return op.getResultSpace() == ResultSpace::Domain && op.getRank() != 0 &&
+         write.getIndices()[output].empty() &&
          write.getMasks()[output].empty();
 }
 
@@ -61,14 +62,8 @@ Val TileAccess::getOffset(Val position, int64_t length) const {
   return reverse ? getNumItems() - length - position : position;
 }
 
-Values TileAccess::getIndices(const WarpTile &tile, int64_t slot) const {
-  Val offset = getOffset(tile.getPosition(slot), /*length=*/1);
-  Values indices(shape.size());
-  for (size_t dim : llvm::reverse(llvm::seq(shape.size()))) {
-    indices[dim] = dim == 0 ? offset : offset % shape[dim];
-    offset = dim == 0 ? offset : offset / shape[dim];
-  }
-  return indices;
+Values TileAccess::getIndices(Val position) const {
+  return delinearize(getOffset(position, /*length=*/1), shape);
 }
 
 //===----------------------------------------------------------------------===//
@@ -132,7 +127,7 @@ Val TileAccess::useVectors(ValueRange arrays) const {
 GlobalPointer TileAccess::getRunAddress(Value array, const WarpTile &tile,
                                         int64_t row) const {
   int64_t run = tile.getShape().run;
-  return GlobalPointer(k, footprints.at(array).address) +
+  return GlobalPointer(k, footprints.at(array).address, getCacheHint(array)) +
          getOffset(tile.getPosition(row * run), run) *
              getElementSize(getElementTypeOrSelf(array));
 }

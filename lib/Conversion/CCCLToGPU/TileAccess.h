@@ -3,6 +3,7 @@
 #ifndef CCCL_MLIR_LIB_CONVERSION_CCCLTOGPU_TILEACCESS_H
 #define CCCL_MLIR_LIB_CONVERSION_CCCLTOGPU_TILEACCESS_H
 
+#include "Memory.h"
 #include "WarpTile.h"
 #include "cccl-mlir/Dialect/CCCL/Utils/Algorithms.h"
 #include "cccl-mlir/Dialect/CCCL/Utils/Arrays.h"
@@ -41,7 +42,10 @@ public:
   /// Whether all streamed arrays are contiguous and aligned.
   Val canUseVectors() const;
 
-  Values getIndices(const WarpTile &tile, int64_t slot) const;
+  Values getIndices(Val position) const;
+  Values getIndices(const WarpTile &tile, int64_t slot) const {
+    return getIndices(tile.getPosition(slot));
+  }
 
   /// An empty slot holds zeros.
   Items load(const WarpTile &tile) const;

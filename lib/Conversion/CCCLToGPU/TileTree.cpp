@@ -13,27 +13,11 @@ using namespace mlir::cccl;
 // total of any size is published and read with no fence.
 constexpr int64_t kPublished = int64_t{1} << 32;
 
-static Value allocateZeros(Kernel &k, Val numWords) {
-  auto type = MemRefType::get(ShapedType::kDynamic, k.getI64Type());
-  Value words =
-      gpu::AllocOp::create(k, type, /*asyncToken=*/Type(), ValueRange(),
-                           ValueRange(numWords), ValueRange())
-          .getMemref();
-  gpu::MemsetOp::create(k, /*asyncToken=*/Type(), ValueRange(), words,
-                        k.integer(k.getI64Type(), 0));
-  return words;
-}
-
 TileTree::TileTree(Kernel &k, const Combiner &combine, Val numTiles)
     : k(k), combine(combine), radix(k.getTuning().treeRadix),
       wordsPerNode(getNumItemWords(combine.getTypes())),
       numLeaves((numTiles - 1).max(0)),
-      nodes(allocateZeros(k, numLeaves * radix / (radix - 1) * wordsPerNode)),
-      address(Footprint(k, nodes).address) {}
-
-void TileTree::release() const {
-  gpu::DeallocOp::create(k, /*asyncToken=*/Type(), ValueRange(), nodes);
-}
+      address(Footprint(k, k.allocateZeros(k.getI64Type(), numLeaves * radix / (radix - 1) * wordsPerNode)).address) {}
 
 /// A node. The levels lie one after another in memory, from the leaves up.
 struct TileTree::Node {
@@ -148,4 +132,44 @@ Partial TileTree::awaitEarlierParents() const {
         return node.getParent(radix).flatten(prefix.flatten());
       });
   return Partial::unflatten(k, Node::unflatten(k, root).second);
+}
+
+Partial TileTree::findWarpPrefix(Val numItems, ValueRange total, ValueRange init) const {
+  const TileShape &shape = k.getTuning().tile;
+  Val remaining = numItems - k.block() * shape.getItems();
+  int64_t numWarps = shape.getWarps();
+  SharedArray totals(k, combine.getTypes(), numWarps);
+  // What precedes a warp, in two parts: beneath the tile's parent, and before
+  // it.
+  SharedArray near(k, combine.getTypes(), numWarps);
+  SharedArray far(k, combine.getTypes(), 1);
+  k.when(k.lane().equals(0), [&] { totals.store(k.warp(), total); });
+  k.barrier();
+
+  k.when(k.warp().equals(0), [&] {
+    Val numFullWarps = (remaining / shape.getItemsPerWarp()).min(numWarps);
+    Values through = warpScan(
+        k, combine, {k.lane() < numFullWarps, totals.load(k.lane() % numWarps)},
+        numWarps);
+    Partial inTile{k.lane() > 0 && k.lane() <= numFullWarps,
+                   k.shuffleUp(through, 1)};
+    Partial siblings = exchangeWithSiblings(
+        {remaining > shape.getItems(), k.broadcast(through, numWarps - 1)});
+    k.when(k.lane() < numWarps,
+           [&] { near.store(k.lane(), combine(siblings, inTile).value); });
+  });
+  k.when(k.warp().equals(numWarps - 1), [&] {
+    Partial parents = awaitEarlierParents();
+    k.when(k.lane().equals(0), [&] {
+      far.store(k.index(0),
+                combine(combine.fromInit(init), parents).value);
+    });
+  });
+  k.barrier();
+
+  Val hasFar = k.block() >= radix || k.boolean(!init.empty());
+  Val hasItems = k.warp() * shape.getItemsPerWarp() < remaining;
+  Val hasNear = hasItems && (k.warp() > 0 || k.block() % radix > 0);
+  return combine(Partial{hasFar, far.load(k.index(0))},
+                 Partial{hasNear, near.load(k.warp())});
 }

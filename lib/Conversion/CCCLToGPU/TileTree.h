@@ -14,7 +14,7 @@
 #ifndef CCCL_MLIR_LIB_CONVERSION_CCCLTOGPU_TILETREE_H
 #define CCCL_MLIR_LIB_CONVERSION_CCCLTOGPU_TILETREE_H
 
-#include "Kernel.h"
+#include "Memory.h"
 #include "cccl-mlir/Dialect/CCCL/Utils/Algorithms.h"
 
 namespace mlir::cccl {
@@ -24,6 +24,13 @@ public:
   /// Allocates and clears the nodes, on the host.
   TileTree(Kernel &k, const Combiner &combine, Val numTiles);
 
+  /// What precedes this warp's share of the block's tile, with `init` first.
+  /// The whole block calls this. A warp's `total` matters only if its share is
+  /// full, and its answer only if it has items.
+  Partial findWarpPrefix(Val numItems, ValueRange total,
+                         ValueRange init = {}) const;
+
+private:
   // A whole warp calls each of these, and all its lanes get the answer. They do
   // not depend on each other, so two warps can wait at once.
 
@@ -34,10 +41,6 @@ public:
   /// Returns all the tiles before those.
   Partial awaitEarlierParents() const;
 
-  /// Frees the nodes, on the host.
-  void release() const;
-
-private:
   struct Node;
   Node getLeaf() const;
 
@@ -52,7 +55,6 @@ private:
   int64_t wordsPerNode;
   /// Nothing needs the total of the last tile, so it has no leaf.
   Val numLeaves;
-  Value nodes;
   Val address;
 };
 

@@ -3,6 +3,9 @@
 #include "Tuning.h"
 
 #include "TileAccess.h"
+#include "cccl-mlir/Dialect/CCCL/Transforms/Decompose.h"
+#include "cccl-mlir/Dialect/CCCL/Utils/Words.h"
+#include "llvm/ADT/TypeSwitch.h"
 
 #include <numeric>
 
@@ -10,8 +13,6 @@ using namespace mlir;
 using namespace mlir::cccl;
 
 namespace {
-
-enum class Family { Map, Reduce, Scan };
 
 struct Entry {
   Family family;
@@ -44,10 +45,20 @@ constexpr Entry kTable[] = {
   {Family::Scan,   90, 8,     16,     256,    320,  40,   2,       4 * kMiB},
   {Family::Scan,    0, 32,    kAny,   256,     64,  16,   0,       0},
   {Family::Scan,    0, kAny,  kAny,   128,     64,  16,   0,       0},
+  {Family::Staged, 90, 16,    16,     256,    160,  32,   4,       4 * kMiB},
+  {Family::Staged,  0, kAny,  kAny,   256,     64,  16,   0,       0},
+  {Family::Groups,  0, kAny,  kAny,   256,     32,   8,   0,       0},
+  {Family::Bins,    0, kAny,  kAny,   512,     64,  16,   0,       0},
+  {Family::Radix,  90, 8,     kAny,   512,    112,  18,   2,       0},
+  {Family::Radix,   0, kAny,  kAny,   256,     96,  16,   0,       0},
+  {Family::Merge,   0, kAny,  kAny,   256,     96,  17,   0,       0},
 };
 // clang-format on
 
-constexpr int64_t kMaxReduceBlocks = 2048;
+constexpr int64_t kMaxBlocks = 2048;
+
+/// The most that a tile's staged items take, unless one warp needs more.
+constexpr int64_t kMaxStagedBytes = int64_t{48} << 10;
 
 /// `cp.async.bulk.prefetch` came with Hopper.
 constexpr unsigned kMinPrefetchSm = 90;
@@ -70,6 +81,10 @@ cccl::verifyTuningOptions(Location loc,
   return success();
 }
 
+static int64_t choose(int64_t option, int64_t fromTable) {
+  return option != 0 ? option : fromTable;
+}
+
 static SmallVector<int64_t> getElementSizes(ValueRange arrays) {
   return llvm::map_to_vector(getElementTypes(arrays.getTypes()),
                              getElementSize);
@@ -85,41 +100,95 @@ static int64_t getVectorRun(ArrayRef<int64_t> elementSizes) {
   return run * widest <= 4 * kMaxVectorBytes ? run : 1;
 }
 
-Tuning cccl::getTuning(AlgorithmOpInterface op,
-                       const ConvertCCCLToGPUPassOptions &options) {
-  Family family = isa<ScanOp>(op)     ? Family::Scan
-                  : isa<ReduceOp>(op) ? Family::Reduce
-                                      : Family::Map;
-  SmallVector<int64_t> sizes = getElementSizes(getStreamedInputs(op));
-  int64_t loadedBytes = llvm::sum_of(sizes);
-  sizes.append(getElementSizes(getStreamedOutputs(op)));
-  int64_t accumulatorBytes = 0;
-  for (Type type : op.getStoredTypes())
-    accumulatorBytes += std::max<int64_t>(getElementSize(type), 4);
+Family cccl::getFamily(AlgorithmOpInterface op) {
+  return TypeSwitch<Operation *, Family>(op)
+      .Case<ForEachOp, TransformOp>([](auto) { return Family::Map; })
+      .Case<ReduceOp, ScanOp>([&](auto fold) {
+        if (fold.getKeys())
+          return Family::Staged;
+        if (fold.hasTable() || !op.getCrossDims().empty())
+          return Family::Groups;
+        return isa<ScanOp>(op) ? Family::Scan : Family::Reduce;
+      })
+      .Case<PartitionOp, SelectOp, UniqueOp>(
+          [](auto) { return Family::Staged; })
+      .Case([](ReduceByIndexOp) { return Family::Bins; })
+      .Case([](SortOp sort) {
+        return isRadixSort(sort) ? Family::Radix : Family::Merge;
+      })
+      .Case([](MergeOp) { return Family::Merge; })
+      .DefaultUnreachable("algorithm with no native kernel");
+}
 
-  const Entry &entry = *llvm::find_if(kTable, [&](const Entry &candidate) {
-    return candidate.family == family && options.sm >= candidate.minSm &&
-           accumulatorBytes <= candidate.maxAccumulatorBytes &&
-           loadedBytes <= candidate.maxLoadedBytes;
-  });
+static int64_t getMaxSharedBytes(unsigned sm) {
+  int64_t kibibytes = sm < 80                ? 64
+                      : sm == 80 || sm == 87 ? 163
+                      : sm >= 90 && sm < 120 ? 227
+                                             : 99;
+  return kibibytes << 10;
+}
 
+/// The bytes that a thread holds for each item, in registers or, for a staged
+/// one, in shared memory.
+static int64_t getHeldBytes(AlgorithmOpInterface op, Family family) {
+  SmallVector<Type> types = op.getStoredTypes();
+  if (auto partition = dyn_cast<PartitionOp>(*op))
+    return 4 * getNumItemWords(ArrayRef(types).drop_front()) *
+           (partition.getNumParts() - 1);
+  // A scan by key also stages where each item is in its run.
+  if (family == Family::Staged)
+    return 4 * (getNumItemWords(types) + isa<ScanOp>(op));
+  int64_t bytes = 0;
+  for (Type type : types)
+    bytes += std::max<int64_t>(getElementSize(type), 4);
+  return bytes;
+}
+
+static TileShape getTileShape(AlgorithmOpInterface op, const Entry &entry,
+                              int64_t heldBytes, int64_t loadedBytes,
+                              const ConvertCCCLToGPUPassOptions &options) {
+  Family family = entry.family;
+  bool sorts = family == Family::Radix || family == Family::Merge;
   // A reduction folds its items as they arrive; the others hold their results.
   bool foldsOnArrival = family == Family::Reduce && loadedBytes != 0 &&
-                        accumulatorBytes <= kMaxVectorBytes;
-  int64_t itemBytes = std::max(
-      {loadedBytes, foldsOnArrival ? 0 : accumulatorBytes, int64_t{1}});
-  int64_t run = getVectorRun(sizes);
+                        heldBytes <= kMaxVectorBytes;
+  int64_t itemBytes = std::max<int64_t>(
+      {sorts ? 0 : loadedBytes, foldsOnArrival ? 0 : heldBytes, 1});
+
+  SmallVector<int64_t> sizes = getElementSizes(getStreamedInputs(op));
+  sizes.append(getElementSizes(getStreamedOutputs(op)));
+  bool usesVectors = !sorts && family != Family::Groups;
+  int64_t run = usesVectors ? getVectorRun(sizes) : 1;
   int64_t fitting =
       std::min(entry.bytesPerThread / itemBytes, entry.maxItemsPerThread);
   bool holdsOneRun = itemBytes * run <= 2 * entry.bytesPerThread;
   int64_t items = std::max(fitting / run * run, holdsOneRun ? run : 1);
+  // Threads that each take consecutive items then use different banks.
+  if (family == Family::Merge)
+    items = (items - 1) | 1;
 
-  auto choose = [](int64_t option, int64_t fromTable) {
-    return option != 0 ? option : fromTable;
-  };
+  int64_t threads = entry.threads;
+  while (family == Family::Staged && threads > kWarpSize &&
+         threads * items * heldBytes > kMaxStagedBytes)
+    threads /= 2;
+
   items = choose(options.itemsPerThread, items);
-  run = std::gcd(choose(options.itemsPerRun, run), items);
-  TileShape tile{choose(options.blockThreads, entry.threads), items / run, run};
+  if (usesVectors)
+    run = std::gcd(choose(options.itemsPerRun, run), items);
+  return {choose(options.blockThreads, threads), items / run, run};
+}
+
+Tuning cccl::getTuning(AlgorithmOpInterface op,
+                       const ConvertCCCLToGPUPassOptions &options) {
+  Family family = getFamily(op);
+  int64_t heldBytes = getHeldBytes(op, family);
+  int64_t loadedBytes = llvm::sum_of(getElementSizes(getStreamedInputs(op)));
+  const Entry &entry = *llvm::find_if(kTable, [&](const Entry &candidate) {
+    return candidate.family == family && options.sm >= candidate.minSm &&
+           heldBytes <= candidate.maxAccumulatorBytes &&
+           loadedBytes <= candidate.maxLoadedBytes;
+  });
+  TileShape tile = getTileShape(op, entry, heldBytes, loadedBytes, options);
 
   int64_t prefetchBytes =
       options.prefetchBytes >= 0 ? options.prefetchBytes : entry.prefetchBytes;
@@ -130,6 +199,7 @@ Tuning cccl::getTuning(AlgorithmOpInterface op,
                      entry.residentBlocks * entry.threads / tile.threads),
           .prefetchTiles =
               canPrefetch ? prefetchBytes / (tile.getItems() * loadedBytes) : 0,
-          .maxBlocks = choose(options.maxBlocks, kMaxReduceBlocks),
-          .treeRadix = choose(options.treeRadix, kWarpSize)};
+          .maxBlocks = choose(options.maxBlocks, kMaxBlocks),
+          .treeRadix = choose(options.treeRadix, kWarpSize),
+          .maxSharedBytes = getMaxSharedBytes(options.sm)};
 }

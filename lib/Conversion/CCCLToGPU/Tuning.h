@@ -30,6 +30,22 @@ struct TileShape {
   int64_t getItems() const { return threads * rows * run; }
 };
 
+/// The algorithms that share kernels.
+enum class Family : uint8_t {
+  Map,
+  Reduce,
+  Scan,
+  /// Selections, and reductions and scans by key.
+  Staged,
+  /// Reductions and scans of segments or lines.
+  Groups,
+  Bins,
+  Radix,
+  Merge,
+};
+
+Family getFamily(AlgorithmOpInterface op);
+
 struct Tuning {
   TileShape tile;
   /// The blocks that must fit on a multiprocessor, which caps the registers of
@@ -37,8 +53,10 @@ struct Tuning {
   int64_t residentBlocks;
   /// How far ahead a block prefetches into L2, or 0.
   int64_t prefetchTiles;
+  /// Enough blocks to fill the device a few times over.
   int64_t maxBlocks;
   int64_t treeRadix;
+  int64_t maxSharedBytes;
 };
 
 LogicalResult verifyTuningOptions(Location loc,

@@ -2,6 +2,8 @@
 
 #include "Warp.h"
 
+#include "Memory.h"
+
 using namespace mlir;
 using namespace mlir::cccl;
 
@@ -65,7 +67,7 @@ static Values scanTwoRows(Kernel &k, const Combiner &combine,
 }
 
 RowScan cccl::warpScanRows(Kernel &k, const Combiner &combine,
-                           ArrayRef<Partial> rows) {
+                           ArrayRef<Partial> rows, Val::Operand lastLane) {
   SmallVector<Partial> before;
   Partial earlier = combine.none();
   for (; rows.size() >= 2; rows = rows.drop_front(2))
@@ -75,7 +77,23 @@ RowScan cccl::warpScanRows(Kernel &k, const Combiner &combine,
     Values through = warpScan(k, combine, rows.front());
     before.push_back(combine(earlier, {k.lane() > 0, k.shuffleUp(through, 1)}));
     earlier =
-        combine(earlier, combine.some(k.broadcast(through, kWarpSize - 1)));
+        combine(earlier, combine.some(k.broadcast(through, lastLane)));
   }
   return {before, earlier.value};
+}
+
+BlockScan::BlockScan(Kernel &k, const Combiner &combine, ValueRange item) {
+  int64_t numWarps = k.getTuning().tile.getWarps();
+  SharedArray totals(k, combine.getTypes(), numWarps);
+  Values inWarp = warpScan(k, combine, combine.some(item));
+  k.when(k.lane().equals(kWarpSize - 1),
+         [&] { totals.store(k.warp(), inWarp); });
+  k.barrier();
+
+  Values warps =
+      warpScan(k, combine,
+               {k.lane() < numWarps, totals.load(k.lane() % numWarps)}, numWarps);
+  Partial before{k.warp() > 0, k.broadcast(warps, (k.warp() - 1).max(0))};
+  through = combine(before, combine.some(inWarp)).value;
+  total = k.broadcast(warps, numWarps - 1);
 }

@@ -27,13 +27,23 @@ Values warpScan(Kernel &k, const Combiner &combine, Partial item,
 struct RowScan {
   /// For each row, what precedes this lane's item.
   SmallVector<Partial> before;
-  /// Meaningful only if every lane holds an item.
+  /// Through the last lane's item.
   Values total;
 };
 
 /// Only a single row may have lanes with no item, and they must come last.
 RowScan warpScanRows(Kernel &k, const Combiner &combine,
-                     ArrayRef<Partial> rows);
+                     ArrayRef<Partial> rows,
+                     Val::Operand lastLane = kWarpSize - 1);
+
+/// Scans an item from each thread of the block. A barrier must come between two
+/// runs of the same call.
+struct BlockScan {
+  BlockScan(Kernel &k, const Combiner &combine, ValueRange item);
+
+  Values through;
+  Values total;
+};
 
 } // namespace mlir::cccl
 

@@ -29,6 +29,7 @@ public:
                  function_ref<Values(const WarpTile &, ValueRange)> body);
 
   const TileShape &getShape() const { return shape; }
+  Val getBegin() const { return begin; }
   bool isFull() const { return !count; }
   auto slots() const { return llvm::seq(shape.getItemsPerThread()); }
 
@@ -36,6 +37,10 @@ public:
   Val has(int64_t slot) const;
   /// Whether every thread has an item in every slot.
   Val hasAll() const;
+  /// How many items there are, as an `i32`.
+  Val getCount() const {
+    return count ? *count : k.i32(shape.getItemsPerWarp());
+  }
   /// How many lanes have an item in `row`, which may be zero or less.
   Val getNumLanes(int64_t row) const;
 

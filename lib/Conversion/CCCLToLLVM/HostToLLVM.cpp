@@ -197,7 +197,7 @@ struct LaunchLowering : LoweringPattern<gpu::LaunchFuncOp> {
   matchAndRewrite(gpu::LaunchFuncOp op, OpAdaptor adaptor,
                   ConversionPatternRewriter &rewriter) const override {
     auto isOne = [](Value size) { return matchPattern(size, m_One()); };
-    if (op.getAsyncToken() || op.getDynamicSharedMemorySize() ||
+    if (op.getAsyncToken() ||
         !llvm::all_of(ValueRange{op.getGridSizeY(), op.getGridSizeZ(),
                                  op.getBlockSizeY(), op.getBlockSizeZ()},
                       isOne))
@@ -210,9 +210,12 @@ struct LaunchLowering : LoweringPattern<gpu::LaunchFuncOp> {
       Value value = widenBool(rewriter, loc, parameter);
       parameter = createStackArray(rewriter, loc, value.getType(), value);
     }
+    Value sharedBytes = adaptor.getDynamicSharedMemorySize();
+    if (!sharedBytes)
+      sharedBytes = createConstant(rewriter, loc, rewriter.getI32Type(), 0);
     lowering.call(rewriter, loc, "ccclRtLaunch",
                   {lowering.getString(rewriter, loc, op.getKernelName()),
-                   adaptor.getGridSizeX(), adaptor.getBlockSizeX(),
+                   adaptor.getGridSizeX(), adaptor.getBlockSizeX(), sharedBytes,
                    createStackArray(rewriter, loc, getPtrType(), parameters)});
     rewriter.eraseOp(op);
     return success();

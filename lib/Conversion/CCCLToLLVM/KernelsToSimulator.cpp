@@ -23,6 +23,11 @@ namespace mlir::cccl {
 using namespace mlir;
 using namespace mlir::cccl;
 
+static bool isWholeWarp(Value lanes) {
+  APInt mask;
+  return matchPattern(lanes, m_ConstantInt(&mask)) && mask.isAllOnes();
+}
+
 namespace {
 
 template <typename Op>
@@ -55,12 +60,10 @@ struct MeetingPattern : LoweringPattern<Op> {
 
   Value meet(OpBuilder &b, Location loc, StringRef callee,
              SmallVector<Value> arguments, Type result = {}) const {
-    arguments.push_back(createI64(b, loc, numSites++));
+    arguments.push_back(createI64(b, loc, this->lowering.numSites++));
     arguments.push_back(this->lowering.getLocationString(b, loc));
     return this->lowering.call(b, loc, callee, arguments, result);
   }
-
-  mutable int64_t numSites = 0;
 };
 
 struct BarrierLowering : MeetingPattern<gpu::BarrierOp> {
@@ -107,6 +110,37 @@ struct ShuffleLowering : MeetingPattern<gpu::ShuffleOp> {
   }
 };
 
+struct BallotLowering : MeetingPattern<NVVM::VoteSyncOp> {
+  using MeetingPattern::MeetingPattern;
+
+  LogicalResult
+  matchAndRewrite(NVVM::VoteSyncOp op, OpAdaptor adaptor,
+                  ConversionPatternRewriter &rewriter) const override {
+    if (op.getKind() != NVVM::VoteSyncKind::ballot || !isWholeWarp(op.getMask()))
+      return failure();
+    Value vote = LLVM::ZExtOp::create(rewriter, op.getLoc(), op.getType(),
+                                      adaptor.getPred());
+    rewriter.replaceOp(
+        op, meet(rewriter, op.getLoc(), "ccclSimBallot", {vote}, op.getType()));
+    return success();
+  }
+};
+
+struct MatchLowering : MeetingPattern<NVVM::MatchSyncOp> {
+  using MeetingPattern::MeetingPattern;
+
+  LogicalResult
+  matchAndRewrite(NVVM::MatchSyncOp op, OpAdaptor adaptor,
+                  ConversionPatternRewriter &rewriter) const override {
+    if (op.getKind() != NVVM::MatchSyncKind::any ||
+        !op.getVal().getType().isInteger(32) || !isWholeWarp(op.getThreadMask()))
+      return failure();
+    rewriter.replaceOp(op, meet(rewriter, op.getLoc(), "ccclSimMatch",
+                                {adaptor.getVal()}, op.getType()));
+    return success();
+  }
+};
+
 struct KernelAssertLowering : LoweringPattern<cf::AssertOp> {
   using LoweringPattern::LoweringPattern;
 
@@ -137,8 +171,8 @@ static void replaceWithFunction(gpu::GPUFuncOp kernel, Lowering &lowering) {
   b.setInsertionPointToStart(&entry);
   for (auto [i, shared] : llvm::enumerate(kernel.getWorkgroupAttributions())) {
     auto type = cast<MemRefType>(shared.getType());
-    int64_t bytes =
-        type.getNumElements() * layout.getTypeSize(type.getElementType());
+    int64_t bytes = type.getNumElements() *
+        layout.getTypeSize(lowering.converter.convertType(type.getElementType()));
     Value memory =
         lowering.call(b, loc, "ccclSimSharedMemory",
                       {createI64(b, loc, i), createI64(b, loc, bytes)},
@@ -231,7 +265,7 @@ struct ConvertKernelsToSimulator
         });
     lowering.addCpuPatterns();
     RewritePatternSet &patterns = lowering.patterns;
-    patterns.add<BarrierLowering, KernelAssertLowering, ShuffleLowering>(
+    patterns.add<BallotLowering, BarrierLowering, KernelAssertLowering, MatchLowering, ShuffleLowering>(
         lowering);
     patterns.add<IndexLowering<gpu::ThreadIdOp>>(lowering, "ccclSimThreadId",
                                                  0);

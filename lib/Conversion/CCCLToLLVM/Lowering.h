@@ -51,6 +51,8 @@ public:
   LLVMTypeConverter converter;
   RewritePatternSet patterns;
   ConversionTarget target;
+  /// The places so far at which simulated threads meet.
+  int64_t numSites = 0;
 
 private:
   LogicalResult renameUserSymbols();

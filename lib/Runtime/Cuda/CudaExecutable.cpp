@@ -46,7 +46,7 @@ public:
   Status zero(ByteRange range) override;
   Status copyToHost(void *destination, const void *source,
                     size_t bytes) override;
-  Status launch(const char *kernel, unsigned blocks, unsigned threads,
+  Status launch(const char *kernel, unsigned blocks, unsigned threads, unsigned sharedBytes,
                 void **parameters) override;
 
 private:
@@ -64,7 +64,7 @@ private:
   Status checkNotCapturing(const char *action) const;
   Status checkOnThisGpu(const CcclArray &array, size_t index) const;
   Result<void *> uploadGlobal(const void *initializer, size_t bytes);
-  Result<CUfunction> loadKernel(const char *kernel) const;
+  Result<CUfunction> loadKernel(const char *kernel, unsigned sharedBytes) const;
 
   const CudaExecutable &executable;
   Device &device;
@@ -213,21 +213,28 @@ static Status nameKernel(const Status &status, const char *kernel) {
                    "': ", status.error().message);
 }
 
-Result<CUfunction> CudaCall::loadKernel(const char *kernel) const {
+/// Each launch of a kernel asks for the same shared memory.
+Result<CUfunction> CudaCall::loadKernel(const char *kernel, unsigned sharedBytes) const {
   CUfunction function = nullptr;
   RETURN_IF_FAILED(nameKernel(
       driver.cuModuleGetFunction(&function, executable.module, kernel),
       kernel));
+  if (sharedBytes != 0)
+    RETURN_IF_FAILED(nameKernel(
+        driver.cuFuncSetAttribute(function,
+                                  CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                                  static_cast<int>(sharedBytes)),
+        kernel));
   return function;
 }
 
-Status CudaCall::launch(const char *kernel, unsigned blocks, unsigned threads,
+Status CudaCall::launch(const char *kernel, unsigned blocks, unsigned threads, unsigned sharedBytes,
                         void **parameters) {
   Result<const CUfunction *> function = executable.kernels.findOrCreate(
-      kernel, [&] { return loadKernel(kernel); });
+      kernel, [&] { return loadKernel(kernel, sharedBytes); });
   RETURN_IF_FAILED(function);
   return nameKernel(driver.cuLaunchKernel(**function, blocks, 1, 1, threads, 1,
-                                          1, /*sharedMemBytes=*/0, stream,
+                                          1, sharedBytes, stream,
                                           parameters, /*extra=*/nullptr),
                     kernel);
 }

@@ -407,6 +407,14 @@ int32_t ccclSimBallot(int32_t predicate, int64_t site, const char *location) {
   return static_cast<int32_t>(votes);
 }
 
+int32_t ccclSimMatch(int32_t value, int64_t site, const char *location) {
+  const LaneValues &values = grid->exchange(value, "match", site, location);
+  Mask peers = 0;
+  for (unsigned lane = 0; lane < kWarpSize; ++lane)
+    peers |= Mask{values[lane] == value} << lane;
+  return static_cast<int32_t>(peers);
+}
+
 void ccclSimCheckAccess(const void *pointer, int64_t bytes, int64_t alignment,
                         CcclSimAccess access, const char *location) {
   bool isWrite = access == CcclSimWrite || access == CcclSimAtomicWrite;

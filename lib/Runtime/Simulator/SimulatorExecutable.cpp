@@ -37,7 +37,7 @@ public:
   Status zero(ByteRange range) override;
   Status copyToHost(void *destination, const void *source,
                     size_t bytes) override;
-  Status launch(const char *kernel, unsigned blocks, unsigned threads,
+  Status launch(const char *kernel, unsigned blocks, unsigned threads, unsigned sharedBytes,
                 void **parameters) override;
 
 private:
@@ -114,7 +114,7 @@ Status SimulatorCall::copyToHost(void *destination, const void *source,
 }
 
 Status SimulatorCall::launch(const char *kernel, unsigned blocks,
-                             unsigned threads, void **parameters) {
+                             unsigned threads, unsigned sharedBytes, void **parameters) {
   auto found = kernels.find(kernel);
   if (found == kernels.end())
     return makeError(CcclErrorExecution, "cannot launch kernel '", kernel,

@@ -2,6 +2,7 @@ cccl_add_library(CCCLTargetNVVM
   FunctionPrinter.cpp
   ModulePrinter.cpp
   PrintArithmetic.cpp
+  PrintCacheModified.cpp
   PrintMemory.cpp
   PrintNvvm.cpp
   Spelling.cpp

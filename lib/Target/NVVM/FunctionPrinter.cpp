@@ -131,7 +131,7 @@ LogicalResult FunctionPrinter::printOp(Operation *op) {
     return success();
   for (auto printFamily :
        {&FunctionPrinter::printAggregate, &FunctionPrinter::printControlFlow,
-        &FunctionPrinter::printMemory, &FunctionPrinter::printAtomic,
+        &FunctionPrinter::printCacheModified, &FunctionPrinter::printMemory, &FunctionPrinter::printAtomic,
         &FunctionPrinter::printNvvm, &FunctionPrinter::printArithmetic})
     if (succeeded((this->*printFamily)(op)))
       return success();

@@ -79,6 +79,7 @@ private:
   LogicalResult printControlFlow(Operation *op);
   LogicalResult printMemory(Operation *op);
   LogicalResult printAtomic(Operation *op);
+  LogicalResult printCacheModified(Operation *op);
   LogicalResult printNvvm(Operation *op);
   LogicalResult printMinMax(Operation *op, StringRef predicate);
   LogicalResult printNanMinMax(Operation *op, StringRef instruction);

@@ -32,12 +32,17 @@ static LogicalResult printGlobal(LLVM::GlobalOp global, ModuleScope &scope,
   if (!value)
     return global.emitOpError("has a value that cannot be printed for libNVVM");
 
-  os << formatv("{0} = internal addrspace({1}) {2} {3} {4}",
+  // An empty array in shared memory stands for what the launch asks for.
+  auto array = dyn_cast<LLVM::LLVMArrayType>(global.getType());
+  bool isDynamic = array && array.getNumElements() == 0 &&
+                   global.getAddrSpace() ==
+                       static_cast<unsigned>(NVVM::NVVMMemorySpace::Shared);
+  os << formatv("{0} = {1} addrspace({2}) {3} {4} {5}",
                 scope.spellSymbol(global.getSymNameAttr()),
-                global.getAddrSpace(),
+                isDynamic ? "external" : "internal", global.getAddrSpace(),
                 global.getConstant() ? "constant" : "global",
-                spellType(global.getType()), *value);
-  if (uint64_t align = global.getAlignment().value_or(0))
+                spellType(global.getType()), isDynamic ? "" : *value);
+  if (uint64_t align = isDynamic ? 16 : global.getAlignment().value_or(0))
     os << ", align " << align;
   os << '\n';
   return success();

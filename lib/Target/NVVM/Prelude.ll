@@ -2,6 +2,7 @@
 ; bf16 is an i16 here, since link-time optimization has lost stores of `half`.
 
 declare { i32, i1 } @llvm.nvvm.shfl.sync.i32(i32, i32, i32, i32, i32)
+declare i32 @llvm.nvvm.vote.ballot.sync(i32, i1)
 declare void @llvm.nvvm.barrier0()
 
 define internal float @cccl.f16.to.f32(i16 %x) alwaysinline {

@@ -91,7 +91,7 @@ struct PtxAccess {
                                       Type type) {
     unsigned space = cast<LLVMPointerType>(pointer.getType()).getAddressSpace();
     if (!type.isIntOrFloat() || type.getIntOrFloatBitWidth() < 32 ||
-        type.getIntOrFloatBitWidth() > 64 || space > 1 ||
+        type.getIntOrFloatBitWidth() > 64 || (space > 1 && space != 3) ||
         ordering == AtomicOrdering::seq_cst ||
         ordering == AtomicOrdering::unordered)
       return std::nullopt;
@@ -100,7 +100,7 @@ struct PtxAccess {
                               : stringifyEnum(ordering);
     bool isWide = type.getIntOrFloatBitWidth() == 64;
     return PtxAccess{
-        formatv("{0}.gpu{1}", semantics, space == 1 ? ".global" : ""),
+        formatv("{0}.gpu{1}", semantics, space == 1 ? ".global" : space == 3 ? ".shared" : ""),
         type.isInteger() ? (isWide ? "u64" : "u32") : getSuffix(type),
         type.isInteger() ? (isWide ? "l" : "r") : (isWide ? "d" : "f")};
   }

@@ -1,6 +1,7 @@
 //===- PrintNvvm.cpp - Ops of the NVVM dialect in LLVM 7 ------------------===//
 
 #include "FunctionPrinter.h"
+#include "cccl-mlir/Dialect/CCCL/IR/CCCLDialect.h"
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -23,6 +24,19 @@ static unsigned getShuffleMode(NVVM::ShflKind kind) {
   llvm_unreachable("unknown shuffle");
 }
 
+/// The time of `match.any` grows with the number of different values, so a
+/// ballot for each bit is faster. As separate instructions, the optimizer would
+/// test the bits long before the ballots, and spill the answers.
+static std::string spellMatchByBallots(int64_t numBits) {
+  std::string ptx = "{ .reg .pred set; .reg .b32 bit, same, all; mov.b32 all, -1; ";
+  for (int64_t bit : llvm::seq(numBits))
+    ptx += formatv("and.b32 bit, $2, {0}; setp.ne.b32 set, bit, 0; "
+                   "vote.sync.ballot.b32 same, set, $1; "
+                   "@!set not.b32 same, same; and.b32 all, all, same; ",
+                   1 << bit);
+  return ptx + "mov.b32 $0, all; }";
+}
+
 LogicalResult FunctionPrinter::printNvvm(Operation *operation) {
   StringRef opName = operation->getName().getStringRef();
   if (opName.starts_with("nvvm.read.ptx.sreg."))
@@ -43,6 +57,20 @@ LogicalResult FunctionPrinter::printNvvm(Operation *operation) {
           return define(op, "{0}", call);
         return define(op, "extractvalue {{ i32, i1 } {0}, 0",
                       temporary("{0}", call));
+      })
+      .Case([&](NVVM::VoteSyncOp op) {
+        if (op.getKind() != NVVM::VoteSyncKind::ballot)
+          return failure();
+        return define(op, "call i32 @llvm.nvvm.vote.ballot.sync({0})",
+                      typed(op->getOperands()));
+      })
+      .Case([&](NVVM::MatchSyncOp op) {
+        auto numBits = op->getAttrOfType<IntegerAttr>(kMatchBitsAttrName);
+        if (!numBits || op.getKind() != NVVM::MatchSyncKind::any ||
+            !op.getVal().getType().isInteger(32))
+          return failure();
+        return definePtx(op, spellMatchByBallots(numBits.getInt()), "=r,r,r",
+                         op->getOperands());
       })
       .Case([&](NVVM::CpAsyncBulkPrefetchOp op) {
         if (op.getL2CacheHint())

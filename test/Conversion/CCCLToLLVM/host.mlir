@@ -92,7 +92,7 @@ func.func private @atomics_are_relaxed(%x: memref<f32>, %v: f32) {
 
 // CHECK: llvm.mlir.global private constant @{{.+}}("kernel\00")
 // CHECK: llvm.func @user.launch
-// CHECK:   llvm.call @ccclRtLaunch(%{{.+}}, %arg0, %arg1, %{{.+}})
+// CHECK:   llvm.call @ccclRtLaunch(%{{.+}}, %arg0, %arg1, %{{.+}}, %{{.+}})
 // CHECK: gpu.module @kernels
 // CHECK-NEXT: gpu.func @kernel(%{{.+}}: f32) kernel
 module attributes {gpu.container_module} {

@@ -33,8 +33,15 @@ static LogicalResult verifyComparison(AlgorithmOpInterface op) {
   if (!ordered.getOrderingAttr() && op.getOperatorRegion().empty())
     return op.emitOpError("needs an ordering, such as 'by [signed]', or a "
                           "comparator");
-  if (failed(verifyWithItems(op)) ||
-      failed(verifyNumKeys(op, ordered.getNumKeys())))
+  if (failed(verifyWithItems(op)))
+    return failure();
+  if (ordered.getOrderingAttr() && !op.getOperatorRegion().empty() &&
+      ordered.getNumKeys() > op.getItemTypes().size())
+    return op.emitOpError()
+           << "has " << ordered.getNumKeys() << " keys, but the item is "
+           << spell(op.getItemTypes())
+           << "; with 'by', the operator is a decomposer and not a comparator";
+  if (failed(verifyNumKeys(op, ordered.getNumKeys())))
     return failure();
 
   SmallVector<Type> keys = op.getItemTypes();

@@ -41,14 +41,13 @@ static void checkOverlap(AlgorithmOpInterface op) {
   size_t numOutputs = op.getOutputs().size();
   SmallVector<OpOperand *> destinations = op.getDestinations();
   // Two scatters may share an array, and fill different parts of it.
-  auto isDense = [&](size_t i) {
-    return i >= numOutputs || op.writesEachResult(i);
-  };
   auto mayShare = [&](size_t i, size_t j) {
-    auto overwrites = [&](size_t k) {
-      return k < numOutputs && op.overwritesOutput(k);
+    auto fillsFront = [&](size_t k) {
+      return isa<PartitionOp>(op) ? !op.scattersOutput(k)
+                                  : op.writesEachResult(k);
     };
-    return !overwrites(i) && !overwrites(j) && !(isDense(i) && isDense(j));
+    return std::max(i, j) < numOutputs && !op.overwritesOutput(i) &&
+           !op.overwritesOutput(j) && !(fillsFront(i) && fillsFront(j));
   };
 
   for (auto [i, destination] : llvm::enumerate(destinations)) {

@@ -79,8 +79,12 @@ struct AlgorithmModel
                               const AnalysisState &) const {
     auto op = cast<AlgorithmOpInterface>(operation);
     std::optional<unsigned> output = getOutputIndex(operand);
-    return !output ||
-           (*output < op.getOutputs().size() && !op.overwritesOutput(*output));
+    if (!output || *output >= op.getOutputs().size())
+      return !output;
+    // The tail of a compacted output is undefined.
+    return op.getResultSpace() == ResultSpace::Compacted
+               ? !op.writesEachResult(*output)
+               : !op.overwritesOutput(*output);
   }
 
   bool bufferizesToMemoryWrite(Operation *, OpOperand &operand,
@@ -113,6 +117,41 @@ struct AlgorithmModel
              unsigned input = operand->getOperandNumber();
              return input < maps.size() && maps[input].isIdentity();
            });
+  }
+
+  /// The analysis lets results that nothing reads share a buffer, but outputs
+  /// must lie apart.
+  LogicalResult resolveConflicts(Operation *op, RewriterBase &rewriter,
+                                 const AnalysisState &analysis,
+                                 const BufferizationState &state) const {
+    SmallVector<OpOperand *> inPlace, dead;
+    for (OpOperand *output : cast<AlgorithmOpInterface>(op).getDestinations())
+      if (isa<TensorType>(output->get().getType()) &&
+          analysis.isInPlace(*output))
+        inPlace.push_back(output);
+    for (OpOperand *output : inPlace) {
+      auto sharesBuffer = [&](OpOperand *other) {
+        return other != output && !llvm::is_contained(dead, other) &&
+               analysis.areAliasingBufferizedValues(other->get(), output->get());
+      };
+      Value result = getAliasingValues(op, *output, analysis).begin()->value;
+      if (result.use_empty() && llvm::any_of(inPlace, sharesBuffer))
+        dead.push_back(output);
+    }
+
+    if (failed(cast<BufferizableOpInterface>(op).resolveTensorOpOperandConflicts(
+            rewriter, analysis, state)))
+      return failure();
+    rewriter.setInsertionPoint(op);
+    for (OpOperand *output : dead) {
+      FailureOr<Value> own =
+          allocateTensorForShapedValue(rewriter, op->getLoc(), output->get(),
+                                       analysis.getOptions(), state, /*copy=*/false);
+      if (failed(own))
+        return failure();
+      rewriter.modifyOpInPlace(op, [&] { output->set(*own); });
+    }
+    return success();
   }
 
   /// Threads run a region at once, so each needs its own copy of what it

@@ -72,6 +72,9 @@ static void checkTable(Emitter &e, AlgorithmOpInterface op) {
     return;
   Val length = e.val(table.getTableLength());
   insertCheck(e, op, length >= 0, "has the negative table length {}", length);
+  if (table.sharesBounds())
+    insertCheck(e, op, length < std::numeric_limits<int64_t>::max(),
+                "has more entries in its table than 64 bits can count");
   for (OpOperand &array : table.getTableMutable()) {
     if (cast<ShapedType>(array.get().getType()).getRank() == 0)
       continue;
@@ -188,6 +191,10 @@ void cccl::insertLengthChecks(AlgorithmOpInterface op) {
         Val numItems = emitProduct(e, emitShape(e, op));
         insertCheck(e, op, k >= 0 && k <= numItems,
                     "has k = {}, but there are {} items", {k, numItems});
+      })
+      .Case([&](MergeOp merge) {
+        insertCheck(e, op, e.val(merge.emitResultLength(e)) >= 0,
+                    "has more results than 64 bits can count");
       })
       .Case([&](ReduceByIndexOp reduce) { checkBins(e, reduce); })
       .Case([&](HistogramOp histogram) {

@@ -11,6 +11,11 @@
 
 namespace mlir::cccl {
 
+/// On an `llvm.load` or `llvm.store` in a kernel: its cache modifier.
+constexpr StringLiteral kCacheAttrName = "cccl.cache";
+/// On an `nvvm.match.sync`: how many low bits of the value can be set.
+constexpr StringLiteral kMatchBitsAttrName = "cccl.match_bits";
+
 /// One entry of a `#cccl.ordering`.
 struct KeyOrder {
   enum Kind : uint8_t { Signed, Unsigned, Float, Total };

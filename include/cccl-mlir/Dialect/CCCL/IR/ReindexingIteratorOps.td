@@ -81,7 +81,7 @@ def CCCL_PermutationIteratorOp : CCCL_ReindexingOp<"permutation_iterator"> {
   let summary = "Accesses `base[indices[index]]`: a gather or a scatter";
   let description = [{
     `indices` gives one signed integer at each index. They need not be distinct,
-    and must be in range, which is not checked.
+    and must be in range, which only checked mode verifies.
 
     ```mlir
     func.func @gather(%x: memref<?xf32>, %i: memref<?xi32>, %out: memref<?xf32>) {

@@ -1,0 +1,225 @@
+//===- DeviceMergeSort.cpp - The kernels for merge sort -------------------===//
+//
+// Sorts by a comparator, and any sort of segments or lines. Short groups share
+// blocks. A long one is cut into tiles, which a first pass sorts. Each later
+// pass merges pairs of sorted runs, a block for each tile of the result. A group
+// takes part in only as many passes as its own length needs.
+//
+//
+//===----------------------------------------------------------------------===//
+
+#include "BlockMerger.h"
+#include "DeviceAlgorithms.h"
+#include "GroupFolder.h"
+#include "PackedSort.h"
+#include "SortBuffers.h"
+
+using namespace mlir;
+using namespace mlir::cccl;
+
+namespace {
+
+/// One tile of a long group, in one pass.
+struct Tile {
+  const Groups &groups;
+  Group group;
+  /// Its number among all tiles.
+  Val slot;
+  /// Where it starts in its group, and its items as an `i32`.
+  Val offset, count;
+  Val numLaterPasses;
+};
+
+class MergeSortEmitter {
+public:
+  MergeSortEmitter(Kernel &k, SortOp op);
+  void emit();
+
+private:
+  Val getNumPasses(Val length) const {
+    return k.getBitWidth((length - 1).max(0) / shape.getItems()) + 1;
+  }
+
+  /// Gives each tile that takes part in `pass` to a block, or to a thread.
+  void launchTiles(StringRef phase, Val pass, bool takesBlock,
+                   function_ref<void(const Tile &)> body);
+  void storeTile(const Tile &tile, const BlockMerger &merger) const;
+  void sortTile(const Tile &tile) const;
+
+  /// The two runs that `pass` merges into the tile, and where in their merge it
+  /// starts.
+  std::pair<SortedPair, Val> getRuns(const Tile &tile, Val pass) const;
+  void mergeTile(const Tile &tile, Val pass) const;
+
+  Kernel &k;
+  SortOp op;
+  TileShape shape;
+  Groups bounds;
+  /// A sort of everything is not worth a kernel for when it is short.
+  bool packsShortGroups;
+  Val hasLongGroups;
+  /// Lines have the same number of tiles, and segments list theirs.
+  Val tilesPerLine, numSlots;
+  std::optional<ChunkList> list;
+  Val numPasses;
+  SortBuffers buffers;
+  Value splits;
+};
+
+} // namespace
+
+/// The buffers number the items group by group. Unless the outputs do the same,
+/// writing a tile there could overwrite another's input.
+static Val mayUseOutputs(Kernel &k, AlgorithmOpInterface op) {
+  SmallVector<unsigned> crossDims = op.getCrossDims();
+  bool linesAreRows =
+      crossDims.empty() || crossDims.back() + 1 == crossDims.size();
+  return linesAreRows ? k.boolean(true) : !mayBeInPlace(k, op);
+}
+
+MergeSortEmitter::MergeSortEmitter(Kernel &k, SortOp op)
+    : k(k), op(op), shape(k.getTuning().tile),
+      bounds(k, op, /*ignoreCounts=*/true),
+      packsShortGroups(op.hasTable() ||
+                       !AlgorithmOpInterface(op).getCrossDims().empty()),
+      hasLongGroups(bounds.getLineLength() >
+                    (packsShortGroups ? getLongestPacked(k.getTuning()) : 0)),
+      tilesPerLine(bounds.getLineLength().ceilDiv(shape.getItems())),
+      numSlots(k.select(
+          hasLongGroups,
+          op.hasTable()
+              ? tilesPerLine + bounds.size().min(bounds.getNumItems() /
+                                                 getLongestPacked(k.getTuning()))
+              : tilesPerLine * bounds.size(),
+          k.index(0))),
+      numPasses(getNumPasses(bounds.getLineLength())),
+      buffers(k, op, numPasses, mayUseOutputs(k, op)),
+      splits(k.allocate(k.getIndexType(), numSlots)) {
+  if (op.hasTable())
+    list.emplace(k, numSlots);
+}
+
+void MergeSortEmitter::launchTiles(StringRef phase, Val pass, bool takesBlock,
+                                   function_ref<void(const Tile &)> body) {
+  int64_t perBlock = takesBlock ? 1 : shape.threads;
+  Val numBlocks = numSlots.ceilDiv(perBlock);
+  // The list may well be empty, and then a small grid ends sooner.
+  if (list)
+    numBlocks = numBlocks.min(4 * k.getTuning().maxBlocks);
+  k.launch(phase, numBlocks, [&] {
+    Groups groups(k, op);
+    auto visit = [&](Val slot, Val number, Val tileInGroup) {
+      Group group = groups.get(number);
+      Val offset = tileInGroup * shape.getItems();
+      Val numLater = getNumPasses(group.length) - 1 - pass;
+      k.when(offset < group.length && numLater >= 0, [&] {
+        body({groups, group, slot, offset,
+              (group.length - offset).min(shape.getItems()).toI32(), numLater});
+      });
+    };
+    Val first = takesBlock ? k.block() : k.block() * perBlock + k.thread();
+    if (!list) {
+      Val line = packsShortGroups ? first / tilesPerLine : k.index(0);
+      return k.when(first < numSlots,
+                    [&] { visit(first, line, first - line * tilesPerLine); });
+    }
+    Val isNeeded = k.getBitWidth((list->getMostChunks() - 1).max(0)) >= pass;
+    k.loop(first, k.select(isNeeded, list->size(), k.index(0)),
+           k.numBlocks() * perBlock, [&](Val slot) {
+             list->visit(slot, [&](Val segment, Val tileInGroup) {
+               visit(slot, segment, tileInGroup);
+             });
+             if (takesBlock)
+               k.barrier();
+           });
+  });
+}
+
+void MergeSortEmitter::storeTile(const Tile &tile,
+                                 const BlockMerger &merger) const {
+  auto storeRows = [&](function_ref<void(Val, ValueRange)> store) {
+    for (int64_t row : merger.rows()) {
+      Values item = merger.getItem(row);
+      k.when(merger.getPlace(row) < tile.count, [&] {
+        store(tile.offset + k.thread() + row * shape.threads, item);
+      });
+    }
+    return Values();
+  };
+  auto storeOutputs = [&] {
+    return storeRows([&](Val position, ValueRange item) {
+      emitStore(k, op, tile.groups.getItemIndices(tile.group, position), item);
+    });
+  };
+  auto storeBuffer = [&] {
+    GlobalArray target = buffers.get(tile.numLaterPasses);
+    return storeRows([&](Val position, ValueRange item) {
+      target.store(tile.group.begin + position, item);
+    });
+  };
+  k.choose(tile.numLaterPasses.equals(0), storeOutputs, storeBuffer);
+}
+
+void MergeSortEmitter::sortTile(const Tile &tile) const {
+  BlockMerger merger(k, op, shape.rows);
+  SmallVector<Values> indices;
+  SmallVector<Val> has;
+  for (int64_t row : merger.rows()) {
+    Val place = merger.getPlace(row);
+    has.push_back(place < tile.count);
+    indices.push_back(tile.groups.getItemIndices(
+        tile.group, tile.offset + place.min(tile.count - 1).toIndex()));
+  }
+  merger.place(loadAll(k, op, indices, has));
+  merger.sort(k.thread().toI32(), tile.count, tile.count.ceilDiv(shape.rows));
+  storeTile(tile, merger);
+}
+
+std::pair<SortedPair, Val> MergeSortEmitter::getRuns(const Tile &tile,
+                                                     Val pass) const {
+  Val runLength = k.index(shape.getItems()) << (pass - 1);
+  Val offset = (tile.offset / shape.getItems() >> pass) * runLength * 2;
+  Val remaining = tile.group.length - offset;
+  Val first = tile.group.begin + offset, second = first + runLength;
+  GlobalArray source = buffers.get(tile.numLaterPasses + 1);
+  return {{remaining.min(runLength), (remaining - runLength).clamp(0, runLength),
+           [=, this](Val isFirst, Val i) {
+             return source.load(k.select(isFirst, first, second) + i);
+           }},
+          tile.offset - offset};
+}
+
+void MergeSortEmitter::mergeTile(const Tile &tile, Val pass) const {
+  auto [runs, begin] = getRuns(tile, pass);
+  Val isFollowed =
+      begin + shape.getItems() < runs.firstLength + runs.secondLength;
+  Values lastSplit = k.when(
+      isFollowed, [&] { return Values{k.load(splits, tile.slot + 1)}; },
+      runs.firstLength);
+  BlockMerger merger(k, op, shape.rows);
+  merger.merge(runs, begin, tile.count, k.load(splits, tile.slot),
+               k.val(lastSplit[0]));
+  storeTile(tile, merger);
+}
+
+void MergeSortEmitter::emit() {
+  if (list)
+    emitPackedSort(k, op, &*list);
+  else if (packsShortGroups)
+    k.when(!hasLongGroups, [&] { emitPackedSort(k, op, nullptr); });
+
+  launchTiles("tiles", /*pass=*/k.index(0), /*takesBlock=*/true,
+              [&](const Tile &tile) { sortTile(tile); });
+  k.loop(k.index(1), numPasses, 1, [&](Val pass) {
+    launchTiles("split", pass, /*takesBlock=*/false, [&](const Tile &tile) {
+      auto [runs, begin] = getRuns(tile, pass);
+      k.store(splits, tile.slot, runs.findSplit(k, KeyOrdering(k, op), begin));
+    });
+    launchTiles("merge", pass, /*takesBlock=*/true,
+                [&](const Tile &tile) { mergeTile(tile, pass); });
+  });
+}
+
+void cccl::emitMergeSort(Kernel &k, SortOp op) {
+  MergeSortEmitter(k, op).emit();
+}

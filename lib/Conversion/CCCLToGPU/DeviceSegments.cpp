@@ -1,0 +1,186 @@
+//===- DeviceSegments.cpp - The kernels for segmented reduce and scan -----===//
+//
+// A warp takes up to 32 segments, and gives each one lane, eight or all, by its
+// length. A segment that is too long for that goes on a list of chunks. How a
+// segment is cut depends on the offsets alone, so a float result does too.
+//
+//
+//===----------------------------------------------------------------------===//
+
+#include "ChunkList.h"
+#include "DeviceAlgorithms.h"
+#include "GroupFolder.h"
+#include "Warp.h"
+
+using namespace mlir;
+using namespace mlir::cccl;
+
+/// The shortest chunk lasts a warp this many loads of all its rows.
+constexpr int64_t kStepsPerChunk = 8;
+
+namespace {
+
+class SegmentEmitter {
+public:
+  SegmentEmitter(Kernel &k, AlgorithmOpInterface op)
+      : k(k), op(op), shape(k.getTuning().tile),
+        bounds(k, op, /*ignoreCounts=*/true),
+        minChunkLength(shape.getItemsPerWarp() * kStepsPerChunk),
+        hasLongSegments(bounds.getNumItems() > minChunkLength),
+        budget(bounds.getNumItems() / minChunkLength + k.getTuning().maxBlocks),
+        list(k, k.select(hasLongSegments, budget * 2, k.index(0))),
+        folder(k, op, list.getCapacity()) {}
+
+  void emit();
+
+private:
+  Val getNumBlocks(Val numWarps) const {
+    return numWarps.ceilDiv(shape.getWarps()).min(k.getTuning().maxBlocks);
+  }
+
+  void measureSegments();
+  Val getLongestWhole() const;
+  Val getChunkLength(const Group &segment) const;
+
+  void foldShortSegments();
+  void foldInTeams(int64_t teamSize, const Group &segment, Val isChosen);
+  void launchChunks(StringRef phase, function_ref<void(const Chunk &)> body);
+
+  Kernel &k;
+  AlgorithmOpInterface op;
+  TileShape shape;
+  Groups bounds;
+  int64_t minChunkLength;
+  Val hasLongSegments;
+  /// The segments together are cut into no more than this many whole chunks.
+  Val budget;
+  ChunkList list;
+  GroupFolder folder;
+  /// The sum of the segments' lengths, or null if they cannot overlap.
+  Value totalLength;
+};
+
+} // namespace
+
+/// Overlapping segments may hold any number of items in all. The chunks grow
+/// with that number, so that the list has room for them.
+void SegmentEmitter::measureSegments() {
+  totalLength = k.allocateZeros(k.getI64Type(), k.index(1));
+  Val numWarps = bounds.size().ceilDiv(shape.getItemsPerWarp());
+  k.launch("measure", getNumBlocks(numWarps), [&] {
+    const Groups &segments = folder.enterKernel();
+    Values own = k.loop(k.block() * shape.threads + k.thread(), segments.size(),
+                        k.numBlocks() * shape.threads, k.index(0),
+                        [&](Val i, ValueRange sum) {
+                          return Values{segments.get(i).length + sum[0]};
+                        });
+    BlockScan scan(k, Combiner::sum(k, k.getIndexType()), own);
+    k.when(k.thread().equals(0), [&] {
+      k.add(totalLength, k.index(0), k.val(scan.total[0]).to(k.getI64Type()));
+    });
+  });
+}
+
+Val SegmentEmitter::getLongestWhole() const {
+  if (!totalLength)
+    return k.index(minChunkLength);
+  Val total = k.load(totalLength, k.index(0)).toIndex();
+  // The branch keeps a slow division off the usual path.
+  return k.val(k.when(
+      total > budget * minChunkLength,
+      [&] { return Values{total.ceilDiv(budget)}; },
+      k.index(minChunkLength))[0]);
+}
+
+/// One warp combines a segment's chunks, so there must not be too many.
+Val SegmentEmitter::getChunkLength(const Group &segment) const {
+  int64_t maxChunks = k.getTuning().maxBlocks * shape.getWarps();
+  int64_t step = shape.getItemsPerWarp();
+  return (segment.length.ceilDiv(maxChunks * step) * step)
+      .max(getLongestWhole());
+}
+
+/// Each team folds the chosen segments of its own lanes, one after another.
+void SegmentEmitter::foldInTeams(int64_t teamSize, const Group &segment,
+                                 Val isChosen) {
+  Team team = Team::ofSize(k, teamSize);
+  Val chosen = k.ballot(isChosen), ranks = chosen;
+  for (int64_t width = kWarpSize / 2; width >= teamSize; width /= 2)
+    ranks = (ranks | ranks >> width) & ((1 << width) - 1);
+  k.forEachBit(ranks, [&](Val rank) {
+    Val lane = team.number * teamSize + rank;
+    Group taken = teamSize == 1 ? segment
+                                : Group::unflatten(
+                                      k, k.broadcast(segment.flatten(), lane));
+    folder.foldWhole(team, taken, (chosen >> lane & 1).equals(1));
+  });
+}
+
+void SegmentEmitter::foldShortSegments() {
+  Val meanLength = bounds.getNumItems() / bounds.size().max(1);
+  Val perWarp =
+      (k.index(2 * minChunkLength) / meanLength.max(1)).clamp(1, kWarpSize);
+  Val numWarps = bounds.size().ceilDiv(perWarp);
+  k.launch("segments", numWarps.ceilDiv(shape.getWarps()), [&] {
+    const Groups &segments = folder.enterKernel();
+    Val number = k.warpInGrid() * perWarp + k.lane();
+    Val exists = k.lane() < perWarp && number < segments.size();
+    Group segment = Group::unflatten(
+        k, k.when(
+               exists, [&] { return segments.get(number).flatten(); },
+               Values(3, k.index(0))));
+
+    Val isLong = segment.length > getLongestWhole();
+    auto appendLong = [&] {
+      return Values{list.append(
+          isLong, number, segment.length.ceilDiv(getChunkLength(segment)))};
+    };
+    Val isListed = k.val(
+        k.when(!k.ballot(isLong).equals(0), appendLong, k.boolean(false))[0]);
+
+    Val isTiny = segment.length <= shape.rows;
+    Val isShort = segment.length <= 16 * shape.rows;
+    foldInTeams(1, segment, exists && isTiny);
+    foldInTeams(8, segment, isShort && !isTiny);
+    foldInTeams(kWarpSize, segment, !isShort && !isListed);
+  });
+}
+
+/// Gives each listed chunk to a warp.
+void SegmentEmitter::launchChunks(StringRef phase,
+                                  function_ref<void(const Chunk &)> body) {
+  k.launch(phase, getNumBlocks(list.getCapacity()), [&] {
+    const Groups &segments = folder.enterKernel();
+    k.loop(k.warpInGrid(), list.size(), k.numWarpsInGrid(), [&](Val slot) {
+      list.visit(slot, [&](Val number, Val chunk) {
+        Group segment = segments.get(number);
+        Val length = getChunkLength(segment), offset = chunk * length;
+        body({segment, offset, (segment.length - offset).min(length), slot});
+      });
+    });
+  });
+}
+
+void SegmentEmitter::emit() {
+  if (isa<ReduceOp>(op) && !cast<TableOpInterface>(*op).sharesBounds())
+    measureSegments();
+  foldShortSegments();
+
+  auto getWarp = [&] { return Team::ofSize(k, kWarpSize); };
+  launchChunks("chunks",
+               [&](const Chunk &chunk) { folder.totalChunk(getWarp(), chunk); });
+  launchChunks("totals", [&](const Chunk &chunk) {
+    k.when(chunk.offset.equals(0), [&] {
+      folder.combineChunks(getWarp(), chunk.group, chunk.slot,
+                           chunk.group.length.ceilDiv(chunk.length),
+                           k.boolean(true));
+    });
+  });
+  if (isa<ScanOp>(op))
+    launchChunks("rescan",
+                 [&](const Chunk &chunk) { folder.scanChunk(getWarp(), chunk); });
+}
+
+void cccl::emitSegmentFold(Kernel &k, AlgorithmOpInterface op) {
+  SegmentEmitter(k, op).emit();
+}

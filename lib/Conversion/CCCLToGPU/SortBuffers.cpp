@@ -1,0 +1,59 @@
+//===- SortBuffers.cpp - Where a sort keeps its items between passes ------===//
+
+#include "SortBuffers.h"
+
+#include "cccl-mlir/Dialect/CCCL/Utils/Algorithms.h"
+#include "cccl-mlir/Dialect/CCCL/Utils/Arrays.h"
+
+using namespace mlir;
+using namespace mlir::cccl;
+
+/// An output may overlap an input only by lying exactly over it.
+Val cccl::mayBeInPlace(Kernel &k, AlgorithmOpInterface op) {
+  Val isInPlace = k.boolean(false);
+  for (Value output : op.getOutputs()) {
+    Val address = Footprint(k, output).address;
+    for (Value input : op.getInputs())
+      isInPlace = isInPlace || Footprint(k, input).address.equals(address);
+  }
+  return isInPlace;
+}
+
+/// The output that gets the `index`th value of each item unchanged, or null.
+static Value findPlainOutput(AlgorithmOpInterface op, unsigned index) {
+  Block &store = op.getStoreRegion().front();
+  Value value = store.getArgument(op.getRank() + index);
+  for (auto [i, written] :
+       llvm::enumerate(cast<WriteOp>(store.getTerminator()).getValues()))
+    if (written == value && op.writesEachResult(i))
+      return op.getOutputs()[i];
+  return {};
+}
+
+static Val getSizeIf(Kernel &k, SortOp op, Val isNeeded) {
+  return k.select(isNeeded, emitProduct(k, emitShape(k, op)), k.index(0));
+}
+
+SortBuffers::SortBuffers(Kernel &k, SortOp op, Val numPasses, Val mayUseOutputs)
+    : first(GlobalArray::allocate(k, op.getStoredTypes(),
+                                  getSizeIf(k, op, numPasses > 1))),
+      second{k, first.types, {}} {
+  for (auto [i, type] : llvm::enumerate(first.types)) {
+    Val usesOutput = k.boolean(false), address = k.index(0);
+    if (Value output = findPlainOutput(op, i)) {
+      Footprint footprint(k, output);
+      usesOutput = mayUseOutputs && footprint.isContiguous;
+      address = footprint.address;
+    }
+    GlobalArray own = GlobalArray::allocate(
+        k, type, getSizeIf(k, op, numPasses > 2 && !usesOutput));
+    second.addresses.push_back(k.select(usesOutput, address, own.addresses[0]));
+  }
+}
+
+GlobalArray SortBuffers::get(Val numLater) const {
+  Kernel &k = first.k;
+  return {k, first.types,
+          k.selectEach((numLater & 1).equals(1), first.addresses,
+                       second.addresses)};
+}
