@@ -4,13 +4,17 @@ import os
 import re
 import shutil
 import subprocess
+from functools import partial
 from string import Template
 
 import numpy as np
 import pytest
+from hypothesis import example, given, seed
+from hypothesis import strategies as st
 
 import cccl_mlir
 
+from .groups import bunches, draw_lengths, fixed_bunches, lengths_with_total, totals
 from .support import SMALL
 
 # On one line with the start of the IR, so that diagnostics keep their line numbers.
@@ -59,6 +63,14 @@ def build(device):
 
 
 @pytest.fixture
+def cupy(device):
+    import cupy
+
+    yield cupy
+    cupy.get_default_memory_pool().free_all_blocks()
+
+
+@pytest.fixture
 def rng():
     return np.random.default_rng(0)
 
@@ -83,3 +95,48 @@ def draw(rng):
         return array
 
     return draw_array
+
+
+@pytest.fixture
+def for_all(request, rng):
+    """A decorator that at once calls a function with each example, and with values from Hypothesis.
+
+    Hypothesis also seeds `rng`, and with it `draw`, for each call.
+    """
+
+    def call_with_values(strategy, examples, function):
+        @seed(request.node.name)
+        @given(strategy, st.integers(0, 2**32 - 1))
+        def holds(value, numpy_seed):
+            rng.bit_generator.state = np.random.default_rng(numpy_seed).bit_generator.state
+            function(value)
+
+        for value in examples:
+            holds = example(value, 0)(holds)
+        holds()
+
+    return lambda strategy, examples=(): partial(call_with_values, strategy, examples)
+
+
+@pytest.fixture
+def for_all_segments(for_all, rng, device):
+    """Like `for_all`, with arrays of lengths that suit a tiling. Some lengths are zero."""
+
+    def call_with_lengths(tiling, function):
+        @for_all(bunches(tiling), fixed_bunches(tiling, device))
+        def _(value):
+            function(draw_lengths(rng, value))
+
+    return lambda tiling: partial(call_with_lengths, tiling)
+
+
+@pytest.fixture
+def for_all_runs(for_all_segments, rng, device):
+    """Like `for_all_segments`, with no zeros, and also with sums around the ends of tiles."""
+
+    def call_with_lengths(tiling, function):
+        for_all_segments(tiling)(lambda lengths: function(lengths[lengths > 0]))
+        for total in totals(tiling, device):
+            function(lengths_with_total(rng, total))
+
+    return lambda tiling: partial(call_with_lengths, tiling)
