@@ -59,7 +59,9 @@ static LogicalResult lowerToKernel(AlgorithmOpInterface op,
                           "'cccl-separate-device-code' first");
   if (!hasNativeKernel(op))
     return op.emitOpError("has no kernel; run 'cccl-decompose' first");
-  int64_t itemBytes = CLayout(op.getItemTypes()).size;
+  // A flag is not staged.
+  int64_t itemBytes =
+      CLayout(isa<SelectOp>(op) ? op.getStoredTypes() : op.getItemTypes()).size;
   if (getFamily(op) == Family::Staged && itemBytes > kMaxStagedItemBytes)
     return op.emitOpError()
            << "has items of " << itemBytes << " bytes, but the limit is "

@@ -39,6 +39,11 @@ Val ChunkList::getMostChunks() const {
   return k.load(counters, k.index(MostChunks)).toIndex();
 }
 
+Val ChunkList::startsSegment(Val slot) const {
+  auto isFirst = [&] { return Values{k.val(entries.load(slot)[1]).equals(0)}; };
+  return k.val(k.when(slot < size(), isFirst, k.boolean(false))[0]);
+}
+
 void ChunkList::visit(Val slot, function_ref<void(Val, Val)> body) const {
   Values entry = entries.load(slot);
   k.when(k.val(entry[0]) >= 0, [&] { body(k.val(entry[0]), k.val(entry[1])); });

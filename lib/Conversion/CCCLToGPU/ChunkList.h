@@ -32,6 +32,8 @@ public:
   /// The most chunks that one segment has.
   Val getMostChunks() const;
 
+  /// Whether `slot`, which may be past the end, has a segment's first chunk.
+  Val startsSegment(Val slot) const;
   /// Runs `body` on a slot's segment and the number of its chunk within that,
   /// unless the slot is unused.
   void visit(Val slot, function_ref<void(Val segment, Val chunk)> body) const;

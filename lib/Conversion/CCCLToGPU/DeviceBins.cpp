@@ -51,7 +51,7 @@ private:
   Values loadShared(Val slot) const;
 
   void clearShared(Val numUsed, Value tags = {}) const;
-  void forEachRun(Type binType,
+  void forEachRun(Type binType, bool combinesRuns,
                   function_ref<void(Val bin, ValueRange total)> body) const;
   void accumulateInCopies() const;
   void accumulateThroughCache() const;
@@ -64,6 +64,7 @@ private:
   Val numBins;
   /// Without `init`, a last column says whether a bin has an item.
   SmallVector<Column> columns;
+  bool onlyCounts = true;
   int64_t numSlots = 0;
 };
 
@@ -78,9 +79,11 @@ BinEmitter::BinEmitter(Kernel &k, ReduceByIndexOp op)
            matchAtomics(op).value_or(SmallVector<Kind>()), item.drop_front())) {
     Type type = value.getType().isIndex() ? k.getI64Type() : value.getType();
     bool isCount = kind == Kind::addi && matchPattern(value, m_One());
+    onlyCounts &= isCount;
     columns.push_back(
         {kind, isCount ? k.getI32Type() : type, k.allocate(type, numBins)});
   }
+  onlyCounts &= !op.getInit().empty();
   if (op.getInit().empty())
     columns.push_back(
         {Kind::ori, k.getI32Type(), k.allocate(k.getI32Type(), numBins)});
@@ -154,8 +157,10 @@ void BinEmitter::clearShared(Val numUsed, Value tags) const {
   k.barrier();
 }
 
-/// Runs `body` on each stretch of a thread's items that have the same bin.
-void BinEmitter::forEachRun(Type binType,
+/// Runs `body` on each stretch of a thread's items that have the same bin, or
+/// else on each item. To save a branch, one that is ignored then gets the bin
+/// after the last.
+void BinEmitter::forEachRun(Type binType, bool combinesRuns,
                             function_ref<void(Val, ValueRange)> body) const {
   Val noBin = k.integer(binType, -1);
   auto flush = [&](Val isOver, ValueRange run) {
@@ -165,13 +170,19 @@ void BinEmitter::forEachRun(Type binType,
   auto addTile = [&](const WarpTile &tile, ValueRange state) {
     Values run = state;
     for (auto [slot, item] : llvm::enumerate(access.load(tile))) {
-      Val named = k.val(item[0]).signExtendTo(k.getIndexType());
-      Val bin = k.select(tile.has(static_cast<int64_t>(slot)) &&
-                             named.isBelow(numBins),
-                         named.to(binType), noBin);
+      Type type = getElementSize(item[0].getType()) <= 4 ? binType
+                                                         : k.getIndexType();
+      Val named = k.val(item[0]).signExtendTo(type);
+      Val counts = tile.has(static_cast<int64_t>(slot)) &&
+                   named.isBelow(numBins.to(type));
+      Values addends = getAddends(item);
+      if (!combinesRuns) {
+        body(k.select(counts, named.to(binType), numBins.to(binType)), addends);
+        continue;
+      }
+      Val bin = k.select(counts, named.to(binType), noBin);
       Val continues = bin.equals(run[0]);
       flush(!continues, run);
-      Values addends = getAddends(item);
       run = concat(bin,
                    k.selectEach(continues,
                                 combineAll(ValueRange(run).drop_front(), addends),
@@ -203,7 +214,8 @@ void BinEmitter::accumulateInCopies() const {
   Val lastCopy = (k.i32(1) << logCopies) - 1;
   clearShared(bins << logCopies);
   Val ownCopy = k.lane().toI32() & lastCopy;
-  forEachRun(k.getI32Type(), [&](Val bin, ValueRange total) {
+  // The hardware adds up the lanes that increment one word of shared memory.
+  forEachRun(k.getI32Type(), /*combinesRuns=*/!onlyCounts, [&](Val bin, ValueRange total) {
     addToShared((bin << logCopies) + ownCopy, total);
   });
 
@@ -222,7 +234,7 @@ void BinEmitter::accumulateThroughCache() const {
   clearShared(k.i32(numSlots), tags);
   // Bins that are a power of two apart must not all want one slot.
   auto getSlot = [&](Val low, Val tag) { return (low ^ tag * 37) % numSlots; };
-  forEachRun(k.getIndexType(), [&](Val bin, ValueRange total) {
+  forEachRun(k.getIndexType(), /*combinesRuns=*/true, [&](Val bin, ValueRange total) {
     Val tag = (bin / numSlots + 1).toI32(), slot = getSlot(bin.toI32(), tag);
     Val owner = claimShared(k, tags, slot, tag);
     Val isCached = owner.equals(0) || owner.equals(tag);
@@ -266,7 +278,7 @@ void BinEmitter::emit() {
     k.launch(phase, numBlocks, [&] {
       access.enterKernel();
       for (Column &column : columns)
-        column.shared = k.allocateShared(column.localType, numSlots);
+        column.shared = k.allocateShared(column.localType, numSlots + kWarpSize);
       (this->*body)();
     });
   };

@@ -57,8 +57,7 @@ private:
   /// Gives each line to `numRounds` teams.
   void launchTeams(StringRef phase, const TeamLayout &teams, Val numRounds,
                    LineFn body);
-  void launchChunks(StringRef phase,
-                    void (GroupFolder::*body)(const Team &, const Chunk &) const);
+  void launchChunks(StringRef phase, ChunkFn body);
 
   Kernel &k;
   AlgorithmOpInterface op;
@@ -99,8 +98,7 @@ void LineEmitter::launchTeams(StringRef phase, const TeamLayout &teams,
 }
 
 void LineEmitter::launchChunks(
-    StringRef phase,
-    void (GroupFolder::*body)(const Team &, const Chunk &) const) {
+    StringRef phase, ChunkFn body) {
   launchTeams(phase, layout, numChunks,
               [&](const Team &team, const Group &line, Val isReal, Val chunk) {
                 Val offset = chunk * chunkLength;

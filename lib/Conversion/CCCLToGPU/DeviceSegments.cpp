@@ -35,7 +35,7 @@ public:
 
 private:
   Val getNumBlocks(Val numWarps) const {
-    return numWarps.ceilDiv(shape.getWarps()).min(k.getTuning().maxBlocks);
+    return numWarps.ceilDiv(shape.getWarps()).min(4 * k.getTuning().maxBlocks);
   }
 
   void measureSegments();
@@ -44,7 +44,8 @@ private:
 
   void foldShortSegments();
   void foldInTeams(int64_t teamSize, const Group &segment, Val isChosen);
-  void launchChunks(StringRef phase, function_ref<void(const Chunk &)> body);
+  void launchChunks(StringRef phase, ChunkFn body);
+  void combineChunks();
 
   Kernel &k;
   AlgorithmOpInterface op;
@@ -94,7 +95,7 @@ Val SegmentEmitter::getLongestWhole() const {
 
 /// One warp combines a segment's chunks, so there must not be too many.
 Val SegmentEmitter::getChunkLength(const Group &segment) const {
-  int64_t maxChunks = k.getTuning().maxBlocks * shape.getWarps();
+  int64_t maxChunks = k.getTuning().maxBlocks * (shape.getWarps() + 1) / 2;
   int64_t step = shape.getItemsPerWarp();
   return (segment.length.ceilDiv(maxChunks * step) * step)
       .max(getLongestWhole());
@@ -147,15 +148,33 @@ void SegmentEmitter::foldShortSegments() {
 }
 
 /// Gives each listed chunk to a warp.
-void SegmentEmitter::launchChunks(StringRef phase,
-                                  function_ref<void(const Chunk &)> body) {
+void SegmentEmitter::launchChunks(StringRef phase, ChunkFn body) {
   k.launch(phase, getNumBlocks(list.getCapacity()), [&] {
     const Groups &segments = folder.enterKernel();
-    k.loop(k.warpInGrid(), list.size(), k.numWarpsInGrid(), [&](Val slot) {
-      list.visit(slot, [&](Val number, Val chunk) {
+    k.loop(k.warpInGrid(), list.size(), k.numWarpsInGrid(),
+           [&](Val slot) {
+  list.visit(slot, [&](Val number, Val chunk) {
+    Group segment = segments.get(number);
+    Val length = getChunkLength(segment), offset = chunk * length;
+    (folder.*body)(Team::ofSize(k, kWarpSize),
+                   {segment, offset, (segment.length - offset).min(length), slot});
+  });
+});
+  });
+}
+
+/// Each lane looks at a slot, and its warp takes the segments that start there.
+void SegmentEmitter::combineChunks() {
+  k.launch("totals", list.getCapacity().ceilDiv(shape.threads), [&] {
+    const Groups &segments = folder.enterKernel();
+    Val first = k.warpInGrid() * kWarpSize;
+    k.forEachBit(k.ballot(list.startsSegment(first + k.lane())), [&](Val lane) {
+      Val slot = first + lane.toIndex();
+      list.visit(slot, [&](Val number, Val) {
         Group segment = segments.get(number);
-        Val length = getChunkLength(segment), offset = chunk * length;
-        body({segment, offset, (segment.length - offset).min(length), slot});
+        folder.combineChunks(Team::ofSize(k, kWarpSize), segment, slot,
+                             segment.length.ceilDiv(getChunkLength(segment)),
+                             k.boolean(true));
       });
     });
   });
@@ -165,20 +184,10 @@ void SegmentEmitter::emit() {
   if (isa<ReduceOp>(op) && !cast<TableOpInterface>(*op).sharesBounds())
     measureSegments();
   foldShortSegments();
-
-  auto getWarp = [&] { return Team::ofSize(k, kWarpSize); };
-  launchChunks("chunks",
-               [&](const Chunk &chunk) { folder.totalChunk(getWarp(), chunk); });
-  launchChunks("totals", [&](const Chunk &chunk) {
-    k.when(chunk.offset.equals(0), [&] {
-      folder.combineChunks(getWarp(), chunk.group, chunk.slot,
-                           chunk.group.length.ceilDiv(chunk.length),
-                           k.boolean(true));
-    });
-  });
+  launchChunks("chunks", &GroupFolder::totalChunk);
+  combineChunks();
   if (isa<ScanOp>(op))
-    launchChunks("rescan",
-                 [&](const Chunk &chunk) { folder.scanChunk(getWarp(), chunk); });
+    launchChunks("rescan", &GroupFolder::scanChunk);
 }
 
 void cccl::emitSegmentFold(Kernel &k, AlgorithmOpInterface op) {

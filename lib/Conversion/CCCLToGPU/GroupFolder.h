@@ -41,9 +41,9 @@ struct Chunk {
   Val slot;
 };
 
-/// Loads an item at each of `positions`, but runs no region where `has` is
-/// false. All positions must be in the group. The reads start before anything
-/// waits for one.
+/// Loads an item at each of `indices`, which must all be in the domain, but runs
+/// no region where `has` is false. The reads start before anything waits for
+/// one.
 Items loadAll(Kernel &k, AlgorithmOpInterface op, ArrayRef<Values> indices,
               ArrayRef<Val> has);
 
@@ -98,6 +98,8 @@ private:
   std::optional<GlobalArray> copies;
   std::optional<Groups> groups;
 };
+
+using ChunkFn = void (GroupFolder::*)(const Team &, const Chunk &) const;
 
 } // namespace mlir::cccl
 

@@ -59,6 +59,7 @@ void TileTree::publish(const Node &node, ValueRange total) const {
   });
 }
 
+/// The lanes poll together, since shuffles are slow in a warp that has split.
 Values TileTree::await(Val slot) const {
   Values words = k.repeatUntil(
       SmallVector<Type>(wordsPerNode, k.getI64Type()),
@@ -71,7 +72,7 @@ Values TileTree::await(Val slot) const {
         Val isComplete = k.boolean(true);
         for (Value word : read)
           isComplete = isComplete && k.val(word) >= kPublished;
-        return isComplete;
+        return k.ballot(!isComplete).equals(0);
       });
   for (Value &word : words)
     word = k.val(word).to(k.getI32Type());
@@ -81,13 +82,11 @@ Values TileTree::await(Val slot) const {
 Partial TileTree::awaitEarlierSiblings(const Node &node) const {
   Val count = node.index % radix;
   Val first = node.levelBegin + node.index - count;
-  Values zeros = combine.none().value;
   auto combineAll = [&] {
-    Values sibling = k.when(
-        k.lane() < count, [&] { return await(first + k.lane()); }, zeros);
+    Values sibling = await(first + k.lane().min(count - 1));
     return k.broadcast(warpReduce(k, combine, sibling, count, radix).value, 0);
   };
-  return {count > 0, k.when(count > 0, combineAll, zeros)};
+  return {count > 0, k.when(count > 0, combineAll, combine.none().value)};
 }
 
 Partial TileTree::exchangeWithSiblings(const Partial &total) const {
@@ -119,19 +118,33 @@ Partial TileTree::exchangeWithSiblings(const Partial &total) const {
   return siblings;
 }
 
+/// The higher a node, the longer ago it was published. So this works from the
+/// root down, and has nothing left to read when the nearest arrive.
 Partial TileTree::awaitEarlierParents() const {
+  int64_t bitsPerLevel = llvm::Log2_64(radix);
   Values root = k.loopWhile(
-      getLeaf().getParent(radix).flatten(combine.none().flatten()),
+      getLeaf().flatten(k.index(0)),
       [&](ValueRange state) {
-        return Node::unflatten(k, state).first.index > 0;
+        return Node::unflatten(k, state).first.index >= radix;
       },
       [&](ValueRange state) {
-        auto [node, below] = Node::unflatten(k, state);
-        Partial prefix =
-            combine(awaitEarlierSiblings(node), Partial::unflatten(k, below));
-        return node.getParent(radix).flatten(prefix.flatten());
+        auto [node, shift] = Node::unflatten(k, state);
+        return node.getParent(radix).flatten(k.val(shift[0]) + bitsPerLevel);
       });
-  return Partial::unflatten(k, Node::unflatten(k, root).second);
+  auto [top, topShift] = Node::unflatten(k, root);
+
+  Values last = k.loopWhile(
+      concat(topShift, top.levelBegin, combine.none().flatten()),
+      [&](ValueRange state) { return k.val(state[0]) > 0; },
+      [&](ValueRange state) {
+        Val shift = k.val(state[0]), lower = shift - bitsPerLevel;
+        Node node{k.block() >> shift, k.val(state[1]), numLeaves >> shift};
+        Partial prefix = combine(Partial::unflatten(k, state.drop_front(2)),
+                                 awaitEarlierSiblings(node));
+        return concat(lower, node.levelBegin - (numLeaves >> lower),
+                      prefix.flatten());
+      });
+  return Partial::unflatten(k, ValueRange(last).drop_front(2));
 }
 
 Partial TileTree::findWarpPrefix(Val numItems, ValueRange total, ValueRange init) const {

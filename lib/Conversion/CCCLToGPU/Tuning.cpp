@@ -45,20 +45,22 @@ constexpr Entry kTable[] = {
   {Family::Scan,   90, 8,     16,     256,    320,  40,   2,       4 * kMiB},
   {Family::Scan,    0, 32,    kAny,   256,     64,  16,   0,       0},
   {Family::Scan,    0, kAny,  kAny,   128,     64,  16,   0,       0},
-  {Family::Staged, 90, 16,    16,     256,    160,  32,   4,       4 * kMiB},
+  {Family::Staged, 90, 16,    16,     512,    192,  40,   2,       4 * kMiB},
   {Family::Staged,  0, kAny,  kAny,   256,     64,  16,   0,       0},
   {Family::Groups,  0, kAny,  kAny,   256,     32,   8,   0,       0},
   {Family::Bins,    0, kAny,  kAny,   512,     64,  16,   0,       0},
-  {Family::Radix,  90, 8,     kAny,   512,    112,  18,   2,       0},
+  {Family::Radix,  90, 4,     kAny,   384,     92,  23,   3,       0},
+  {Family::Radix,  90, 8,     kAny,   512,    112,  14,   2,       0},
   {Family::Radix,   0, kAny,  kAny,   256,     96,  16,   0,       0},
   {Family::Merge,   0, kAny,  kAny,   256,     96,  17,   0,       0},
 };
 // clang-format on
 
-constexpr int64_t kMaxBlocks = 2048;
+static int64_t getMaxBlocks(Family family) {
+  // More blocks even out the last wave, but each has its own bins to hand in.
+  return family == Family::Bins ? 1024 : family == Family::Reduce ? 4096 : 2048;
+}
 
-/// The most that a tile's staged items take, unless one warp needs more.
-constexpr int64_t kMaxStagedBytes = int64_t{48} << 10;
 
 /// `cp.async.bulk.prefetch` came with Hopper.
 constexpr unsigned kMinPrefetchSm = 90;
@@ -167,9 +169,10 @@ static TileShape getTileShape(AlgorithmOpInterface op, const Entry &entry,
   if (family == Family::Merge)
     items = (items - 1) | 1;
 
+  // Two blocks should fit on a multiprocessor.
   int64_t threads = entry.threads;
   while (family == Family::Staged && threads > kWarpSize &&
-         threads * items * heldBytes > kMaxStagedBytes)
+         threads * items * heldBytes > getMaxSharedBytes(options.sm) * 9 / 20)
     threads /= 2;
 
   items = choose(options.itemsPerThread, items);
@@ -199,7 +202,7 @@ Tuning cccl::getTuning(AlgorithmOpInterface op,
                      entry.residentBlocks * entry.threads / tile.threads),
           .prefetchTiles =
               canPrefetch ? prefetchBytes / (tile.getItems() * loadedBytes) : 0,
-          .maxBlocks = choose(options.maxBlocks, kMaxBlocks),
+          .maxBlocks = choose(options.maxBlocks, getMaxBlocks(family)),
           .treeRadix = choose(options.treeRadix, kWarpSize),
           .maxSharedBytes = getMaxSharedBytes(options.sm)};
 }

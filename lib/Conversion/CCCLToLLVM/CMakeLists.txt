@@ -1,5 +1,6 @@
 cccl_add_library(CCCLToLLVM
   Atomics.cpp
+  BFloat16.cpp
   Elements.cpp
   HostToLLVM.cpp
   KernelsToNVVM.cpp

@@ -283,6 +283,7 @@ struct ConvertKernelsToSimulator
     }
     if (failed(lowering.run()))
       return signalPassFailure();
+    keepBFloat16AsBits(module);
     insertAccessChecks(lowering);
 
     SymbolTable symbols(module);

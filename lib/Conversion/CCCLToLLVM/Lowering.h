@@ -94,6 +94,11 @@ void replaceWithCheck(Operation *op, Value condition, RewriterBase &rewriter,
 /// An `i1` as the byte that C expects. Other values stay as they are.
 Value widenBool(OpBuilder &b, Location loc, Value value);
 
+/// Carries each `bf16` of the LLVM dialect between blocks, and through selects,
+/// as an `i16`. On x86 it would go as an `f32`, and a signalling NaN would come
+/// back quiet.
+void keepBFloat16AsBits(Operation *module);
+
 /// Structs, opaque elements and external functions.
 void populateElementPatterns(Lowering &lowering);
 void populateAtomicPatterns(Lowering &lowering);

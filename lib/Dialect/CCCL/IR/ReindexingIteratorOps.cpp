@@ -156,18 +156,21 @@ SmallVector<Value> ShuffleIteratorOp::read(OpBuilder &b, Value index, ReadFn) {
       [&](ValueRange bits) { return Values{e.val(bits[0]) + 1}; })[0]);
   Val mask = (one << half) - 1, key = mix(e.val(getSeed()));
 
-  auto permute = [&](ValueRange x) {
-    Val left = e.val(x[0]) >> half, right = e.val(x[0]) & mask;
+  auto permute = [&](ValueRange halves) {
+    Val left = e.val(halves[0]), right = e.val(halves[1]);
     for (int64_t round : llvm::seq(kRounds))
       left = std::exchange(
           right, (left ^ mix(key + (right * kRounds + round))) & mask);
-    return Values{(left << half) | right};
+    return Values{left, right};
   };
-  auto isOutside = [&](ValueRange x) {
-    return Val(
-        e, arith::CmpIOp::create(e, arith::CmpIPredicate::uge, x[0], length));
+  auto join = [&](ValueRange halves) {
+    return e.val(halves[0]) << half | halves[1];
   };
-  Values inside =
-      e.loopWhile(permute(e.val(index).to(i64)), isOutside, permute);
-  return {e.val(inside[0]).to(e.getIndexType())};
+  // The loop carries the halves. If it carried the index, ptxas 13.0 could use
+  // the last value for an `index + constant` from before the loop.
+  Val start = e.val(index).to(i64);
+  Values inside = e.loopWhile(
+      permute({start >> half, start & mask}),
+      [&](ValueRange halves) { return !join(halves).isBelow(length); }, permute);
+  return {join(inside).toIndex()};
 }

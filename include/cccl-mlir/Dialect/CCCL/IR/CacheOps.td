@@ -30,7 +30,7 @@ def CCCL_CacheModifiedIteratorOp : CCCL_AdaptorOp<"cache_modified_iterator"> {
   }];
   let arguments = (ins CCCL_CacheModifierAttr:$modifier, CCCL_Array:$base);
   let assemblyFormat =
-      "$modifier $base attr-dict `:` functional-type($base, $result)";
+      "`` $modifier $base attr-dict `:` functional-type($base, $result)";
 }
 
 def CCCL_CacheHintOp : CCCL_Op<"cache_hint", [
@@ -49,7 +49,7 @@ def CCCL_CacheHintOp : CCCL_Op<"cache_hint", [
   }];
   let arguments = (ins CCCL_CacheModifierAttr:$modifier, CCCL_Array:$source);
   let results = (outs CCCL_Array:$result);
-  let assemblyFormat = "$modifier $source attr-dict `:` type($source)";
+  let assemblyFormat = "`` $modifier $source attr-dict `:` type($source)";
   let extraClassDeclaration = [{
     Value getViewSource() { return getSource(); }
   }];

@@ -27,8 +27,8 @@ def CCCL_HistogramOp : CCCL_BinningOp<"histogram", [
     item that is in no bin, such as NaN, is ignored.
 
     `range(%lower, %upper)` divides a range into even bins, as many as `bins`
-    says or the outputs have. `edges` gives the bounds of the bins, which
-    must not decrease.
+    says or the outputs have, and fewer than 2^31. `edges` gives the bounds of
+    the bins, which must not decrease.
 
     The bounds have the item's type, or a wider one of the same kind. Integers
     are signed unless the op says `unsigned`, and are binned exactly. A float

@@ -103,10 +103,11 @@ def DecomposePass : Pass<"cccl-decompose"> {
     |---|---|
     | `adjacent_difference`, `search` | a `transform` |
     | `run_length_encode` | a `reduce` by key |
+    | `unique`, if its keys are large or its operator has side effects | a `select` |
     | `histogram` | a `reduce_by_index` |
     | `reduce_by_index`, if its operator has no atomic form | a `select`, a `sort` and a `reduce` by key |
     | `top_k` | a radix selection, a `partition`, and a `sort` of `k` items |
-    | `sort` or `merge` of large items | one of their positions |
+    | `sort`, `merge` or `top_k` of large items | one of their positions |
 
     Where a kernel would run a load more than once and the load has side
     effects, its items are first copied to scratch memory.

@@ -13,7 +13,8 @@ using namespace mlir::cccl;
 // Histograms
 //===----------------------------------------------------------------------===//
 
-/// Gives the bin of a sample, or a number that is no bin.
+/// Gives the bin of a sample, or a number that is no bin. An even bin fits in an
+/// `i32`.
 using Binner = std::function<Val(Value sample)>;
 
 static Value widen(Emitter &e, HistogramOp op, Value number, Type type) {
@@ -52,17 +53,20 @@ static Binner binFloatsEvenly(Emitter &e, HistogramOp op) {
   Value count = arith::SIToFPOp::create(e, type, numBins.to(e.getI64Type()));
   Value scale =
       arith::DivFOp::create(e, count, arith::SubFOp::create(e, upper, lower));
+  // That of a tiny range would be infinite.
+  scale = arith::MinNumFOp::create(
+      e, scale,
+      arith::ConstantFloatOp::create(
+          e, cast<FloatType>(type),
+          APFloat::getLargest(cast<FloatType>(type).getFloatSemantics())));
+  Val lastBin = (numBins - 1).toI32();
   return [=, &e](Value sample) {
     Value x = widen(e, op, sample, type);
     Val isInRange = isAtMost(e, op, lower, x) && !isAtMost(e, op, upper, x);
-    // The scale of a tiny range is infinite, and the product then may be NaN.
     Value scaled =
         arith::MulFOp::create(e, arith::SubFOp::create(e, x, lower), scale);
-    Value zero = arith::ConstantOp::create(e, e.getZeroAttr(type));
-    Value bounded = arith::MinNumFOp::create(
-        e, arith::MaxNumFOp::create(e, scaled, zero), count);
-    Val bin(e, arith::FPToSIOp::create(e, e.getI64Type(), bounded));
-    return e.select(isInRange, bin.toIndex().min(numBins - 1), e.index(-1));
+    Value bin = arith::FPToUIOp::create(e, e.getI32Type(), scaled);
+    return e.select(isInRange, arith::MinUIOp::create(e, bin, lastBin), e.i32(-1));
   };
 }
 
@@ -114,18 +118,27 @@ static Binner binIntegersEvenly(Emitter &e, HistogramOp op) {
       return multiplyHigh(high) + carries.to(i64);
     };
     Val bin = wide * whole + multiplyByFraction();
-    return e.select(offset.isBelow(width), bin.toIndex(), e.index(-1));
+    return e.select(offset.isBelow(width), bin.toI32(), e.i32(-1));
   };
 }
 
-AlgorithmBuilder cccl::createTally(Emitter &e, Value numBins) {
-  Value zero = e.integer(e.getI64Type(), 0);
+Type cccl::getTallyType(AlgorithmOpInterface op) {
+  Value tally = op.getStoreRegion().getArguments().back();
+  bool isTruncated = llvm::all_of(tally.getUsers(), [](Operation *user) {
+    return isa<arith::IndexCastOp, arith::IndexCastUIOp>(user) &&
+           getElementSize(user->getResultTypes().front()) <= 4;
+  });
+  return IntegerType::get(op->getContext(), isTruncated ? 32 : 64);
+}
+
+AlgorithmBuilder cccl::createTally(Emitter &e, Value numBins, Type type) {
+  Value zero = e.integer(type, 0);
   AlgorithmBuilder builder =
       AlgorithmBuilder::create<ReduceByIndexOp>(e, [&](ReduceByIndexOp op) {
         op.getInitMutable().assign(zero);
         op.getResultLengthMutable().assign(numBins);
       });
-  return builder.combine(Combiner::sum(e, e.getI64Type()));
+  return builder.combine(Combiner::sum(e, type));
 }
 
 void cccl::emitAsReduceByIndex(Emitter &e, HistogramOp op) {
@@ -133,10 +146,11 @@ void cccl::emitAsReduceByIndex(Emitter &e, HistogramOp op) {
                   : isa<FloatType>(op.getRange()[0].getType())
                       ? binFloatsEvenly(e, op)
                       : binIntegersEvenly(e, op);
-  createTally(e, op.getResultLength())
+  Type type = getTallyType(op);
+  createTally(e, op.getResultLength(), type)
       .loadAs(op,
               [&](ValueRange, ValueRange item) -> Values {
-                return {getBin(item.front()), e.integer(e.getI64Type(), 1)};
+                return {getBin(item.front()), e.integer(type, 1)};
               })
       .storeAs(op,
                [&](ValueRange, ValueRange tally) -> Values {

@@ -23,10 +23,16 @@ bool cccl::isRadixSort(SortOp op) {
 }
 
 static bool hasLargeItems(AlgorithmOpInterface op) {
-  int64_t bytes = 0;
-  for (Type type : op.getItemTypes())
-    bytes += getElementSize(type);
-  return bytes > kMaxMovedBytes;
+  return getTotalSize(op.getItemTypes()) > kMaxMovedBytes;
+}
+
+/// The kernel for runs compares at the ends of tiles more than once, and passes
+/// the keys there from lane to lane.
+static bool suitsRunKernel(UniqueOp op) {
+  SmallVector<Type> keys = op.getStoredTypes();
+  keys.truncate(op.getNumKeys());
+  return getTotalSize(keys) <= kMaxMovedBytes &&
+         !hasSideEffects(op.getOperatorRegion());
 }
 
 static bool needsRewrite(AlgorithmOpInterface op, DecomposeFor target) {
@@ -34,6 +40,8 @@ static bool needsRewrite(AlgorithmOpInterface op, DecomposeFor target) {
     return true;
   if (target == DecomposeFor::Loops)
     return false;
+  if (auto unique = dyn_cast<UniqueOp>(*op))
+    return !suitsRunKernel(unique);
   if (auto reduce = dyn_cast<ReduceByIndexOp>(*op))
     return !matchAtomics(reduce);
   return isa<TopKOp>(op) || (isa<MergeOp, SortOp>(op) && hasLargeItems(op));
@@ -42,6 +50,8 @@ static bool needsRewrite(AlgorithmOpInterface op, DecomposeFor target) {
 static bool repeatsLoad(AlgorithmOpInterface op, DecomposeFor target) {
   if (isa<AdjacentDifferenceOp, MergeOp>(op))
     return true;
+  if (isa<UniqueOp>(op))
+    return needsRewrite(op, target);
   auto sort = dyn_cast<SortOp>(*op);
   return target == DecomposeFor::Kernels &&
          (isa<TopKOp>(op) || (sort && isRadixSort(sort) && !hasLargeItems(op)));
@@ -66,10 +76,17 @@ static bool decompose(AlgorithmOpInterface op, DecomposeFor target) {
   TypeSwitch<Operation *>(op)
       .Case<AdjacentDifferenceOp, SearchOp>(
           [&](auto map) { emitAsTransform(e, map); })
+      .Case([&](UniqueOp unique) { emitAsSelect(e, unique); })
       .Case([&](RunLengthEncodeOp encode) { emitAsReduceByKey(e, encode); })
       .Case([&](HistogramOp histogram) { emitAsReduceByIndex(e, histogram); })
       .Case([&](ReduceByIndexOp reduce) { emitAsSortAndReduce(e, reduce); })
-      .Case([&](TopKOp top) { emitAsRadixSelection(e, top); })
+      .Case([&](TopKOp top) {
+        int64_t keyBytes = getTotalSize(OrderedOpInterface(top).getFieldTypes());
+        if (getTotalSize(op.getItemTypes()) > keyBytes + kMaxMovedBytes)
+          emitOnPositions(e, top);
+        else
+          emitAsRadixSelection(e, top);
+      })
       .Case<MergeOp, SortOp>([&](auto large) { emitOnPositions(e, large); });
   op.erase();
   return true;

@@ -29,11 +29,8 @@ void cccl::emitOnPositions(Emitter &e, SortOp op) {
   auto fetch = [&](Val position) { return items.load(position); };
 
   // Small keys go with the positions.
-  int64_t fieldBytes = 0;
-  for (Type type : op.getOrdering() ? ordered.getFieldTypes()
-                                    : SmallVector<Type>())
-    fieldBytes += getElementSize(type);
-  bool movesFields = fieldBytes != 0 && fieldBytes + 8 <= kMaxMovedBytes;
+  bool movesFields = op.getOrdering() &&
+                     getTotalSize(ordered.getFieldTypes()) + 8 <= kMaxMovedBytes;
 
   AlgorithmBuilder builder = AlgorithmBuilder::create<SortOp>(e, [&](SortOp sort) {
     sort.setAlongAttr(op.getAlongAttr());
@@ -59,6 +56,26 @@ void cccl::emitOnPositions(Emitter &e, SortOp op) {
                        ValueRange result) { return fetch(e.val(result.back())); })
       .finish();
   items.release();
+}
+
+void cccl::emitOnPositions(Emitter &e, TopKOp op) {
+  Values shape = emitShape(e, op);
+  AlgorithmBuilder::create<TopKOp>(
+      e,
+      [&](TopKOp top) {
+        top.setOrderingAttr(op.getOrderingAttr());
+        top.getResultLengthMutable().assign(op.getResultLength());
+      })
+      .loadAs(op,
+              [&](ValueRange indices, ValueRange item) {
+                return concat(KeyOrdering(e, op).getFields(item),
+                              linearize(e, indices, shape));
+              })
+      .storeAs(op,
+               [&](ValueRange, ValueRange result) {
+                 return emitLoad(e, op, delinearize(e.val(result.back()), shape));
+               })
+      .finish();
 }
 
 /// The table's positions follow those of the items.

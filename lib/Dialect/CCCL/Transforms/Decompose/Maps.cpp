@@ -44,7 +44,30 @@ void cccl::emitAsTransform(Emitter &e, SearchOp op) {
       .finish();
 }
 
+void cccl::emitAsSelect(Emitter &e, UniqueOp op) {
+  KeyEquality areEqual(e, op);
+  Values shape = emitShape(e, op);
+  AlgorithmBuilder::create<SelectOp>(
+      e,
+      [&](SelectOp select) {
+        select.getOutCountsMutable().assign(op.getOutCounts());
+      })
+      .loadAs(op,
+              [&](ValueRange indices, ValueRange item) {
+                Val position = linearize(e, indices, shape);
+                auto differs = [&] {
+                  Values earlier = emitLoad(e, op, delinearize(position - 1, shape));
+                  return Values{!areEqual(areEqual.getKeys(earlier),
+                                          areEqual.getKeys(item))};
+                };
+                return concat(item, e.when(position > 0, differs, e.boolean(true)));
+              })
+      .storeAs(op)
+      .finish();
+}
+
 void cccl::emitAsReduceByKey(Emitter &e, RunLengthEncodeOp op) {
+  Type type = getTallyType(op);
   AlgorithmBuilder::create<ReduceOp>(
       e,
       [&](ReduceOp reduce) {
@@ -52,8 +75,11 @@ void cccl::emitAsReduceByKey(Emitter &e, RunLengthEncodeOp op) {
         reduce.getOutCountsMutable().assign(op.getOutCounts());
       })
       .loadAs(op, [&](ValueRange,
-                      ValueRange item) { return concat(item, e.index(1)); })
-      .combine(Combiner::sum(e, e.getIndexType()))
-      .storeAs(op)
+                      ValueRange item) { return concat(item, e.integer(type, 1)); })
+      .combine(Combiner::sum(e, type))
+      .storeAs(op,
+               [&](ValueRange, ValueRange run) {
+                 return concat(run.drop_back(), e.val(run.back()).toIndex());
+               })
       .finish();
 }

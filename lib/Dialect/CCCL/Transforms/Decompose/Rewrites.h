@@ -16,18 +16,28 @@ void materializeEffectfulTable(AlgorithmOpInterface op);
 // a table that they run more than once must have no side effects.
 void emitAsTransform(Emitter &e, AdjacentDifferenceOp op);
 void emitAsTransform(Emitter &e, SearchOp op);
+void emitAsSelect(Emitter &e, UniqueOp op);
 void emitAsReduceByKey(Emitter &e, RunLengthEncodeOp op);
 void emitAsReduceByIndex(Emitter &e, HistogramOp op);
 void emitAsSortAndReduce(Emitter &e, ReduceByIndexOp op);
 void emitAsRadixSelection(Emitter &e, TopKOp op);
 void emitOnPositions(Emitter &e, SortOp op);
 void emitOnPositions(Emitter &e, MergeOp op);
+void emitOnPositions(Emitter &e, TopKOp op);
 
 /// The largest item that the kernels of a sort or a merge move.
 constexpr int64_t kMaxMovedBytes = 32;
 
-/// Starts a `reduce_by_index` that adds up `i64`s from zero.
-AlgorithmBuilder createTally(Emitter &e, Value numBins);
+inline int64_t getTotalSize(ArrayRef<Type> elements) {
+  return llvm::sum_of(llvm::map_range(elements, getElementSize), int64_t{0});
+}
+
+/// The integer in which to count the `index` that an op stores last: an `i32` if
+/// the store region drops all higher bits.
+Type getTallyType(AlgorithmOpInterface op);
+
+/// Starts a `reduce_by_index` that adds up integers from zero.
+AlgorithmBuilder createTally(Emitter &e, Value numBins, Type type);
 
 } // namespace mlir::cccl
 

@@ -70,7 +70,7 @@ void RadixSelection::findDigit(Val begin, Val end) {
   ScratchArrays next(e, types, /*shape=*/{});
   KeyBits found = getMask(end, e.index(numBits));
 
-  createTally(e, numBins)
+  createTally(e, numBins, e.getI64Type())
       .loadAs(op,
               [&](ValueRange, ValueRange item) -> Values {
                 KeyBits bits = ordering.getBits(item);
