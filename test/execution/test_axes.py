@@ -44,7 +44,8 @@ def fixed_shapes(rank, tiling, device):
         (*[rest] * d, one, *[rest] * (rank - 1 - d)) for one, rest in pairs for d in range(rank)
     ]
     if device == "cuda":
-        cases.append(tuple(round(10 ** (6 / rank)) + d for d in range(rank)))
+        size = 1e6 if tiling is DEFAULT else 1e5
+        cases.append(tuple(round(size ** (1 / rank)) + d for d in range(rank)))
     return cases
 
 

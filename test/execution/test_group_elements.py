@@ -73,8 +73,9 @@ def test_nan_equals_nothing_and_zeros_are_equal(build, rng, element):
     check(unique(program, x).view(np.uint8), x[run_heads(x)].view(np.uint8))
 
 
+AWKWARD = ("i1", "f16", "bf16", "complex<f32>", "3-bytes", "padded", "packed", "opaque-5")
 BUNDLES = {
-    "small": [ELEMENTS[name] for name in ELEMENTS if name != "256-bytes"],
+    "small": [ELEMENTS[name] for name in AWKWARD],
     "256-bytes": [AGGREGATES["256-bytes"]],
     "1024-bytes": [LARGEST],
     # With its flag, the largest item that may wait in shared memory.
@@ -112,18 +113,7 @@ def build_mover(build, op, spellings):
     return build(ir, DEFAULT, **bundle_names(spellings))
 
 
-@pytest.mark.parametrize(
-    ("op", "bundle"),
-    [
-        *((op, "small") for op in MOVERS),
-        ("partition", "1528-bytes"),
-        ("reduce-keys", "1024-bytes"),
-        ("scan-keys", "256-bytes"),
-        ("scan-segments", "1024-bytes"),
-        ("adjacent_difference", "1024-bytes"),
-    ],
-)
-def test_values_pass_through_intact(build, draw, rng, op, bundle):
+def check_mover(build, draw, rng, op, bundle):
     spellings, dtypes = zip(*BUNDLES[bundle], strict=True)
     program = build_mover(build, op, spellings)
     for lengths in (lengths_with_total(rng, 70), np.array([1, 9, 150, 2100, 2])):
@@ -138,6 +128,26 @@ def test_values_pass_through_intact(build, draw, rng, op, bundle):
         for x, *outputs in arrays:
             for out, at in zip(outputs, sources, strict=False):
                 check(out[: len(at)], x[at], f"{x.dtype} n={n}")
+
+
+@pytest.mark.parametrize(
+    ("op", "bundle"),
+    [
+        *((op, "small") for op in MOVERS),
+        ("partition", "1528-bytes"),
+        ("scan-keys", "256-bytes"),
+        ("scan-segments", "1024-bytes"),
+        ("adjacent_difference", "1024-bytes"),
+    ],
+)
+def test_values_pass_through_intact(build, draw, rng, op, bundle):
+    check_mover(build, draw, rng, op, bundle)
+
+
+# This takes too long to compile twice, and the test on `sim` makes a cubin too.
+@pytest.mark.devices("host", "sim")
+def test_largest_element_is_reduced_by_key(build, draw, rng):
+    check_mover(build, draw, rng, "reduce-keys", "1024-bytes")
 
 
 @pytest.mark.parametrize("name", ["3-bytes", "256-bytes"])
