@@ -62,8 +62,9 @@ Status CompileOptions::set(std::string_view name, std::string_view text) {
       return invalid("checked must be true or false, but is '" + value + "'");
     checked = value == "true";
   } else {
-    return invalid("unknown option '" + Twine(name) +
-                   "'; expected device, backend, function, arch, tuning or checked");
+    return invalid(
+        "unknown option '" + Twine(name) +
+        "'; expected device, backend, function, arch, tuning or checked");
   }
   return {};
 }

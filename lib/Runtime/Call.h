@@ -51,8 +51,8 @@ public:
   virtual Status zero(ByteRange range) = 0;
   virtual Status copyToHost(void *destination, const void *source,
                             size_t bytes) = 0;
-  virtual Status launch(const char *kernel, unsigned blocks, unsigned threads, unsigned sharedBytes,
-                        void **parameters) = 0;
+  virtual Status launch(const char *kernel, unsigned blocks, unsigned threads,
+                        unsigned sharedBytes, void **parameters) = 0;
 
 protected:
   explicit Call(const Signature &signature) : signature(signature) {}

@@ -95,8 +95,8 @@ void ccclRtCopyToHost(void *destination, const void *source, int64_t bytes) {
   });
 }
 
-void ccclRtLaunch(const char *kernel, int64_t blocks, int64_t threads, uint32_t sharedBytes,
-                  void **parameters) {
+void ccclRtLaunch(const char *kernel, int64_t blocks, int64_t threads,
+                  uint32_t sharedBytes, void **parameters) {
   constexpr int64_t kMaxBlocks = std::numeric_limits<int32_t>::max();
   constexpr int64_t kMaxThreads = 1024;
   if (blocks == 0)

@@ -47,8 +47,8 @@ Status HostCall::copyToHost(void *destination, const void *source,
   return copy(destination, source, bytes);
 }
 
-Status HostCall::launch(const char *kernel, unsigned blocks, unsigned threads, unsigned sharedBytes,
-                        void **parameters) {
+Status HostCall::launch(const char *kernel, unsigned blocks, unsigned threads,
+                        unsigned sharedBytes, void **parameters) {
   return makeError(CcclErrorExecution, "cannot launch kernel '", kernel,
                    "' on the device 'host'");
 }

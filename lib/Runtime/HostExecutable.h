@@ -32,8 +32,8 @@ public:
   Status zero(ByteRange range) override;
   Status copyToHost(void *destination, const void *source,
                     size_t bytes) override;
-  Status launch(const char *kernel, unsigned blocks, unsigned threads, unsigned sharedBytes,
-                void **parameters) override;
+  Status launch(const char *kernel, unsigned blocks, unsigned threads,
+                unsigned sharedBytes, void **parameters) override;
 
 protected:
   Status finish(bool succeeded) override;

@@ -10,7 +10,8 @@ using namespace mlir::cccl::runtime;
 using namespace mlir::cccl::runtime::test;
 
 static void launch(const char *kernel, void *first, void *second) {
-  ccclRtLaunch(kernel, 1, 32, /*sharedBytes=*/0, std::array<void *, 2>{&first, &second}.data());
+  ccclRtLaunch(kernel, 1, 32, /*sharedBytes=*/0,
+               std::array<void *, 2>{&first, &second}.data());
 }
 
 /// Returns one element, which a kernel sets to 7.
@@ -216,6 +217,14 @@ TEST_F(Cuda, StagingKeepsLayoutAndCopiesBackOnlyWrittenElements) {
             (Ints{0, 1, 2, -3, 4, 5, -6, 7, 8, -9, 10, 11, 12, 13, 14, 15}));
   EXPECT_EQ(other, (Ints{50, 51}));
   EXPECT_EQ(countCalls("cuMemcpyHtoDAsync"), 2);
+}
+
+TEST_F(Cuda, MoreSharedMemoryThanTheDeviceHas) {
+  EXPECT_CONTAINS(errorOf(call(*program, {"f", {}}, {},
+                               [](void **) {
+                                 ccclRtLaunch("copy", 1, 32, 1 << 20, nullptr);
+                               })),
+                  "cannot launch kernel 'copy': cuFuncSetAttribute failed");
 }
 
 TEST_F(Cuda, FailedCallLeavesHostArraysAlone) {

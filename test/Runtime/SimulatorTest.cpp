@@ -86,8 +86,9 @@ TEST_F(Simulator, BadLaunches) {
   EXPECT_CONTAINS(run(1, 48, [] {}), "one thread or of whole warps, got 48");
   EXPECT_CONTAINS(run(1, 2048, [] {}), "got 1 of 2048");
   EXPECT_CONTAINS(run(int64_t{1} << 31, 32, [] {}), "got 2147483648 of 32");
-  EXPECT_CONTAINS(runHost([] { ccclRtLaunch("other", 1, 1, /*sharedBytes=*/0, nullptr); }),
-                  "no such kernel");
+  EXPECT_CONTAINS(
+      runHost([] { ccclRtLaunch("other", 1, 1, /*sharedBytes=*/0, nullptr); }),
+      "no such kernel");
 }
 
 TEST_F(Simulator, ShufflesAndBallots) {
@@ -105,6 +106,8 @@ TEST_F(Simulator, ShufflesAndBallots) {
                   EXPECT_EQ(ccclSimShuffle(lane, -1, 3, kHere), lane);
                   EXPECT_EQ(ccclSimBallot(lane & 2, 4, kHere),
                             static_cast<int32_t>(0xcccccccc));
+                  EXPECT_EQ(ccclSimMatch(lane % 4, 5, kHere),
+                            static_cast<int32_t>(0x11111111U << lane % 4));
                 }),
             "");
   for (int i = 0; i < 3 * 64; ++i)

@@ -51,14 +51,6 @@ def test_more_blocks_than_run_at_once(build, draw, tiling, n):
     check(build(SCAN_AND_REDUCE, tiling, **AFFINE.names)(x), (expected, expected[-1]))
 
 
-@pytest.fixture
-def cupy(device):
-    import cupy
-
-    yield cupy
-    cupy.get_default_memory_pool().free_all_blocks()
-
-
 @pytest.mark.huge
 @pytest.mark.devices("cuda")
 def test_scan_beyond_32_bits(build, cupy):

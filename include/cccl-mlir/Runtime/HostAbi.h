@@ -36,8 +36,8 @@ void ccclRtZero(void *pointer, int64_t bytes);
 void ccclRtCopyToHost(void *destination, const void *source, int64_t bytes);
 
 /// Launches a 1-d grid, as cuLaunchKernel does. An empty grid does nothing.
-void ccclRtLaunch(const char *kernel, int64_t blocks, int64_t threads, uint32_t sharedBytes,
-                  void **parameters);
+void ccclRtLaunch(const char *kernel, int64_t blocks, int64_t threads,
+                  uint32_t sharedBytes, void **parameters);
 
 /// Ends the call. Each "{}" in `message` stands for the next of `values`.
 /// `location` is "file:line:column", or empty.

@@ -2,6 +2,8 @@
 
 #include "BlockMerger.h"
 
+#include "mlir/Dialect/Math/IR/Math.h"
+
 using namespace mlir;
 using namespace mlir::cccl;
 
@@ -15,12 +17,22 @@ Val SortedPair::findSplit(Kernel &k, const KeyOrdering &ordering,
                   });
 }
 
+/// Whether `op` ends, and does nothing else, whatever bits it is given. A pure
+/// op need not: it may divide by zero, or loop for as long as they say.
+static bool isHarmless(Operation &op) {
+  if (isa<arith::CeilDivSIOp, arith::CeilDivUIOp, arith::DivSIOp,
+          arith::DivUIOp, arith::FloorDivSIOp, arith::RemSIOp, arith::RemUIOp>(
+          op))
+    return false;
+  return isa<GetFieldOp, ToWordsOp, YieldOp>(op) ||
+         isa<arith::ArithDialect, math::MathDialect>(op.getDialect());
+}
+
 // A thread that has run out of items reads on past the end of the tile.
 BlockMerger::BlockMerger(Kernel &k, AlgorithmOpInterface op,
                          int64_t itemsPerThread)
     : k(k), ordering(k, cast<OrderedOpInterface>(*op)),
-      needsGuard(!llvm::all_of(op.getOperatorRegion().getOps(),
-                               [](Operation &nested) { return isPure(&nested); })),
+      needsGuard(!llvm::all_of(op.getOperatorRegion().getOps(), isHarmless)),
       itemsPerThread(itemsPerThread),
       tile(k, op.getItemTypes(),
            (k.getTuning().tile.threads + 1) * itemsPerThread + 1) {}
@@ -49,7 +61,8 @@ Val BlockMerger::isLessIf(Val bothExist, ValueRange a, ValueRange b) const {
       k.boolean(false))[0]);
 }
 
-/// An odd-even transposition sort, which swaps only neighbours and so is stable.
+/// An odd-even transposition sort, which swaps only neighbours and so is
+/// stable.
 void BlockMerger::sortInThread(Items &items, Val count) const {
   for (int64_t round : rows()) {
     for (int64_t i = round % 2; i + 1 < itemsPerThread; i += 2) {
@@ -116,7 +129,8 @@ void BlockMerger::merge(const SortedPair &pair, Val begin, Val count,
   // The splits are in order only if the sequences and the comparator are.
   Val secondBegin = begin - firstSplit;
   Val fewest = (secondBegin + count.toIndex() - pair.secondLength).max(0);
-  Val numFirst = (lastSplit - firstSplit).clamp(fewest, count.toIndex()).toI32();
+  Val numFirst =
+      (lastSplit - firstSplit).clamp(fewest, count.toIndex()).toI32();
 
   Val secondShift = secondBegin - numFirst.toIndex();
   place(llvm::map_to_vector(rows(), [&](int64_t row) {

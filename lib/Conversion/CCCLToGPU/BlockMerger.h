@@ -4,7 +4,6 @@
 // merge path, and then merges that share by itself. Whatever a comparator says,
 // it sees only real items, and each place gets one.
 //
-//
 //===----------------------------------------------------------------------===//
 
 #ifndef CCCL_MLIR_LIB_CONVERSION_CCCLTOGPU_BLOCKMERGER_H

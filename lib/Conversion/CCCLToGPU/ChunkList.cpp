@@ -24,9 +24,8 @@ Val ChunkList::append(Val isLong, Val segment, Val numChunks) const {
                 (first + numChunks).min(capacity)};
   k.forEachBit(k.ballot(isLong), [&](Val lane) {
     Values other = k.broadcast(own, lane);
-    k.loop(k.lane() + other[1], k.val(other[2]), kWarpSize, [&](Val slot) {
-      entries.store(slot, {other[0], slot - other[1]});
-    });
+    k.loop(k.lane() + other[1], k.val(other[2]), kWarpSize,
+           [&](Val slot) { entries.store(slot, {other[0], slot - other[1]}); });
   });
   return fits;
 }

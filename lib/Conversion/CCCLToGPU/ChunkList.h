@@ -4,7 +4,6 @@
 // ones and lists their chunks here, and later kernels spread those evenly over
 // the device.
 //
-//
 //===----------------------------------------------------------------------===//
 
 #ifndef CCCL_MLIR_LIB_CONVERSION_CCCLTOGPU_CHUNKLIST_H

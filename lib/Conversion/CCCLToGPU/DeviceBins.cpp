@@ -2,10 +2,9 @@
 //
 // Atomics on one address run one after another, so three things stand between
 // an item and the device's bins. A thread combines its consecutive items of one
-// bin. If the bins fit in shared memory, a block keeps its own there, in as many
-// copies as fit. If not, shared memory caches the first bins to ask for a slot,
-// which the crowded ones are likely to be.
-//
+// bin. If the bins fit in shared memory, a block keeps its own there, in as
+// many copies as fit. If not, shared memory caches the first bins to ask for a
+// slot, which the crowded ones are likely to be.
 //
 //===----------------------------------------------------------------------===//
 
@@ -22,8 +21,6 @@ using namespace mlir::cccl;
 using Kind = arith::AtomicRMWKind;
 
 constexpr int64_t kSharedBytes = int64_t{64} << 10;
-/// Keeps a block's count of ones within 32 bits.
-constexpr int64_t kMaxItemsPerBlock = int64_t{1} << 31;
 
 namespace {
 
@@ -92,9 +89,11 @@ BinEmitter::BinEmitter(Kernel &k, ReduceByIndexOp op)
   int64_t slotBytes = 4;
   for (const Column &column : columns)
     slotBytes += getElementSize(column.localType);
+  int64_t sharedBytes =
+      std::min(kSharedBytes, k.getTuning().maxSharedBytes / 2);
   // Small tiles get few slots, so that small inputs reach both kernels.
   numSlots = static_cast<int64_t>(std::bit_floor<uint64_t>(
-      std::min(kSharedBytes / slotBytes, 2 * shape.getItems())));
+      std::min(sharedBytes / slotBytes, 2 * shape.getItems())));
 }
 
 Value BinEmitter::getIdentity(Kind kind, Type type) const {
@@ -170,8 +169,8 @@ void BinEmitter::forEachRun(Type binType, bool combinesRuns,
   auto addTile = [&](const WarpTile &tile, ValueRange state) {
     Values run = state;
     for (auto [slot, item] : llvm::enumerate(access.load(tile))) {
-      Type type = getElementSize(item[0].getType()) <= 4 ? binType
-                                                         : k.getIndexType();
+      Type type =
+          getElementSize(item[0].getType()) <= 4 ? binType : k.getIndexType();
       Val named = k.val(item[0]).signExtendTo(type);
       Val counts = tile.has(static_cast<int64_t>(slot)) &&
                    named.isBelow(numBins.to(type));
@@ -183,20 +182,21 @@ void BinEmitter::forEachRun(Type binType, bool combinesRuns,
       Val bin = k.select(counts, named.to(binType), noBin);
       Val continues = bin.equals(run[0]);
       flush(!continues, run);
-      run = concat(bin,
-                   k.selectEach(continues,
-                                combineAll(ValueRange(run).drop_front(), addends),
-                                addends));
+      run = concat(
+          bin, k.selectEach(continues,
+                            combineAll(ValueRange(run).drop_front(), addends),
+                            addends));
     }
     return run;
   };
 
   int64_t share = shape.getItemsPerWarp();
   Val numItems = access.getNumItems(), numFull = numItems / share;
-  Values run = k.loop(k.warpInGrid(), numFull, k.numWarpsInGrid(),
-                      concat(noBin, getIdentities()), [&](Val i, ValueRange state) {
-                        return addTile(WarpTile::full(k, shape, i * share), state);
-                      });
+  Values run =
+      k.loop(k.warpInGrid(), numFull, k.numWarpsInGrid(),
+             concat(noBin, getIdentities()), [&](Val i, ValueRange state) {
+               return addTile(WarpTile::full(k, shape, i * share), state);
+             });
   Val isLast = k.warpInGrid().equals(k.numWarpsInGrid() - 1);
   run = WarpTile::forEachPartial(k, shape.getOneRow(), numFull * share,
                                  k.select(isLast, numItems, k.index(0)), run,
@@ -215,9 +215,10 @@ void BinEmitter::accumulateInCopies() const {
   clearShared(bins << logCopies);
   Val ownCopy = k.lane().toI32() & lastCopy;
   // The hardware adds up the lanes that increment one word of shared memory.
-  forEachRun(k.getI32Type(), /*combinesRuns=*/!onlyCounts, [&](Val bin, ValueRange total) {
-    addToShared((bin << logCopies) + ownCopy, total);
-  });
+  forEachRun(k.getI32Type(), /*combinesRuns=*/!onlyCounts,
+             [&](Val bin, ValueRange total) {
+               addToShared((bin << logCopies) + ownCopy, total);
+             });
 
   k.loop(k.thread().toI32(), bins, shape.threads, [&](Val bin) {
     addToGlobal(bin, k.loop(k.i32(0), lastCopy + 1, 1, getIdentities(),
@@ -234,13 +235,15 @@ void BinEmitter::accumulateThroughCache() const {
   clearShared(k.i32(numSlots), tags);
   // Bins that are a power of two apart must not all want one slot.
   auto getSlot = [&](Val low, Val tag) { return (low ^ tag * 37) % numSlots; };
-  forEachRun(k.getIndexType(), /*combinesRuns=*/true, [&](Val bin, ValueRange total) {
-    Val tag = (bin / numSlots + 1).toI32(), slot = getSlot(bin.toI32(), tag);
-    Val owner = claimShared(k, tags, slot, tag);
-    Val isCached = owner.equals(0) || owner.equals(tag);
-    k.when(isCached, [&] { addToShared(slot, total); });
-    k.when(!isCached, [&] { addToGlobal(bin, total); });
-  });
+  forEachRun(k.getIndexType(), /*combinesRuns=*/true,
+             [&](Val bin, ValueRange total) {
+               Val tag = (bin / numSlots + 1).toI32(),
+                   slot = getSlot(bin.toI32(), tag);
+               Val owner = claimShared(k, tags, slot, tag);
+               Val isCached = owner.equals(0) || owner.equals(tag);
+               k.when(isCached, [&] { addToShared(slot, total); });
+               k.when(!isCached, [&] { addToGlobal(bin, total); });
+             });
 
   k.loop(k.thread().toI32(), k.i32(numSlots), shape.threads, [&](Val slot) {
     Val tag = k.load(tags, slot);
@@ -278,7 +281,8 @@ void BinEmitter::emit() {
     k.launch(phase, numBlocks, [&] {
       access.enterKernel();
       for (Column &column : columns)
-        column.shared = k.allocateShared(column.localType, numSlots + kWarpSize);
+        column.shared =
+            k.allocateShared(column.localType, numSlots + kWarpSize);
       (this->*body)();
     });
   };

@@ -5,7 +5,6 @@
 // into chunks. All of this depends on the shape alone, and not on the strides,
 // so a float result does not either.
 //
-//
 //===----------------------------------------------------------------------===//
 
 #include "DeviceAlgorithms.h"
@@ -75,9 +74,9 @@ Val LineEmitter::getChunkLength() const {
   Val numWarps = lines.size().ceilDiv(layout.linesPerWarp).max(1);
   // Chunks cost a scan a second read, so it makes do with fewer warps.
   Val hasEnough = numWarps * (isa<ScanOp>(op) ? 4 : 1) >= enoughWarps;
-  Val wanted = k.select(hasEnough, k.index(1),
-                        (k.index(2 * enoughWarps) / numWarps)
-                            .min(enoughWarps / 2 + 1));
+  Val wanted =
+      k.select(hasEnough, k.index(1),
+               (k.index(2 * enoughWarps) / numWarps).min(enoughWarps / 2 + 1));
   Val step = layout.size * (tuning.tile.rows * kMinStepsPerChunk);
   return lines.getLineLength().ceilDiv(wanted * step).max(1) * step;
 }
@@ -97,8 +96,7 @@ void LineEmitter::launchTeams(StringRef phase, const TeamLayout &teams,
   });
 }
 
-void LineEmitter::launchChunks(
-    StringRef phase, ChunkFn body) {
+void LineEmitter::launchChunks(StringRef phase, ChunkFn body) {
   launchTeams(phase, layout, numChunks,
               [&](const Team &team, const Group &line, Val isReal, Val chunk) {
                 Val offset = chunk * chunkLength;

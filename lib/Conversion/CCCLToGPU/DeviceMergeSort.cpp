@@ -2,9 +2,8 @@
 //
 // Sorts by a comparator, and any sort of segments or lines. Short groups share
 // blocks. A long one is cut into tiles, which a first pass sorts. Each later
-// pass merges pairs of sorted runs, a block for each tile of the result. A group
-// takes part in only as many passes as its own length needs.
-//
+// pass merges pairs of sorted runs, a block for each tile of the result. A
+// group takes part in only as many passes as its own length needs.
 //
 //===----------------------------------------------------------------------===//
 
@@ -87,10 +86,10 @@ MergeSortEmitter::MergeSortEmitter(Kernel &k, SortOp op)
       tilesPerLine(bounds.getLineLength().ceilDiv(shape.getItems())),
       numSlots(k.select(
           hasLongGroups,
-          op.hasTable()
-              ? tilesPerLine + bounds.size().min(bounds.getNumItems() /
-                                                 getLongestPacked(k.getTuning()))
-              : tilesPerLine * bounds.size(),
+          op.hasTable() ? tilesPerLine +
+                              bounds.size().min(bounds.getNumItems() /
+                                                getLongestPacked(k.getTuning()))
+                        : tilesPerLine * bounds.size(),
           k.index(0))),
       numPasses(getNumPasses(bounds.getLineLength())),
       buffers(k, op, numPasses, mayUseOutputs(k, op)),
@@ -182,7 +181,8 @@ std::pair<SortedPair, Val> MergeSortEmitter::getRuns(const Tile &tile,
   Val remaining = tile.group.length - offset;
   Val first = tile.group.begin + offset, second = first + runLength;
   GlobalArray source = buffers.get(tile.numLaterPasses + 1);
-  return {{remaining.min(runLength), (remaining - runLength).clamp(0, runLength),
+  return {{remaining.min(runLength),
+           (remaining - runLength).clamp(0, runLength),
            [=, this](Val isFirst, Val i) {
              return source.load(k.select(isFirst, first, second) + i);
            }},

@@ -112,11 +112,12 @@ void PartitionStager::drain(const Share &share) const {
                            share.begin);
   Values counts = withRest(share.summary, share.count);
   for (int64_t part : llvm::seq(numFlags + keepsRest)) {
-    k.loop(k.lane().toI32(), k.val(counts[part]).toI32(), kWarpSize, [&](Val i) {
-      emitStore(k, op, i.toIndex() + before[part],
-                concat(Values(keepsRest, k.index(part)),
-                       share.stage.load(getPlace(part, i))));
-    });
+    k.loop(k.lane().toI32(), k.val(counts[part]).toI32(), kWarpSize,
+           [&](Val i) {
+             emitStore(k, op, i.toIndex() + before[part],
+                       concat(Values(keepsRest, k.index(part)),
+                              share.stage.load(getPlace(part, i))));
+           });
   }
 }
 

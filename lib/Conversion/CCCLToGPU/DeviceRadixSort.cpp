@@ -5,7 +5,6 @@
 // the items once: a block orders its tile by the digit in shared memory, looks
 // back at earlier tiles to learn where each digit's items go, and stores them.
 //
-//
 //===----------------------------------------------------------------------===//
 
 #include "DeviceAlgorithms.h"
@@ -64,7 +63,8 @@ private:
   Val lookBack(Val pass) const;
   Val findFirstDestination(Val pass, Val count) const;
 
-  void storeTile(Val pass, const DigitField &field, const SharedArray &sorted, Value shifts, Val lastCopy, Val numCopies) const;
+  void storeTile(Val pass, const DigitField &field, const SharedArray &sorted,
+                 Value shifts, Val lastCopy, Val numCopies) const;
   void sortTile(Val pass, const DigitField &field);
 
   Kernel &k;
@@ -104,7 +104,8 @@ RadixEmitter::RadixEmitter(Kernel &k, SortOp op)
       buffers(k, op, numPasses, /*mayUseOutputs=*/k.boolean(true)),
       totals(k.allocateZeros(k.getI64Type(),
                              (numTiles + (maxPasses + 1)) * numDigits)),
-      statuses(Footprint(k, totals).address + (maxPasses + 1) * numDigits * 8) {}
+      statuses(Footprint(k, totals).address + (maxPasses + 1) * numDigits * 8) {
+}
 
 DigitField RadixEmitter::getField(Val pass) const {
   Val shift = beginBit + pass * digitBits;
@@ -113,7 +114,6 @@ DigitField RadixEmitter::getField(Val pass) const {
 }
 
 void RadixEmitter::countDigits() {
-  constexpr int64_t kMaxItemsPerBlock = int64_t{1} << 31;
   Val numBlocks = numTiles.min(k.getTuning().maxBlocks)
                       .max(access.getCapacity().ceilDiv(kMaxItemsPerBlock));
   k.launch("count", numBlocks, [&] {
@@ -141,9 +141,8 @@ void RadixEmitter::countDigits() {
     TileShape rows{shape.threads, std::min<int64_t>(shape.rows, 8), /*run=*/1};
     int64_t share = rows.getItemsPerWarp();
     Val numFull = access.getNumItems() / share;
-    k.loop(k.warpInGrid(), numFull, k.numWarpsInGrid(), [&](Val i) {
-      countTile(WarpTile::full(k, rows, i * share), {});
-    });
+    k.loop(k.warpInGrid(), numFull, k.numWarpsInGrid(),
+           [&](Val i) { countTile(WarpTile::full(k, rows, i * share), {}); });
     k.when(k.warpInGrid().equals(0), [&] {
       WarpTile::forEachPartial(k, rows.getOneRow(), numFull * share,
                                access.getNumItems(), {}, countTile);
@@ -166,8 +165,9 @@ Items RadixEmitter::loadTile(Val pass, Val begin, Val count) const {
   auto loadRows = [&](bool isFull, function_ref<Values(Val)> load) {
     Values values;
     for (int64_t row : llvm::seq(shape.rows))
-      values.append(load(isFull ? begin + getPlace(0).toIndex() + row * kWarpSize
-                                : begin + getPlace(row).min(count - 1).toIndex()));
+      values.append(load(isFull
+                             ? begin + getPlace(0).toIndex() + row * kWarpSize
+                             : begin + getPlace(row).min(count - 1).toIndex()));
     return values;
   };
   auto loadInputs = [&] {
@@ -196,7 +196,8 @@ Val RadixEmitter::takePlace(Value cursors, Val digit) const {
   Val leader = k.getBitWidth(peers) - 1;
   Val numThrough = k.countOnes(peers & ((k.i32(2) << lane) - 1));
   auto advance = [&] {
-    return Values{k.add(cursors, k.warp().toI32() * numDigits + digit, numThrough)};
+    return Values{
+        k.add(cursors, k.warp().toI32() * numDigits + digit, numThrough)};
   };
   Values first = k.when(lane.equals(leader), advance, numThrough);
   return numThrough + k.broadcast(first, leader)[0] - 1;
@@ -220,7 +221,8 @@ void RadixEmitter::publish(Val pass, Val count, bool includesEarlier) const {
 /// does.
 Val RadixEmitter::lookBack(Val pass) const {
   auto step = [&](ValueRange state) -> Values {
-    Val isDone = k.boolean(false), tile = k.val(state[1]), sum = k.val(state[2]);
+    Val isDone = k.boolean(false), tile = k.val(state[1]),
+        sum = k.val(state[2]);
     SmallVector<Val> window;
     for (int64_t distance : llvm::seq(kLookBackWindow))
       window.push_back(getStatus((tile - distance).max(0))
@@ -252,8 +254,8 @@ Val RadixEmitter::findFirstDestination(Val pass, Val count) const {
     return k.when(
         ownsDigit(), [&] { return Values{lookBack(pass)}; }, k.index(0));
   };
-  Val first =
-      k.val(k.choose(k.block().equals(0), sumSmallerDigits, sumEarlierTiles)[0]);
+  Val first = k.val(
+      k.choose(k.block().equals(0), sumSmallerDigits, sumEarlierTiles)[0]);
   k.when(ownsDigit(), [&] {
     publish(pass, first + count.toIndex(), /*includesEarlier=*/true);
   });
@@ -264,13 +266,16 @@ Val RadixEmitter::findFirstDestination(Val pass, Val count) const {
 // A pass
 //===----------------------------------------------------------------------===//
 
-void RadixEmitter::storeTile(Val pass, const DigitField &field, const SharedArray &sorted, Value shifts, Val lastCopy, Val numCopies) const {
+void RadixEmitter::storeTile(Val pass, const DigitField &field,
+                             const SharedArray &sorted, Value shifts,
+                             Val lastCopy, Val numCopies) const {
   auto storeRows = [&](function_ref<void(Val, ValueRange)> store) {
     for (int64_t row : llvm::seq(shape.rows)) {
       Val place = k.thread() + row * shape.threads;
       Values item = sorted.load(place);
       Val position = k.load(shifts, getDigit(item, field)) + place;
-      k.when(!(lastCopy - place.toI32()).isBelow(numCopies), [&] { store(position, item); });
+      k.when(!(lastCopy - place.toI32()).isBelow(numCopies),
+             [&] { store(position, item); });
     }
     return Values();
   };
@@ -291,7 +296,8 @@ void RadixEmitter::sortTile(Val pass, const DigitField &field) {
   Val begin = k.block() * shape.getItems();
   Val count = (access.getNumItems() - begin).min(shape.getItems()).toI32();
   // For each warp and digit: first a count, and then the next place to fill.
-  Value cursors = k.allocateShared(k.getI32Type(), shape.getWarps() * numDigits);
+  Value cursors =
+      k.allocateShared(k.getI32Type(), shape.getWarps() * numDigits);
   // For each digit, from a place in the tile to a position in the whole.
   Value shifts = k.allocateShared(k.getIndexType(), numDigits);
   SharedArray sorted(k, op.getStoredTypes(), shape.getItems());
@@ -308,16 +314,19 @@ void RadixEmitter::sortTile(Val pass, const DigitField &field) {
   k.barrier();
 
   auto forEachWarp = [&](Val sum, bool writesSums) {
-    return k.val(k.when(ownsDigit(), [&] {
-      for (int64_t warp : llvm::seq(shape.getWarps())) {
-        Val cursor = k.thread() + warp * numDigits;
-        Val inWarp = k.load(cursors, cursor);
-        if (writesSums)
-          k.store(cursors, cursor, sum);
-        sum = sum + inWarp;
-      }
-      return Values{sum};
-    }, k.i32(0))[0]);
+    return k.val(k.when(
+        ownsDigit(),
+        [&] {
+          for (int64_t warp : llvm::seq(shape.getWarps())) {
+            Val cursor = k.thread() + warp * numDigits;
+            Val inWarp = k.load(cursors, cursor);
+            if (writesSums)
+              k.store(cursors, cursor, sum);
+            sum = sum + inWarp;
+          }
+          return Values{sum};
+        },
+        k.i32(0))[0]);
   };
   Val inTile = forEachWarp(k.i32(0), /*writesSums=*/false);
   k.when(ownsDigit() && k.block() > 0,

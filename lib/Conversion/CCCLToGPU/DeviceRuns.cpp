@@ -3,7 +3,6 @@
 // A warp takes its first item to start a run. Whether that run really continues
 // an earlier one is settled when the summaries meet.
 //
-//
 //===----------------------------------------------------------------------===//
 
 #include "DeviceAlgorithms.h"
@@ -266,7 +265,8 @@ public:
 private:
   Values getAddend(ValueRange item) const override {
     Values carried = areEqual.getKeys(item);
-    llvm::erase_if(carried, [](Value key) { return !isCarried(key.getType()); });
+    llvm::erase_if(carried,
+                   [](Value key) { return !isCarried(key.getType()); });
     return concat(carried, item.take_back(combine.getTypes().size()));
   }
 
@@ -337,8 +337,8 @@ public:
       Values local = share.stage.load(i);
       Val isInFirstRun = k.val(local.pop_back_val());
       Val exists = k.val(local.pop_back_val());
-      Partial earlier = accumulate(
-          init, {continues && isInFirstRun, unflatten(share.prefix.value).open});
+      Partial earlier = accumulate(init, {continues && isInFirstRun,
+                                          unflatten(share.prefix.value).open});
       Partial result = accumulate(
           earlier, {scan.getExclusive() ? exists : k.boolean(true), local});
       k.when(result.exists, [&] {

@@ -41,7 +41,8 @@ struct LocalScan {
 class ScanEmitter {
 public:
   ScanEmitter(Kernel &k, ScanOp op)
-      : k(k), op(op), shape(k.getTuning().tile), combine(k, op.getOperatorRegion()),
+      : k(k), op(op), shape(k.getTuning().tile),
+        combine(k, op.getOperatorRegion()),
         access(k, op, TileAccess::FullTiles::HaveAnyLayout, op.getReverse()),
         numTiles(access.getCapacity().ceilDiv(shape.getItems())),
         tree(k, combine, numTiles) {}

@@ -4,7 +4,6 @@
 // length. A segment that is too long for that goes on a list of chunks. How a
 // segment is cut depends on the offsets alone, so a float result does too.
 //
-//
 //===----------------------------------------------------------------------===//
 
 #include "ChunkList.h"
@@ -110,9 +109,10 @@ void SegmentEmitter::foldInTeams(int64_t teamSize, const Group &segment,
     ranks = (ranks | ranks >> width) & ((1 << width) - 1);
   k.forEachBit(ranks, [&](Val rank) {
     Val lane = team.number * teamSize + rank;
-    Group taken = teamSize == 1 ? segment
-                                : Group::unflatten(
-                                      k, k.broadcast(segment.flatten(), lane));
+    Group taken =
+        teamSize == 1
+            ? segment
+            : Group::unflatten(k, k.broadcast(segment.flatten(), lane));
     folder.foldWhole(team, taken, (chosen >> lane & 1).equals(1));
   });
 }
@@ -151,15 +151,15 @@ void SegmentEmitter::foldShortSegments() {
 void SegmentEmitter::launchChunks(StringRef phase, ChunkFn body) {
   k.launch(phase, getNumBlocks(list.getCapacity()), [&] {
     const Groups &segments = folder.enterKernel();
-    k.loop(k.warpInGrid(), list.size(), k.numWarpsInGrid(),
-           [&](Val slot) {
-  list.visit(slot, [&](Val number, Val chunk) {
-    Group segment = segments.get(number);
-    Val length = getChunkLength(segment), offset = chunk * length;
-    (folder.*body)(Team::ofSize(k, kWarpSize),
-                   {segment, offset, (segment.length - offset).min(length), slot});
-  });
-});
+    k.loop(k.warpInGrid(), list.size(), k.numWarpsInGrid(), [&](Val slot) {
+      list.visit(slot, [&](Val number, Val chunk) {
+        Group segment = segments.get(number);
+        Val length = getChunkLength(segment), offset = chunk * length;
+        (folder.*
+         body)(Team::ofSize(k, kWarpSize),
+               {segment, offset, (segment.length - offset).min(length), slot});
+      });
+    });
   });
 }
 

@@ -74,9 +74,9 @@ Values GroupFolder::forEachRow(const Team &team, Val length, LoadFn load,
 
     Values next = current.drop_front();
     for (int64_t row : llvm::seq(numRows))
-      next = body(places[row], count - team.size * row,
-                  ValueRange(items).slice(row * zeros.size(), zeros.size()),
-                  next);
+      next =
+          body(places[row], count - team.size * row,
+               ValueRange(items).slice(row * zeros.size(), zeros.size()), next);
     return concat(begin + step, next);
   };
   Values last = k.loopWhile(concat(k.index(0), state), hasMore, advance);
@@ -98,12 +98,13 @@ static Values forEachDistance(Kernel &k, const Team &team, ValueRange item,
 
 Partial GroupFolder::reduceRow(const Team &team, ValueRange item,
                                Val numLanes) const {
-  Values total = forEachDistance(k, team, item, [&](Val distance, ValueRange own) {
-    Values later = k.shuffleDown(own, distance * team.stride);
-    return k.when(
-        team.rank + distance < numLanes.min(team.size),
-        [&] { return combine(own, later); }, own);
-  });
+  Values total =
+      forEachDistance(k, team, item, [&](Val distance, ValueRange own) {
+        Values later = k.shuffleDown(own, distance * team.stride);
+        return k.when(
+            team.rank + distance < numLanes.min(team.size),
+            [&] { return combine(own, later); }, own);
+      });
   return {team.rank.equals(0) && numLanes > 0, total};
 }
 
@@ -139,7 +140,8 @@ void GroupFolder::scan(const Team &team, Val length, const Partial &carry,
         });
     Values through = combine(earlier, {has, inRow}).value;
     Partial before{earlier.exists || team.rank > 0,
-                   k.selectEach(team.rank > 0, k.shuffleUp(through, team.stride),
+                   k.selectEach(team.rank > 0,
+                                k.shuffleUp(through, team.stride),
                                 earlier.value)};
     k.when(has, [&] { store(place, before, through); });
     // No item follows a row that is not full.
@@ -161,16 +163,19 @@ Values GroupFolder::getIndices(const Chunk &chunk, Val place) const {
 
 Items GroupFolder::loadItems(const Chunk &chunk, ArrayRef<Val> places,
                              ArrayRef<Val> has) const {
-  return loadAll(k, op, llvm::map_to_vector(places, [&](Val place) {
-                   return getIndices(chunk, place);
-                 }), has);
+  return loadAll(
+      k, op,
+      llvm::map_to_vector(places,
+                          [&](Val place) { return getIndices(chunk, place); }),
+      has);
 }
 
 void GroupFolder::scanItems(const Team &team, const Chunk &chunk,
                             const Partial &carry, LoadFn load) const {
   scan(team, chunk.length, combine(combine.fromInit(init), carry), load,
        [&](Val place, const Partial &before, ValueRange through) {
-         Partial result = scanOp.getExclusive() ? before : combine.some(through);
+         Partial result =
+             scanOp.getExclusive() ? before : combine.some(through);
          k.when(result.exists, [&] {
            emitStore(k, op, getIndices(chunk, place), result.value);
          });
@@ -209,7 +214,8 @@ void GroupFolder::totalChunk(const Team &team, const Chunk &chunk) const {
         Items items = loadItems(chunk, places, has);
         for (size_t i = 0; copies && i < items.size(); ++i)
           k.when(has[i], [&] {
-            copies->store(chunk.group.begin + chunk.offset + places[i], items[i]);
+            copies->store(chunk.group.begin + chunk.offset + places[i],
+                          items[i]);
           });
         return items;
       });
@@ -222,7 +228,8 @@ static Items gather(const GlobalArray &array, Val begin, ArrayRef<Val> places) {
 }
 
 void GroupFolder::combineChunks(const Team &team, const Group &group,
-                                Val firstSlot, Val numChunks, Val isReal) const {
+                                Val firstSlot, Val numChunks,
+                                Val isReal) const {
   Val length = k.select(isReal, numChunks, k.index(0));
   auto load = [&](ArrayRef<Val> places, ArrayRef<Val>) {
     return gather(totals, firstSlot, places);

@@ -1,9 +1,8 @@
 //===- GroupFolder.h - Reducing and scanning groups -------------*- C++ -*-===//
 //
 // A team of lanes folds a short group whole. A long one is cut into chunks: the
-// teams total them, one team combines those totals, and for a scan each chunk is
-// then read again.
-//
+// teams total them, one team combines those totals, and for a scan each chunk
+// is then read again.
 //
 //===----------------------------------------------------------------------===//
 
@@ -41,9 +40,9 @@ struct Chunk {
   Val slot;
 };
 
-/// Loads an item at each of `indices`, which must all be in the domain, but runs
-/// no region where `has` is false. The reads start before anything waits for
-/// one.
+/// Loads an item at each of `indices`, which must all be in the domain, but
+/// runs no region where `has` is false. The reads start before anything waits
+/// for one.
 Items loadAll(Kernel &k, AlgorithmOpInterface op, ArrayRef<Values> indices,
               ArrayRef<Val> has);
 

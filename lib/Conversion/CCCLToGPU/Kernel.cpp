@@ -17,9 +17,9 @@ using namespace mlir::cccl;
 
 Value Kernel::allocate(Type element, Val count) {
   return allocations.emplace_back(
-      gpu::AllocOp::create(*this, MemRefType::get(ShapedType::kDynamic, element),
-                           /*asyncToken=*/Type(), ValueRange(),
-                           ValueRange(count), ValueRange())
+      gpu::AllocOp::create(
+          *this, MemRefType::get(ShapedType::kDynamic, element),
+          /*asyncToken=*/Type(), ValueRange(), ValueRange(count), ValueRange())
           .getMemref());
 }
 
@@ -46,7 +46,8 @@ void Kernel::launch(StringRef phase, Val blocks, function_ref<void()> body) {
   Val one = index(1), threads = index(tuning.tile.threads);
   launchOp = gpu::LaunchOp::create(*this, blocks, one, one, threads, one, one);
   launchOp.setFunction(
-      (op->getName().stripDialect() + (phase.empty() ? "" : "_") + phase).str());
+      (op->getName().stripDialect() + (phase.empty() ? "" : "_") + phase)
+          .str());
   if (tuning.residentBlocks != 0)
     launchOp->setAttr(NVVM::NVVMDialect::getMinctasmAttrName(),
                       getI32IntegerAttr(tuning.residentBlocks));
@@ -100,8 +101,9 @@ Values Kernel::shuffle(ValueRange item, Val::Operand lane,
 }
 
 Val Kernel::ballot(Val predicate) {
-  return {*this, NVVM::VoteSyncOp::create(*this, getI32Type(), i32(-1),
-                                          predicate, NVVM::VoteSyncKind::ballot)};
+  return {*this,
+          NVVM::VoteSyncOp::create(*this, getI32Type(), i32(-1), predicate,
+                                   NVVM::VoteSyncKind::ballot)};
 }
 
 Val Kernel::findPeers(Val number, int64_t numBits) {

@@ -17,7 +17,8 @@ public:
 
   const Tuning &getTuning() const { return tuning; }
 
-  /// Device memory that lasts until `finish`. The host must be sure to get here.
+  /// Device memory that lasts until `finish`. The host must be sure to get
+  /// here.
   Value allocate(Type element, Val count);
   Value allocateZeros(Type element, Val count);
 

@@ -19,7 +19,8 @@ using namespace mlir::cccl;
 
 SharedArray::SharedArray(Kernel &k, TypeRange itemTypes, int64_t size)
     : k(k), itemTypes(itemTypes), size(size),
-      words(k.allocateShared(k.getI32Type(), size * getNumItemWords(itemTypes))) {}
+      words(k.allocateShared(k.getI32Type(),
+                             size * getNumItemWords(itemTypes))) {}
 
 Values SharedArray::load(Val index) const {
   Values item;
@@ -43,8 +44,8 @@ static Value toPointer(Kernel &k, Val address, NVVM::NVVMMemorySpace space) {
 
 Val cccl::claimShared(Kernel &k, Value array, Val index, Val desired) {
   Val base(k, memref::ExtractAlignedPointerAsIndexOp::create(k, array));
-  Value pointer = toPointer(k, base + index.toIndex() * 4,
-                            NVVM::NVVMMemorySpace::Shared);
+  Value pointer =
+      toPointer(k, base + index.toIndex() * 4, NVVM::NVVMMemorySpace::Shared);
   auto relaxed = LLVM::AtomicOrdering::monotonic;
   Value outcome = LLVM::AtomicCmpXchgOp::create(k, pointer, k.i32(0), desired,
                                                 relaxed, relaxed);
@@ -97,7 +98,8 @@ void GlobalPointer::storeWords(ValueRange words, int64_t width) const {
     if (wordsAtOnce > 1)
       stored = vector::FromElementsOp::create(
           k, VectorType::get(wordsAtOnce, word), words.take_front(wordsAtOnce));
-    auto store = LLVM::StoreOp::create(k, stored, (*this + k.index(offset)).pointer, width);
+    auto store = LLVM::StoreOp::create(
+        k, stored, (*this + k.index(offset)).pointer, width);
     if (cache && cache.getValue() != CacheModifier::ReadOnly)
       store->setAttr(kCacheAttrName, cache);
     words = words.drop_front(wordsAtOnce);

@@ -22,8 +22,8 @@ private:
   Value words;
 };
 
-/// Sets an `i32` of a shared memref to `desired` if it is zero, and returns what
-/// it was.
+/// Sets an `i32` of a shared memref to `desired` if it is zero, and returns
+/// what it was.
 Val claimShared(Kernel &k, Value array, Val index, Val desired);
 
 /// An address in global memory. Unlike a memref it can read any element type as

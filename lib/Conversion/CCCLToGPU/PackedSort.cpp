@@ -3,7 +3,6 @@
 // A block takes some consecutive groups, and gives each as many threads as it
 // needs to hold its items. It sorts as many groups at once as then fit.
 //
-//
 //===----------------------------------------------------------------------===//
 
 #include "PackedSort.h"
@@ -33,8 +32,10 @@ public:
         perThread(getItemsPerThread(k.getTuning())), merger(k, op, perThread),
         taken(k, SmallVector<Type>(3, k.getIndexType()), threads),
         ends(k.allocateShared(k.getI32Type(), threads)),
-        shares(k, {k.getIndexType(), k.getIndexType(), k.getI32Type(),
-                   k.getI32Type()}, threads) {}
+        shares(k,
+               {k.getIndexType(), k.getIndexType(), k.getI32Type(),
+                k.getI32Type()},
+               threads) {}
 
   /// Sorts the group that each thread brings, which may be empty.
   void sort(const Group &own, Val numGroups) const;
@@ -42,7 +43,8 @@ public:
 private:
   /// Sorts the groups that fit after the first `numDone` threads' worth, and
   /// returns how many are done then.
-  Val sortBatch(Val numDone, Val numNeeded, Val numGroups, Val maxThreads) const;
+  Val sortBatch(Val numDone, Val numNeeded, Val numGroups,
+                Val maxThreads) const;
 
   Kernel &k;
   SortOp op;
@@ -74,10 +76,9 @@ Val PackedSorter::sortBatch(Val numDone, Val numNeeded, Val numGroups,
                       k.i32(0));
   Val offset = rank * perThread;
   // An idle thread's places read the first item of all, and drop it.
-  shares.store(k.thread(),
-               {k.select(isBusy, group.number, k.index(0)),
-                k.select(isBusy, group.begin, k.index(0)), offset,
-                length - offset});
+  shares.store(k.thread(), {k.select(isBusy, group.number, k.index(0)),
+                            k.select(isBusy, group.begin, k.index(0)), offset,
+                            length - offset});
   k.barrier();
 
   SmallVector<Values> indices;
@@ -133,11 +134,11 @@ void cccl::emitPackedSort(Kernel &k, SortOp op, const ChunkList *longGroups) {
   k.launch("packed", bounds.size().ceilDiv(perBlock), [&] {
     Groups groups(k, op);
     Val number = k.block() * perBlock + k.thread();
-    Group own = Group::unflatten(
-        k, k.when(
-               k.thread() < perBlock && number < groups.size(),
-               [&] { return groups.get(number).flatten(); },
-               Values(3, k.index(0))));
+    Group own =
+        Group::unflatten(k, k.when(
+                                k.thread() < perBlock && number < groups.size(),
+                                [&] { return groups.get(number).flatten(); },
+                                Values(3, k.index(0))));
     if (longGroups) {
       Val isLong = own.length > getLongestPacked(tuning);
       k.when(!k.ballot(isLong).equals(0), [&] {

@@ -4,14 +4,31 @@
 
 #include "cccl-mlir/Dialect/CCCL/Utils/Algorithms.h"
 #include "cccl-mlir/Dialect/CCCL/Utils/Arrays.h"
+#include "mlir/Transforms/RegionUtils.h"
 
 using namespace mlir;
 using namespace mlir::cccl;
 
-/// An output may overlap an input only by lying exactly over it.
+/// Whether `region` may access any of `output` by way of an array from above.
+static Val mayTouch(Kernel &k, Region &region, Value output) {
+  SetVector<Value> captured;
+  getUsedValuesDefinedAbove(region, captured);
+  Val touches = k.boolean(false);
+  for (Value array : captured) {
+    if (!isArrayType(array.getType()))
+      continue;
+    Footprint a(k, array), b(k, output);
+    touches = touches || !a.isContiguous || !b.isContiguous || a.meets(b);
+  }
+  return touches;
+}
+
+/// An output may overlap an input only by lying exactly over it. Beneath an
+/// iterator, that is hidden in the load region.
 Val cccl::mayBeInPlace(Kernel &k, AlgorithmOpInterface op) {
   Val isInPlace = k.boolean(false);
   for (Value output : op.getOutputs()) {
+    isInPlace = isInPlace || mayTouch(k, op.getLoadRegion(), output);
     Val address = Footprint(k, output).address;
     for (Value input : op.getInputs())
       isInPlace = isInPlace || Footprint(k, input).address.equals(address);
@@ -42,7 +59,8 @@ SortBuffers::SortBuffers(Kernel &k, SortOp op, Val numPasses, Val mayUseOutputs)
     Val usesOutput = k.boolean(false), address = k.index(0);
     if (Value output = findPlainOutput(op, i)) {
       Footprint footprint(k, output);
-      usesOutput = mayUseOutputs && footprint.isContiguous;
+      usesOutput = mayUseOutputs && footprint.isContiguous &&
+                   !mayTouch(k, op.getStoreRegion(), output);
       address = footprint.address;
     }
     GlobalArray own = GlobalArray::allocate(

@@ -9,7 +9,6 @@
 // No warp reads another's items, so each load runs once, and a scan can be in
 // place.
 //
-//
 //===----------------------------------------------------------------------===//
 
 #ifndef CCCL_MLIR_LIB_CONVERSION_CCCLTOGPU_STAGEDSCAN_H

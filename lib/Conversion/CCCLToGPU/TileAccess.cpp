@@ -17,8 +17,7 @@ static bool isStreamed(AffineMap inputMap) {
 static bool isStreamed(AlgorithmOpInterface op, unsigned output) {
   auto write = cast<WriteOp>(op.getStoreRegion().front().getTerminator());
   return op.getResultSpace() == ResultSpace::Domain && op.getRank() != 0 &&
-         write.getIndices()[output].empty() &&
-         write.getMasks()[output].empty();
+         write.getIndices()[output].empty() && write.getMasks()[output].empty();
 }
 
 Values cccl::getStreamedInputs(AlgorithmOpInterface op) {

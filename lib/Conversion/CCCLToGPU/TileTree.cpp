@@ -17,7 +17,10 @@ TileTree::TileTree(Kernel &k, const Combiner &combine, Val numTiles)
     : k(k), combine(combine), radix(k.getTuning().treeRadix),
       wordsPerNode(getNumItemWords(combine.getTypes())),
       numLeaves((numTiles - 1).max(0)),
-      address(Footprint(k, k.allocateZeros(k.getI64Type(), numLeaves * radix / (radix - 1) * wordsPerNode)).address) {}
+      address(Footprint(k, k.allocateZeros(k.getI64Type(), numLeaves * radix /
+                                                               (radix - 1) *
+                                                               wordsPerNode))
+                  .address) {}
 
 /// A node. The levels lie one after another in memory, from the leaves up.
 struct TileTree::Node {
@@ -147,7 +150,8 @@ Partial TileTree::awaitEarlierParents() const {
   return Partial::unflatten(k, ValueRange(last).drop_front(2));
 }
 
-Partial TileTree::findWarpPrefix(Val numItems, ValueRange total, ValueRange init) const {
+Partial TileTree::findWarpPrefix(Val numItems, ValueRange total,
+                                 ValueRange init) const {
   const TileShape &shape = k.getTuning().tile;
   Val remaining = numItems - k.block() * shape.getItems();
   int64_t numWarps = shape.getWarps();
@@ -174,8 +178,7 @@ Partial TileTree::findWarpPrefix(Val numItems, ValueRange total, ValueRange init
   k.when(k.warp().equals(numWarps - 1), [&] {
     Partial parents = awaitEarlierParents();
     k.when(k.lane().equals(0), [&] {
-      far.store(k.index(0),
-                combine(combine.fromInit(init), parents).value);
+      far.store(k.index(0), combine(combine.fromInit(init), parents).value);
     });
   });
   k.barrier();

@@ -61,7 +61,6 @@ static int64_t getMaxBlocks(Family family) {
   return family == Family::Bins ? 1024 : family == Family::Reduce ? 4096 : 2048;
 }
 
-
 /// `cp.async.bulk.prefetch` came with Hopper.
 constexpr unsigned kMinPrefetchSm = 90;
 

@@ -13,6 +13,9 @@ constexpr int64_t kWarpSize = 32;
 /// The widest access that a thread can make, in bytes.
 constexpr int64_t kMaxVectorBytes = 16;
 
+/// Keeps what a block counts within 32 bits.
+constexpr int64_t kMaxItemsPerBlock = int64_t{1} << 31;
+
 /// A block takes a tile of consecutive items, and each warp a consecutive share
 /// of the tile. The share is a number of rows, in each of which the lanes hold
 /// one run after another. So a row is one coalesced access of vectors.

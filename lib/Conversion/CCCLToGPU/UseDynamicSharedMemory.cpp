@@ -26,7 +26,8 @@ static void useDynamicSharedMemory(gpu::LaunchOp launch) {
   e.setInsertionPointToStart(&body);
   Attribute space = cast<MemRefType>(arrays[0].getType()).getMemorySpace();
   Value memory = gpu::DynamicSharedMemoryOp::create(
-      e, MemRefType::get(ShapedType::kDynamic, e.getI8Type(), AffineMap(), space));
+      e,
+      MemRefType::get(ShapedType::kDynamic, e.getI8Type(), AffineMap(), space));
   for (size_t i : llvm::seq(arrays.size()))
     Value(arrays[i]).replaceAllUsesWith(memref::ViewOp::create(
         e, arrays[i].getType(), memory,

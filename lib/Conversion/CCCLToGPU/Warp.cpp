@@ -76,8 +76,7 @@ RowScan cccl::warpScanRows(Kernel &k, const Combiner &combine,
   if (!rows.empty()) {
     Values through = warpScan(k, combine, rows.front());
     before.push_back(combine(earlier, {k.lane() > 0, k.shuffleUp(through, 1)}));
-    earlier =
-        combine(earlier, combine.some(k.broadcast(through, lastLane)));
+    earlier = combine(earlier, combine.some(k.broadcast(through, lastLane)));
   }
   return {before, earlier.value};
 }
@@ -90,9 +89,9 @@ BlockScan::BlockScan(Kernel &k, const Combiner &combine, ValueRange item) {
          [&] { totals.store(k.warp(), inWarp); });
   k.barrier();
 
-  Values warps =
-      warpScan(k, combine,
-               {k.lane() < numWarps, totals.load(k.lane() % numWarps)}, numWarps);
+  Values warps = warpScan(
+      k, combine, {k.lane() < numWarps, totals.load(k.lane() % numWarps)},
+      numWarps);
   Partial before{k.warp() > 0, k.broadcast(warps, (k.warp() - 1).max(0))};
   through = combine(before, combine.some(inWarp)).value;
   total = k.broadcast(warps, numWarps - 1);

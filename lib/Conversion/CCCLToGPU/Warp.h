@@ -32,8 +32,7 @@ struct RowScan {
 };
 
 /// Only a single row may have lanes with no item, and they must come last.
-RowScan warpScanRows(Kernel &k, const Combiner &combine,
-                     ArrayRef<Partial> rows,
+RowScan warpScanRows(Kernel &k, const Combiner &combine, ArrayRef<Partial> rows,
                      Val::Operand lastLane = kWarpSize - 1);
 
 /// Scans an item from each thread of the block. A barrier must come between two

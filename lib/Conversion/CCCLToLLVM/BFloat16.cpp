@@ -40,7 +40,8 @@ void cccl::keepBFloat16AsBits(Operation *module) {
       b.setInsertionPoint(use->getOwner());
       use->set(isSuccessorOperand(*use) || isa<LLVM::SelectOp>(use->getOwner())
                    ? bits
-                   : LLVM::BitcastOp::create(b, value.getLoc(), b.getBF16Type(), bits));
+                   : LLVM::BitcastOp::create(b, value.getLoc(), b.getBF16Type(),
+                                             bits));
     }
   }
 }

@@ -116,7 +116,8 @@ struct BallotLowering : MeetingPattern<NVVM::VoteSyncOp> {
   LogicalResult
   matchAndRewrite(NVVM::VoteSyncOp op, OpAdaptor adaptor,
                   ConversionPatternRewriter &rewriter) const override {
-    if (op.getKind() != NVVM::VoteSyncKind::ballot || !isWholeWarp(op.getMask()))
+    if (op.getKind() != NVVM::VoteSyncKind::ballot ||
+        !isWholeWarp(op.getMask()))
       return failure();
     Value vote = LLVM::ZExtOp::create(rewriter, op.getLoc(), op.getType(),
                                       adaptor.getPred());
@@ -133,7 +134,8 @@ struct MatchLowering : MeetingPattern<NVVM::MatchSyncOp> {
   matchAndRewrite(NVVM::MatchSyncOp op, OpAdaptor adaptor,
                   ConversionPatternRewriter &rewriter) const override {
     if (op.getKind() != NVVM::MatchSyncKind::any ||
-        !op.getVal().getType().isInteger(32) || !isWholeWarp(op.getThreadMask()))
+        !op.getVal().getType().isInteger(32) ||
+        !isWholeWarp(op.getThreadMask()))
       return failure();
     rewriter.replaceOp(op, meet(rewriter, op.getLoc(), "ccclSimMatch",
                                 {adaptor.getVal()}, op.getType()));
@@ -172,7 +174,8 @@ static void replaceWithFunction(gpu::GPUFuncOp kernel, Lowering &lowering) {
   for (auto [i, shared] : llvm::enumerate(kernel.getWorkgroupAttributions())) {
     auto type = cast<MemRefType>(shared.getType());
     int64_t bytes = type.getNumElements() *
-        layout.getTypeSize(lowering.converter.convertType(type.getElementType()));
+                    layout.getTypeSize(
+                        lowering.converter.convertType(type.getElementType()));
     Value memory =
         lowering.call(b, loc, "ccclSimSharedMemory",
                       {createI64(b, loc, i), createI64(b, loc, bytes)},
@@ -265,8 +268,8 @@ struct ConvertKernelsToSimulator
         });
     lowering.addCpuPatterns();
     RewritePatternSet &patterns = lowering.patterns;
-    patterns.add<BallotLowering, BarrierLowering, KernelAssertLowering, MatchLowering, ShuffleLowering>(
-        lowering);
+    patterns.add<BallotLowering, BarrierLowering, KernelAssertLowering,
+                 MatchLowering, ShuffleLowering>(lowering);
     patterns.add<IndexLowering<gpu::ThreadIdOp>>(lowering, "ccclSimThreadId",
                                                  0);
     patterns.add<IndexLowering<gpu::BlockIdOp>>(lowering, "ccclSimBlockId", 0);

@@ -44,7 +44,8 @@ static void reduceRuns(Emitter &e, ReduceOp op) {
   };
   auto step = [&](ValueRange, ValueRange item, ValueRange state) {
     Val numRuns = e.val(state[0]);
-    ValueRange keys = item.take_front(numKeys), value = item.drop_front(numKeys);
+    ValueRange keys = item.take_front(numKeys),
+               value = item.drop_front(numKeys);
     ValueRange run = state.drop_front(1 + numKeys);
     Val continues = e.val(e.when(
         numRuns > 0,
@@ -62,10 +63,11 @@ static void reduceRuns(Emitter &e, ReduceOp op) {
                         combine(init, combine.some(value)).value);
         });
   };
-  Values last = forEachItem(e, op, /*reverse=*/false,
-                            concat(e.index(0), emitZeros(e, areEqual.getTypes()),
-                                   emitZeros(e, op.getStoredTypes())),
-                            step);
+  Values last =
+      forEachItem(e, op, /*reverse=*/false,
+                  concat(e.index(0), emitZeros(e, areEqual.getTypes()),
+                         emitZeros(e, op.getStoredTypes())),
+                  step);
   storeRun(last);
   emitOutCounts(e, op, last[0]);
 }
@@ -108,11 +110,12 @@ void cccl::emitLoops(Emitter &e, ScanOp op) {
       concat(e.boolean(false), emitZeros(e, areEqual.getTypes()), init),
       [&](ValueRange indices, ValueRange item, ValueRange state) {
         Values keys = areEqual.getKeys(item);
-        Val continues = e.val(state[0]) && areEqual(state.slice(1, numKeys), keys);
-        return concat(e.boolean(true), keys,
-                      step(indices, item.drop_front(numKeys),
-                           e.selectEach(continues, state.take_back(init.size()),
-                                        init)));
+        Val continues =
+            e.val(state[0]) && areEqual(state.slice(1, numKeys), keys);
+        return concat(
+            e.boolean(true), keys,
+            step(indices, item.drop_front(numKeys),
+                 e.selectEach(continues, state.take_back(init.size()), init)));
       });
 }
 
@@ -123,16 +126,17 @@ void cccl::emitLoops(Emitter &e, ReduceByIndexOp op) {
   ScratchArrays totals(e, ValueRange(init).getTypes(), numBins);
   e.loop(e.index(0), numBins, 1, [&](Val bin) { totals.store(bin, init); });
 
-  forEachItem(e, op, /*reverse=*/false, /*state=*/{},
-              [&](ValueRange, ValueRange item, ValueRange) {
-                Val bin = e.val(item[0]).signExtendTo(e.getIndexType());
-                e.when(bin.isBelow(numBins), [&] {
-                  Partial before = Partial::unflatten(e, totals.load(bin));
-                  totals.store(bin, combine(before, combine.some(item.drop_front()))
-                                        .flatten());
-                });
-                return Values();
-              });
+  forEachItem(
+      e, op, /*reverse=*/false, /*state=*/{},
+      [&](ValueRange, ValueRange item, ValueRange) {
+        Val bin = e.val(item[0]).signExtendTo(e.getIndexType());
+        e.when(bin.isBelow(numBins), [&] {
+          Partial before = Partial::unflatten(e, totals.load(bin));
+          totals.store(
+              bin, combine(before, combine.some(item.drop_front())).flatten());
+        });
+        return Values();
+      });
 
   e.loop(e.index(0), numBins, 1, [&](Val bin) {
     Partial total = Partial::unflatten(e, totals.load(bin));

@@ -27,8 +27,8 @@ static void merge(Emitter &e, OrderedOpInterface op, Sequence first,
              return Values{!KeyOrdering(e, op).isLess(later, first.load(i))};
            };
            Val hasFirst = i < first.length;
-           Val takesFirst =
-               e.val(e.when(hasFirst && j < second.length, compare, hasFirst)[0]);
+           Val takesFirst = e.val(
+               e.when(hasFirst && j < second.length, compare, hasFirst)[0]);
            store(place, e.choose(
                             takesFirst, [&] { return first.load(i); },
                             [&] { return second.load(j); }));
@@ -45,16 +45,18 @@ static Val mergeSort(Emitter &e, OrderedOpInterface op,
     e.loop(e.index(0), length, width * 2, [&](Val begin) {
       Val middle = (begin + width).min(length);
       Val end = (middle + width).min(length);
-      merge(e, op,
-            {middle - begin, [&](Val i) { return items.load(from + begin + i); }},
-            {end - middle, [&](Val i) { return items.load(from + middle + i); }},
-            [&](Val i, ValueRange item) { items.store(to + begin + i, item); });
+      merge(
+          e, op,
+          {middle - begin, [&](Val i) { return items.load(from + begin + i); }},
+          {end - middle, [&](Val i) { return items.load(from + middle + i); }},
+          [&](Val i, ValueRange item) { items.store(to + begin + i, item); });
     });
     return {width * 2, to};
   };
   return e.val(e.loopWhile(
       {e.index(1), e.index(0)},
-      [&](ValueRange state) { return e.val(state[0]) < length; }, mergeRuns)[1]);
+      [&](ValueRange state) { return e.val(state[0]) < length; },
+      mergeRuns)[1]);
 }
 
 void cccl::emitSortLoops(Emitter &e, AlgorithmOpInterface op) {
@@ -85,7 +87,8 @@ void cccl::emitSortLoops(Emitter &e, AlgorithmOpInterface op) {
 
 void cccl::emitLoops(Emitter &e, MergeOp op) {
   Val numItems = e.val(emitCountedShape(e, op).front());
-  merge(e, op, {numItems, [&](Val i) { return emitLoad(e, op, i); }},
-        {emitTableLength(e, op), [&](Val i) { return emitTableEntry(e, op, i); }},
-        [&](Val i, ValueRange item) { emitStore(e, op, i, item); });
+  merge(
+      e, op, {numItems, [&](Val i) { return emitLoad(e, op, i); }},
+      {emitTableLength(e, op), [&](Val i) { return emitTableEntry(e, op, i); }},
+      [&](Val i, ValueRange item) { emitStore(e, op, i, item); });
 }

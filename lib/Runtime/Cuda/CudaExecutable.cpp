@@ -46,8 +46,8 @@ public:
   Status zero(ByteRange range) override;
   Status copyToHost(void *destination, const void *source,
                     size_t bytes) override;
-  Status launch(const char *kernel, unsigned blocks, unsigned threads, unsigned sharedBytes,
-                void **parameters) override;
+  Status launch(const char *kernel, unsigned blocks, unsigned threads,
+                unsigned sharedBytes, void **parameters) override;
 
 private:
   Status prepare(std::span<CcclArray> arguments) override;
@@ -214,28 +214,29 @@ static Status nameKernel(const Status &status, const char *kernel) {
 }
 
 /// Each launch of a kernel asks for the same shared memory.
-Result<CUfunction> CudaCall::loadKernel(const char *kernel, unsigned sharedBytes) const {
+Result<CUfunction> CudaCall::loadKernel(const char *kernel,
+                                        unsigned sharedBytes) const {
   CUfunction function = nullptr;
   RETURN_IF_FAILED(nameKernel(
       driver.cuModuleGetFunction(&function, executable.module, kernel),
       kernel));
   if (sharedBytes != 0)
     RETURN_IF_FAILED(nameKernel(
-        driver.cuFuncSetAttribute(function,
-                                  CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-                                  static_cast<int>(sharedBytes)),
+        driver.cuFuncSetAttribute(
+            function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+            static_cast<int>(sharedBytes)),
         kernel));
   return function;
 }
 
-Status CudaCall::launch(const char *kernel, unsigned blocks, unsigned threads, unsigned sharedBytes,
-                        void **parameters) {
+Status CudaCall::launch(const char *kernel, unsigned blocks, unsigned threads,
+                        unsigned sharedBytes, void **parameters) {
   Result<const CUfunction *> function = executable.kernels.findOrCreate(
       kernel, [&] { return loadKernel(kernel, sharedBytes); });
   RETURN_IF_FAILED(function);
   return nameKernel(driver.cuLaunchKernel(**function, blocks, 1, 1, threads, 1,
-                                          1, sharedBytes, stream,
-                                          parameters, /*extra=*/nullptr),
+                                          1, sharedBytes, stream, parameters,
+                                          /*extra=*/nullptr),
                     kernel);
 }
 

@@ -27,7 +27,7 @@ namespace mlir::cccl::runtime {
   X(cuEventCreate, 2000)                                                       \
   X(cuEventDestroy, 4000)                                                      \
   X(cuEventRecord, 2000)                                                       \
-  X(cuFuncSetAttribute, 9000) \
+  X(cuFuncSetAttribute, 9000)                                                  \
   X(cuInit, 2000)                                                              \
   X(cuLaunchKernel, 4000)                                                      \
   X(cuMemAllocFromPoolAsync, 11020)                                            \

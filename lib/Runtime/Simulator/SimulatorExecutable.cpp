@@ -37,8 +37,8 @@ public:
   Status zero(ByteRange range) override;
   Status copyToHost(void *destination, const void *source,
                     size_t bytes) override;
-  Status launch(const char *kernel, unsigned blocks, unsigned threads, unsigned sharedBytes,
-                void **parameters) override;
+  Status launch(const char *kernel, unsigned blocks, unsigned threads,
+                unsigned sharedBytes, void **parameters) override;
 
 private:
   Status prepare(std::span<CcclArray> arguments) override;
@@ -114,7 +114,8 @@ Status SimulatorCall::copyToHost(void *destination, const void *source,
 }
 
 Status SimulatorCall::launch(const char *kernel, unsigned blocks,
-                             unsigned threads, unsigned sharedBytes, void **parameters) {
+                             unsigned threads, unsigned sharedBytes,
+                             void **parameters) {
   auto found = kernels.find(kernel);
   if (found == kernels.end())
     return makeError(CcclErrorExecution, "cannot launch kernel '", kernel,

@@ -131,8 +131,9 @@ LogicalResult FunctionPrinter::printOp(Operation *op) {
     return success();
   for (auto printFamily :
        {&FunctionPrinter::printAggregate, &FunctionPrinter::printControlFlow,
-        &FunctionPrinter::printCacheModified, &FunctionPrinter::printMemory, &FunctionPrinter::printAtomic,
-        &FunctionPrinter::printNvvm, &FunctionPrinter::printArithmetic})
+        &FunctionPrinter::printCacheModified, &FunctionPrinter::printMemory,
+        &FunctionPrinter::printAtomic, &FunctionPrinter::printNvvm,
+        &FunctionPrinter::printArithmetic})
     if (succeeded((this->*printFamily)(op)))
       return success();
   return op->emitOpError("has no form that libNVVM reads");

@@ -45,8 +45,8 @@ LogicalResult FunctionPrinter::printCacheModified(Operation *op) {
       join([](int64_t i) { return "$" + std::to_string(i); }, ", ");
   if (vector)
     registers = "{" + registers + "}";
-  std::string constraints =
-      join([&](int64_t) { return ((store ? "" : "=") + constraint).str(); }, ",");
+  std::string constraints = join(
+      [&](int64_t) { return ((store ? "" : "=") + constraint).str(); }, ",");
   std::string access =
       formatv("global.{0}{1}.b{2}", spell(cache.getValue()),
               vector ? ".v" + std::to_string(numWords) : "", word.getWidth());
@@ -58,34 +58,39 @@ LogicalResult FunctionPrinter::printCacheModified(Operation *op) {
 
   if (store) {
     std::string value = typed(store.getValue());
-    std::string words = join([&](int64_t i) {
-      if (vector)
-        return wordType + " " + temporary("extractelement {0}, i32 {1}", value, i);
-      return width == word.getWidth()
-                 ? value
-                 : "i16 " + temporary("zext {0} to i16", value);
-    }, ", ");
-    return define(op, "{0}",
-                  call("void",
-                       formatv("st.{0} [${1}], {2};", access, numWords, registers).str(),
-                       words + ", " + typed(store.getAddr())));
+    std::string words = join(
+        [&](int64_t i) {
+          if (vector)
+            return wordType + " " +
+                   temporary("extractelement {0}, i32 {1}", value, i);
+          return width == word.getWidth()
+                     ? value
+                     : "i16 " + temporary("zext {0} to i16", value);
+        },
+        ", ");
+    return define(
+        op, "{0}",
+        call("void",
+             formatv("st.{0} [${1}], {2};", access, numWords, registers).str(),
+             words + ", " + typed(store.getAddr())));
   }
 
   std::string result =
       vector ? "{ " + join([&](int64_t) { return wordType; }, ", ") + " }"
              : wordType;
   std::string loaded = temporary(
-      "{0}", call(result,
-                  formatv("ld.{0} {1}, [${2}];", access, registers, numWords).str(),
-                  typed(op->getOperand(0))));
+      "{0}",
+      call(result,
+           formatv("ld.{0} {1}, [${2}];", access, registers, numWords).str(),
+           typed(op->getOperand(0))));
   if (!vector)
     return define(op, "{0} {1} {2} to {3}",
-                  width == word.getWidth() ? "bitcast" : "trunc", result, loaded,
-                  spellType(type));
+                  width == word.getWidth() ? "bitcast" : "trunc", result,
+                  loaded, spellType(type));
   std::string filled = "undef";
   for (int64_t i : llvm::seq(numWords))
-    filled = temporary("insertelement {0} {1}, {2} {3}, i32 {4}", spellType(type),
-                       filled, wordType,
-                       temporary("extractvalue {0} {1}, {2}", result, loaded, i), i);
+    filled = temporary(
+        "insertelement {0} {1}, {2} {3}, i32 {4}", spellType(type), filled,
+        wordType, temporary("extractvalue {0} {1}, {2}", result, loaded, i), i);
   return define(op, "bitcast {0} {1} to {0}", spellType(type), filled);
 }

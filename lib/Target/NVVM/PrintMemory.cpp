@@ -100,7 +100,10 @@ struct PtxAccess {
                               : stringifyEnum(ordering);
     bool isWide = type.getIntOrFloatBitWidth() == 64;
     return PtxAccess{
-        formatv("{0}.gpu{1}", semantics, space == 1 ? ".global" : space == 3 ? ".shared" : ""),
+        formatv("{0}.gpu{1}", semantics,
+                space == 1   ? ".global"
+                : space == 3 ? ".shared"
+                             : ""),
         type.isInteger() ? (isWide ? "u64" : "u32") : getSuffix(type),
         type.isInteger() ? (isWide ? "l" : "r") : (isWide ? "d" : "f")};
   }

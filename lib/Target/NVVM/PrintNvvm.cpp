@@ -28,7 +28,8 @@ static unsigned getShuffleMode(NVVM::ShflKind kind) {
 /// ballot for each bit is faster. As separate instructions, the optimizer would
 /// test the bits long before the ballots, and spill the answers.
 static std::string spellMatchByBallots(int64_t numBits) {
-  std::string ptx = "{ .reg .pred set; .reg .b32 bit, same, all; mov.b32 all, -1; ";
+  std::string ptx =
+      "{ .reg .pred set; .reg .b32 bit, same, all; mov.b32 all, -1; ";
   for (int64_t bit : llvm::seq(numBits))
     ptx += formatv("and.b32 bit, $2, {0}; setp.ne.b32 set, bit, 0; "
                    "vote.sync.ballot.b32 same, set, $1; "

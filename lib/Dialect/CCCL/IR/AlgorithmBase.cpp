@@ -21,7 +21,8 @@ void cccl::detail::getAlgorithmEffects(
       // Its type does not say what an iterator touches.
       effects.emplace_back(MemoryEffects::Read::get());
       effects.emplace_back(MemoryEffects::Write::get());
-    } else if (isa<MemRefType>(type) && llvm::is_contained(destinations, &operand)) {
+    } else if (isa<MemRefType>(type) &&
+               llvm::is_contained(destinations, &operand)) {
       effects.emplace_back(MemoryEffects::Write::get(), &operand);
     } else if (isa<MemRefType>(type)) {
       effects.emplace_back(MemoryEffects::Read::get(), &operand);

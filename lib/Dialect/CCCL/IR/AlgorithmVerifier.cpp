@@ -139,14 +139,16 @@ LogicalResult cccl::detail::verifyGroups(AlgorithmOpInterface op,
   std::array clauses = {op.getLineDimsAttr() != nullptr, hasKeys,
                         table.hasTable()};
   if (llvm::count(clauses, true) > 1)
-    return op.emitOpError("may have only one of 'along', 'keys' and 'segments'");
+    return op.emitOpError(
+        "may have only one of 'along', 'keys' and 'segments'");
   if (!table.hasTable())
     return success();
   if (op.getRank() != 1)
     return op.emitOpError() << "has segments, which need a 1-d domain, but the "
                             << "domain has rank " << op.getRank();
   SmallVector<Type> entry = table.getEntryTypes();
-  if (entry.empty() || entry.size() > 2 || !llvm::all_of(entry, isNumberingType))
+  if (entry.empty() || entry.size() > 2 ||
+      !llvm::all_of(entry, isNumberingType))
     return op.emitOpError() << "segments must be one or two integers each, but "
                             << "are " << spell(entry);
   return success();
@@ -246,11 +248,11 @@ static LogicalResult verifyOutCounts(AlgorithmOpInterface op) {
 LogicalResult cccl::detail::verifyStore(AlgorithmOpInterface op) {
   Region &store = op.getStoreRegion();
   if (failed(verifyOutCounts(op)) ||
-      failed(verifyArguments(op, store, "store",
-                             prependIndices(op->getContext(),
-                                            op.getResultRank(),
-                                            op.getStoredTypes()),
-                             "the indices and the results")))
+      failed(
+          verifyArguments(op, store, "store",
+                          prependIndices(op->getContext(), op.getResultRank(),
+                                         op.getStoredTypes()),
+                          "the indices and the results")))
     return failure();
 
   SmallVector<Type> held = getElementTypes(op.getOutputs().getTypes());

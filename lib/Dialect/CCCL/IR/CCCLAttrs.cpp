@@ -30,7 +30,8 @@ bool KeyOrder::admits(Type key) const {
   return isa<FloatType>(key) || (kind == Float && isa<ComplexType>(key));
 }
 
-ParseResult cccl::detail::parseOrdering(AsmParser &parser, OrderingAttr &ordering) {
+ParseResult cccl::detail::parseOrdering(AsmParser &parser,
+                                        OrderingAttr &ordering) {
   SmallVector<KeyOrder> keys;
   auto parseKey = [&]() -> ParseResult {
     StringRef name;

@@ -29,8 +29,8 @@ LogicalResult cccl::detail::verifyCombiner(AlgorithmOpInterface op,
   if (op.getOperatorRegion().empty())
     return op.emitOpError("needs an operator");
   if (accumulator.empty())
-    return op.emitOpError() << "has nothing to combine in the item "
-                            << spell(op.getItemTypes());
+    return op.emitOpError()
+           << "has nothing to combine in the item " << spell(op.getItemTypes());
   if (failed(verifyOperatorArguments(op, twice(accumulator),
                                      "two accumulators")) ||
       failed(verifyOperatorResults(op, accumulator, "the accumulator")))

@@ -30,8 +30,8 @@ LogicalResult verifyNumKeys(AlgorithmOpInterface op, size_t numKeys);
 LogicalResult verifyGroups(AlgorithmOpInterface op, bool hasKeys);
 
 /// Checks that the operator combines two `accumulator`s, and `init` is one.
-LogicalResult verifyCombiner(AlgorithmOpInterface op, ArrayRef<Type> accumulator,
-                             ValueRange init);
+LogicalResult verifyCombiner(AlgorithmOpInterface op,
+                             ArrayRef<Type> accumulator, ValueRange init);
 
 /// Checks that what the operator gives is stored in the outputs.
 LogicalResult verifyStore(AlgorithmOpInterface op);

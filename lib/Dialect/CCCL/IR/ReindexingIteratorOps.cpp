@@ -171,6 +171,7 @@ SmallVector<Value> ShuffleIteratorOp::read(OpBuilder &b, Value index, ReadFn) {
   Val start = e.val(index).to(i64);
   Values inside = e.loopWhile(
       permute({start >> half, start & mask}),
-      [&](ValueRange halves) { return !join(halves).isBelow(length); }, permute);
+      [&](ValueRange halves) { return !join(halves).isBelow(length); },
+      permute);
   return {join(inside).toIndex()};
 }

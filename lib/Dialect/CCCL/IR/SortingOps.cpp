@@ -12,9 +12,9 @@ static LogicalResult verifyOrdering(OrderedOpInterface op) {
   ArrayRef<KeyOrder> orders = op.getOrderingAttr().getKeys();
   SmallVector<Type> fields = op.getFieldTypes();
   if (fields.size() != orders.size())
-    return op.emitOpError() << "orders " << orders.size()
-                            << " keys, but its decomposer yields "
-                            << spell(fields);
+    return op.emitOpError()
+           << "orders " << orders.size() << " keys, but its decomposer yields "
+           << spell(fields);
   for (auto [i, order, field] : llvm::enumerate(orders, fields)) {
     if (order.admits(field))
       continue;
@@ -66,9 +66,8 @@ static LogicalResult verifyTwoSequences(AlgorithmOpInterface op,
   if (failed(verifyComparison(op)))
     return failure();
   if (table.getEntryTypes() != op.getItemTypes())
-    return op.emitOpError()
-           << "has entries of " << spell(table.getEntryTypes())
-           << ", but items of " << spell(op.getItemTypes());
+    return op.emitOpError() << "has entries of " << spell(table.getEntryTypes())
+                            << ", but items of " << spell(op.getItemTypes());
   return verifyStore(op);
 }
 
@@ -150,10 +149,10 @@ LogicalResult MergeOp::verifyRegions() {
 }
 
 Value MergeOp::emitResultLength(OpBuilder &b) {
-  Value numItems = getShape().empty()
-                       ? arith::ConstantIndexOp::create(
-                             b, getLoc(), getStaticShapeAttr()[0])
-                       : getShape().front();
+  Value numItems =
+      getShape().empty()
+          ? arith::ConstantIndexOp::create(b, getLoc(), getStaticShapeAttr()[0])
+          : getShape().front();
   return b.createOrFold<arith::AddIOp>(getLoc(), numItems, getTableLength());
 }
 

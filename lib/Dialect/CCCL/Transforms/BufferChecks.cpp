@@ -21,10 +21,8 @@ static void checkApart(Emitter &e, OpOperand &output, OpOperand &other,
       LocalAliasAnalysis().alias(other.get(), output.get()).isNo())
     return;
   Footprint a(e, other.get()), b(e, output.get());
-  Val overlapBegin = a.address.max(b.address);
-  Val overlapEnd = (a.address + a.numBytes).min(b.address + b.numBytes);
   Val isStrided = !(a.isContiguous && b.isContiguous);
-  Val isSafe = isStrided || overlapEnd <= overlapBegin;
+  Val isSafe = isStrided || !a.meets(b);
   if (mayCoincide)
     isSafe = isSafe || a.address.equals(b.address);
   insertCheck(e, output.getOwner(), isSafe,

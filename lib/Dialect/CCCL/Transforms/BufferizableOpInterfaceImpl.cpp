@@ -132,21 +132,23 @@ struct AlgorithmModel
     for (OpOperand *output : inPlace) {
       auto sharesBuffer = [&](OpOperand *other) {
         return other != output && !llvm::is_contained(dead, other) &&
-               analysis.areAliasingBufferizedValues(other->get(), output->get());
+               analysis.areAliasingBufferizedValues(other->get(),
+                                                    output->get());
       };
       Value result = getAliasingValues(op, *output, analysis).begin()->value;
       if (result.use_empty() && llvm::any_of(inPlace, sharesBuffer))
         dead.push_back(output);
     }
 
-    if (failed(cast<BufferizableOpInterface>(op).resolveTensorOpOperandConflicts(
-            rewriter, analysis, state)))
+    if (failed(
+            cast<BufferizableOpInterface>(op).resolveTensorOpOperandConflicts(
+                rewriter, analysis, state)))
       return failure();
     rewriter.setInsertionPoint(op);
     for (OpOperand *output : dead) {
-      FailureOr<Value> own =
-          allocateTensorForShapedValue(rewriter, op->getLoc(), output->get(),
-                                       analysis.getOptions(), state, /*copy=*/false);
+      FailureOr<Value> own = allocateTensorForShapedValue(
+          rewriter, op->getLoc(), output->get(), analysis.getOptions(), state,
+          /*copy=*/false);
       if (failed(own))
         return failure();
       rewriter.modifyOpInPlace(op, [&] { output->set(*own); });
@@ -280,10 +282,14 @@ void cccl::registerBufferizableOpInterfaceExternalModels(
     DialectRegistry &registry) {
   registry.addExtension(+[](MLIRContext *context, CCCLDialect *) {
     context->loadDialect<memref::MemRefDialect>();
-    attach<AlgorithmModel, AdjacentDifferenceOp, ForEachOp, HistogramOp, MergeOp, PartitionOp, ReduceByIndexOp, ReduceOp, RunLengthEncodeOp, ScanOp, SearchOp, SelectOp, SortOp, TopKOp, TransformOp, UniqueOp>(context);
-    attach<RefusingModel, CacheModifiedIteratorOp, ExternalIteratorOp, LambdaOp, OffsetIteratorOp,
-           OperatorOp, PermutationIteratorOp, ReverseIteratorOp,
-           StridedIteratorOp, TransformIteratorOp, ZipIteratorOp>(context);
+    attach<AlgorithmModel, AdjacentDifferenceOp, ForEachOp, HistogramOp,
+           MergeOp, PartitionOp, ReduceByIndexOp, ReduceOp, RunLengthEncodeOp,
+           ScanOp, SearchOp, SelectOp, SortOp, TopKOp, TransformOp, UniqueOp>(
+        context);
+    attach<RefusingModel, CacheModifiedIteratorOp, ExternalIteratorOp, LambdaOp,
+           OffsetIteratorOp, OperatorOp, PermutationIteratorOp,
+           ReverseIteratorOp, StridedIteratorOp, TransformIteratorOp,
+           ZipIteratorOp>(context);
     CacheHintOp::attachInterface<CacheHintModel>(*context);
     CallExternOp::attachInterface<CallExternModel>(*context);
   });

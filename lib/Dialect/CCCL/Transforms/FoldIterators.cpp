@@ -69,8 +69,9 @@ static SmallVector<Write> getDefaultWrites(Emitter &e, AlgorithmOpInterface op,
   for (Value value : result)
     writes.push_back({value});
   if (op.storesIndex())
-    writes.back().value = e.val(result.back()).to(
-        getElementTypes(op.getOutputs().getTypes()).back());
+    writes.back().value =
+        e.val(result.back())
+            .to(getElementTypes(op.getOutputs().getTypes()).back());
   return writes;
 }
 

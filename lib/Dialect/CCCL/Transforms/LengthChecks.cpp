@@ -148,10 +148,9 @@ static void checkBounds(Emitter &e, HistogramOp op) {
                        e.val(op.getResultLength()).equals(op.getTableLength()),
                        "has {} bins, but edges for {}",
                        {op.getResultLength(), op.getTableLength()});
-  insertCheck(e, op,
-              e.val(op.getResultLength()) <= std::numeric_limits<int32_t>::max(),
-              "has {} even bins, but must have fewer than 2^31",
-              op.getResultLength());
+  insertCheck(
+      e, op, e.val(op.getResultLength()) <= std::numeric_limits<int32_t>::max(),
+      "has {} even bins, but must have fewer than 2^31", op.getResultLength());
   Value lower = op.getRange()[0], upper = op.getRange()[1];
   auto type = dyn_cast<FloatType>(lower.getType());
   if (!type)

@@ -114,8 +114,8 @@ static LogicalResult inferTableLength(AlgorithmOpInterface op,
   auto sized = dyn_cast<SizedOpInterface>(*op);
   Value length;
   if (!lengths.table.empty())
-    length = (getCommonLength(e, op, lengths.table) - table.sharesBounds())
-                 .max(0);
+    length =
+        (getCommonLength(e, op, lengths.table) - table.sharesBounds()).max(0);
   else if (sized && sized.getResultLength())
     length = sized.getResultLength();
   else if (isa<ReduceOp, HistogramOp>(op) && !lengths.outputs.empty())

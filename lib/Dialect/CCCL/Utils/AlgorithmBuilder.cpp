@@ -67,8 +67,9 @@ AlgorithmBuilder &AlgorithmBuilder::loadAs(AlgorithmOpInterface model,
 AlgorithmBuilder &
 AlgorithmBuilder::apply(TypeRange arguments,
                         function_ref<Values(ValueRange)> body) {
-  fill(op.getOperatorRegion(), /*rank=*/0, arguments,
-       [&](ValueRange, ValueRange values) { YieldOp::create(e, body(values)); });
+  fill(
+      op.getOperatorRegion(), /*rank=*/0, arguments,
+      [&](ValueRange, ValueRange values) { YieldOp::create(e, body(values)); });
   return *this;
 }
 

@@ -48,9 +48,8 @@ Values Groups::getSizes(ArrayRef<unsigned> dims) const {
 }
 
 Val Groups::getNumAdjacentLines() const {
-  return emitProduct(
-      e, ValueRange(shape).drop_front(lineDims.empty() ? 0
-                                                       : lineDims.back() + 1));
+  return emitProduct(e, ValueRange(shape).drop_front(
+                            lineDims.empty() ? 0 : lineDims.back() + 1));
 }
 
 Group Groups::get(Val number) const {

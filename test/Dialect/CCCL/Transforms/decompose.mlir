@@ -48,8 +48,8 @@ func.func @search(%x: !floats, %sorted: memref<5xf32>, %out: !ints) {
 
 // CHECK-LABEL: @run_length_encode
 // CHECK: cccl.reduce out_count(%arg3 : memref<i64>) keys 1 ins(%arg0 : {{.+}}) outs(%arg1, %arg2 :
-// CHECK:   cccl.yield %{{.+}}, %c1 : f32, index
-// CHECK:   arith.addi {{.+}} : index
+// CHECK:   cccl.yield %{{.+}}, %c1_i32 : f32, i32
+// CHECK:   arith.addi {{.+}} : i32
 func.func @run_length_encode(%x: !floats, %values: !floats, %lengths: !ints, %runs: memref<i64>) {
   cccl.run_length_encode ins(%x : !floats) outs(%values, %lengths : !floats, !ints)
       out_count(%runs : memref<i64>)
@@ -63,16 +63,17 @@ func.func @run_length_encode(%x: !floats, %values: !floats, %lengths: !ints, %ru
 // The divisions stay outside the load.
 // CHECK-LABEL: @integer_histogram
 // CHECK: arith.divui
-// CHECK: cccl.reduce_by_index init(%c0_i64 : i64) bins(%c8) ins(%arg0 : {{.+}}) outs(%arg3 :
+// CHECK: cccl.reduce_by_index init(%c0_i32 : i32) bins(%c8) ins(%arg0 : {{.+}}) outs(%arg3 :
 // CHECK-NOT: arith.{{div|rem}}
-// CHECK:   cccl.yield %{{.+}}, %c1_i64 : index, i64
+// CHECK:   cccl.yield %{{.+}}, %c1_i32 : i32, i32
 func.func @integer_histogram(%x: !ints, %lower: i32, %upper: i32, %out: !ints) {
   cccl.histogram range(%lower, %upper : i32, i32) ins(%x : !ints) outs(%out : !ints)
   return
 }
 
 // CHECK-LABEL: @half_histogram
-// CHECK: %[[SCALE:.+]] = arith.divf {{.+}} : f32
+// CHECK: %[[QUOTIENT:.+]] = arith.divf {{.+}} : f32
+// CHECK: %[[SCALE:.+]] = arith.minnumf %[[QUOTIENT]]
 // CHECK: cccl.reduce_by_index
 // CHECK:   arith.mulf %{{.+}}, %[[SCALE]]
 func.func @half_histogram(%x: memref<8xf16>, %lower: f16, %upper: f16, %out: !ints) {
@@ -214,5 +215,15 @@ func.func @large_merge(%x: !blobs, %y: memref<3x!blob>, %out: memref<11x!blob>) 
       %less = func.call @less(%a, %b) : (!blob, !blob) -> i1
       cccl.yield %less : i1
     }
+  return
+}
+
+// CHECK-LABEL: @unique_with_large_keys
+// CHECK: cccl.select out_count(%arg2 : {{.+}}) ins(%arg0 : {{.+}}) outs(%arg1 :
+// CHECK:   scf.if
+// CHECK:     memref.load %arg0
+!wide = !cccl.opaque<size = 40, align = 8>
+func.func @unique_with_large_keys(%x: memref<8x!wide>, %out: memref<8x!wide>, %n: memref<i64>) {
+  cccl.unique ins(%x : memref<8x!wide>) outs(%out : memref<8x!wide>) out_count(%n : memref<i64>)
   return
 }

@@ -53,6 +53,7 @@ func.func @merged_length(%a: !eight, %b: memref<3xi32>, %out: !ints) {
 
 // CHECK-LABEL: @stated_table_length
 // CHECK: cccl.assert {{.+}} has the negative table length {}"(%arg2)
+// CHECK: cccl.assert {{.+}} has more entries in its table than 64 bits can count"
 // CHECK: cccl.assert {{.+}} table operand 0 has length {}, but the table has {} entries"(%c8,
 // CHECK: cccl.assert {{.+}} output 0 has length {}, but there are {} results"(%c8, %arg2)
 func.func @stated_table_length(%x: !eight, %offsets: !eight, %n: index, %out: !eight) {

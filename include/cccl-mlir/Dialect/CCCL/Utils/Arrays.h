@@ -14,6 +14,12 @@ OpFoldResult getArraySize(ImplicitLocOpBuilder &b, Value array, unsigned dim);
 struct Footprint {
   Footprint(Emitter &e, Value memref);
 
+  /// Whether two contiguous arrays share a byte.
+  Val meets(const Footprint &other) const {
+    return address.max(other.address) <
+           (address + numBytes).min(other.address + other.numBytes);
+  }
+
   /// The address of the element whose indices are all zero.
   Val address;
   Val numBytes;

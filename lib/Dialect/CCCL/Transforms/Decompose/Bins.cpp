@@ -13,8 +13,8 @@ using namespace mlir::cccl;
 // Histograms
 //===----------------------------------------------------------------------===//
 
-/// Gives the bin of a sample, or a number that is no bin. An even bin fits in an
-/// `i32`.
+/// Gives the bin of a sample, or a number that is no bin. An even bin fits in
+/// an `i32`.
 using Binner = std::function<Val(Value sample)>;
 
 static Value widen(Emitter &e, HistogramOp op, Value number, Type type) {
@@ -66,7 +66,8 @@ static Binner binFloatsEvenly(Emitter &e, HistogramOp op) {
     Value scaled =
         arith::MulFOp::create(e, arith::SubFOp::create(e, x, lower), scale);
     Value bin = arith::FPToUIOp::create(e, e.getI32Type(), scaled);
-    return e.select(isInRange, arith::MinUIOp::create(e, bin, lastBin), e.i32(-1));
+    return e.select(isInRange, arith::MinUIOp::create(e, bin, lastBin),
+                    e.i32(-1));
   };
 }
 
@@ -215,11 +216,11 @@ void cccl::emitAsSortAndReduce(Emitter &e, ReduceByIndexOp op) {
     return e.val(item.front()).signExtendTo(e.getIndexType());
   };
 
-  AlgorithmBuilder::create<SelectOp>(
-      e,
-      [&](SelectOp select) {
-        select.getOutCountsMutable().assign(count.getArrays());
-      })
+  AlgorithmBuilder::create<SelectOp>(e,
+                                     [&](SelectOp select) {
+                                       select.getOutCountsMutable().assign(
+                                           count.getArrays());
+                                     })
       .loadAs(op,
               [&](ValueRange, ValueRange item) {
                 return concat(item, getBin(item).isBelow(numBins));

@@ -81,7 +81,8 @@ static bool decompose(AlgorithmOpInterface op, DecomposeFor target) {
       .Case([&](HistogramOp histogram) { emitAsReduceByIndex(e, histogram); })
       .Case([&](ReduceByIndexOp reduce) { emitAsSortAndReduce(e, reduce); })
       .Case([&](TopKOp top) {
-        int64_t keyBytes = getTotalSize(OrderedOpInterface(top).getFieldTypes());
+        int64_t keyBytes =
+            getTotalSize(OrderedOpInterface(top).getFieldTypes());
         if (getTotalSize(op.getItemTypes()) > keyBytes + kMaxMovedBytes)
           emitOnPositions(e, top);
         else

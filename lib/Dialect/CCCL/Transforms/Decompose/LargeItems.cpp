@@ -29,20 +29,24 @@ void cccl::emitOnPositions(Emitter &e, SortOp op) {
   auto fetch = [&](Val position) { return items.load(position); };
 
   // Small keys go with the positions.
-  bool movesFields = op.getOrdering() &&
-                     getTotalSize(ordered.getFieldTypes()) + 8 <= kMaxMovedBytes;
+  bool movesFields =
+      op.getOrdering() &&
+      getTotalSize(ordered.getFieldTypes()) + 8 <= kMaxMovedBytes;
 
-  AlgorithmBuilder builder = AlgorithmBuilder::create<SortOp>(e, [&](SortOp sort) {
-    sort.setAlongAttr(op.getAlongAttr());
-    sort.getTableMutable().assign(op.getTable());
-    sort.getTableLengthMutable().assign(OperandRange(op.getTableLengthMutable()));
-    sort.getTableCountMutable().assign(OperandRange(op.getTableCountMutable()));
-    sort.getTableRegion().takeBody(op.getTableRegion());
-    if (movesFields) {
-      sort.setOrderingAttr(op.getOrderingAttr());
-      sort.getBitsMutable().assign(op.getBits());
-    }
-  });
+  AlgorithmBuilder builder =
+      AlgorithmBuilder::create<SortOp>(e, [&](SortOp sort) {
+        sort.setAlongAttr(op.getAlongAttr());
+        sort.getTableMutable().assign(op.getTable());
+        sort.getTableLengthMutable().assign(
+            OperandRange(op.getTableLengthMutable()));
+        sort.getTableCountMutable().assign(
+            OperandRange(op.getTableCountMutable()));
+        sort.getTableRegion().takeBody(op.getTableRegion());
+        if (movesFields) {
+          sort.setOrderingAttr(op.getOrderingAttr());
+          sort.getBitsMutable().assign(op.getBits());
+        }
+      });
   builder.loadAs(op, [&](ValueRange indices, ValueRange item) {
     Val position = linearize(e, indices, shape);
     items.store(position, item);
@@ -52,20 +56,22 @@ void cccl::emitOnPositions(Emitter &e, SortOp op) {
   if (!movesFields)
     compareAt(builder, e, op, fetch);
   builder
-      .storeAs(op, [&](ValueRange,
-                       ValueRange result) { return fetch(e.val(result.back())); })
+      .storeAs(op,
+               [&](ValueRange, ValueRange result) {
+                 return fetch(e.val(result.back()));
+               })
       .finish();
   items.release();
 }
 
 void cccl::emitOnPositions(Emitter &e, TopKOp op) {
   Values shape = emitShape(e, op);
-  AlgorithmBuilder::create<TopKOp>(
-      e,
-      [&](TopKOp top) {
-        top.setOrderingAttr(op.getOrderingAttr());
-        top.getResultLengthMutable().assign(op.getResultLength());
-      })
+  AlgorithmBuilder::create<TopKOp>(e,
+                                   [&](TopKOp top) {
+                                     top.setOrderingAttr(op.getOrderingAttr());
+                                     top.getResultLengthMutable().assign(
+                                         op.getResultLength());
+                                   })
       .loadAs(op,
               [&](ValueRange indices, ValueRange item) {
                 return concat(KeyOrdering(e, op).getFields(item),
@@ -73,7 +79,8 @@ void cccl::emitOnPositions(Emitter &e, TopKOp op) {
               })
       .storeAs(op,
                [&](ValueRange, ValueRange result) {
-                 return emitLoad(e, op, delinearize(e.val(result.back()), shape));
+                 return emitLoad(e, op,
+                                 delinearize(e.val(result.back()), shape));
                })
       .finish();
 }
@@ -86,14 +93,16 @@ void cccl::emitOnPositions(Emitter &e, MergeOp op) {
         position < capacity, [&] { return emitLoad(e, op, position); },
         [&] { return emitTableEntry(e, op, position - capacity); });
   };
-  AlgorithmBuilder builder = AlgorithmBuilder::create<MergeOp>(e, [&](MergeOp merge) {
-    merge.getTableLengthMutable().assign(op.getTableLength());
-    merge.getTableCountMutable().assign(OperandRange(op.getTableCountMutable()));
-    OpBuilder::InsertionGuard guard(e);
-    Block *entry = e.createBlock(&merge.getTableRegion(), {}, e.getIndexType(),
-                                 e.getLoc());
-    YieldOp::create(e, Value(capacity + entry->getArgument(0)));
-  });
+  AlgorithmBuilder builder =
+      AlgorithmBuilder::create<MergeOp>(e, [&](MergeOp merge) {
+        merge.getTableLengthMutable().assign(op.getTableLength());
+        merge.getTableCountMutable().assign(
+            OperandRange(op.getTableCountMutable()));
+        OpBuilder::InsertionGuard guard(e);
+        Block *entry = e.createBlock(&merge.getTableRegion(), {},
+                                     e.getIndexType(), e.getLoc());
+        YieldOp::create(e, Value(capacity + entry->getArgument(0)));
+      });
   builder.over(capacity, op.getCount())
       .load([](ValueRange indices, ValueRange) { return Values(indices); });
   compareAt(builder, e, op, fetch)

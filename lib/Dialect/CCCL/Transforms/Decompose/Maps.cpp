@@ -47,20 +47,22 @@ void cccl::emitAsTransform(Emitter &e, SearchOp op) {
 void cccl::emitAsSelect(Emitter &e, UniqueOp op) {
   KeyEquality areEqual(e, op);
   Values shape = emitShape(e, op);
-  AlgorithmBuilder::create<SelectOp>(
-      e,
-      [&](SelectOp select) {
-        select.getOutCountsMutable().assign(op.getOutCounts());
-      })
+  AlgorithmBuilder::create<SelectOp>(e,
+                                     [&](SelectOp select) {
+                                       select.getOutCountsMutable().assign(
+                                           op.getOutCounts());
+                                     })
       .loadAs(op,
               [&](ValueRange indices, ValueRange item) {
                 Val position = linearize(e, indices, shape);
                 auto differs = [&] {
-                  Values earlier = emitLoad(e, op, delinearize(position - 1, shape));
+                  Values earlier =
+                      emitLoad(e, op, delinearize(position - 1, shape));
                   return Values{!areEqual(areEqual.getKeys(earlier),
                                           areEqual.getKeys(item))};
                 };
-                return concat(item, e.when(position > 0, differs, e.boolean(true)));
+                return concat(item,
+                              e.when(position > 0, differs, e.boolean(true)));
               })
       .storeAs(op)
       .finish();
@@ -74,8 +76,10 @@ void cccl::emitAsReduceByKey(Emitter &e, RunLengthEncodeOp op) {
         reduce.setKeys(AlgorithmOpInterface(op).getItemTypes().size());
         reduce.getOutCountsMutable().assign(op.getOutCounts());
       })
-      .loadAs(op, [&](ValueRange,
-                      ValueRange item) { return concat(item, e.integer(type, 1)); })
+      .loadAs(op,
+              [&](ValueRange, ValueRange item) {
+                return concat(item, e.integer(type, 1));
+              })
       .combine(Combiner::sum(e, type))
       .storeAs(op,
                [&](ValueRange, ValueRange run) {

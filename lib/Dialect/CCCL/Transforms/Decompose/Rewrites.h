@@ -32,8 +32,8 @@ inline int64_t getTotalSize(ArrayRef<Type> elements) {
   return llvm::sum_of(llvm::map_range(elements, getElementSize), int64_t{0});
 }
 
-/// The integer in which to count the `index` that an op stores last: an `i32` if
-/// the store region drops all higher bits.
+/// The integer in which to count the `index` that an op stores last: an `i32`
+/// if the store region drops all higher bits.
 Type getTallyType(AlgorithmOpInterface op);
 
 /// Starts a `reduce_by_index` that adds up integers from zero.

@@ -4,7 +4,6 @@
 // the key of the k-th item. One partition then keeps the items before that key
 // and the first of those that have it, and only these k are sorted.
 //
-//
 //===----------------------------------------------------------------------===//
 
 #include "Rewrites.h"
@@ -37,8 +36,8 @@ public:
   RadixSelection(Emitter &e, TopKOp op)
       : e(e), op(op), ordering(e, op),
         numBits(OrderedOpInterface(op).getNumKeyBits()),
-        types(ValueRange(concat(getMask(e.index(0), e.index(0)).words,
-                                e.index(0)))
+        types(ValueRange(
+                  concat(getMask(e.index(0), e.index(0)).words, e.index(0)))
                   .getTypes()),
         threshold(e, types, /*shape=*/{}),
         numResults(e, e.getIndexType(), /*shape=*/{}) {}
@@ -49,7 +48,9 @@ private:
   KeyBits getMask(Val begin, Val end) {
     return KeyBits::getMask(e, numBits, begin, end);
   }
-  Threshold loadThreshold() { return Threshold::unflatten(e, threshold.load()); }
+  Threshold loadThreshold() {
+    return Threshold::unflatten(e, threshold.load());
+  }
 
   void findDigit(Val begin, Val end);
   void keepAndSort();
