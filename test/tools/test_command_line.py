@@ -19,7 +19,7 @@ def test_help_shows_only_the_tools_options(tool):
         "cccl-run": {"device", "input", "output", "print-limit"},
         "cccl-compile": {"arch", "emit", "o"},
     }
-    shared = {"backend", "function", "link", "tuning", "help", "help-list", "version"}
+    shared = {"backend", "checked", "function", "link", "tuning", "help", "help-list", "version"}
     assert set(options) == shared | own[tool.path.name]
 
 

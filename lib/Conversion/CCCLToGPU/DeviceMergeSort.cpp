@@ -164,10 +164,9 @@ void MergeSortEmitter::sortTile(const Tile &tile) const {
   SmallVector<Values> indices;
   SmallVector<Val> has;
   for (int64_t row : merger.rows()) {
-    Val place = merger.getPlace(row);
-    has.push_back(place < tile.count);
+    has.push_back(merger.getPlace(row) < tile.count);
     indices.push_back(tile.groups.getItemIndices(
-        tile.group, tile.offset + place.min(tile.count - 1).toIndex()));
+        tile.group, tile.offset + k.thread() + row * shape.threads));
   }
   merger.place(loadAll(k, op, indices, has));
   merger.sort(k.thread().toI32(), tile.count, tile.count.ceilDiv(shape.rows));

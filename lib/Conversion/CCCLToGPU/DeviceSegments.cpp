@@ -94,7 +94,7 @@ Val SegmentEmitter::getLongestWhole() const {
 
 /// One warp combines a segment's chunks, so there must not be too many.
 Val SegmentEmitter::getChunkLength(const Group &segment) const {
-  int64_t maxChunks = k.getTuning().maxBlocks * (shape.getWarps() + 1) / 2;
+  int64_t maxChunks = k.getTuning().maxBlocks * ((shape.getWarps() + 1) / 2);
   int64_t step = shape.getItemsPerWarp();
   return (segment.length.ceilDiv(maxChunks * step) * step)
       .max(getLongestWhole());

@@ -14,10 +14,17 @@ Team::Team(Kernel &k, Val size, Val stride)
 
 Items cccl::loadAll(Kernel &k, AlgorithmOpInterface op,
                     ArrayRef<Values> indices, ArrayRef<Val> has) {
-  Items items(indices.size());
-  for (auto [at, elements] : llvm::zip_equal(indices, items))
-    for (auto [input, map] : llvm::zip(op.getInputs(), op.getInputMaps()))
-      elements.push_back(emitInputRead(k, input, map, at));
+  Values unread = emitZeros(k, getElementTypes(op.getInputs().getTypes()));
+  Items items;
+  for (size_t slot : llvm::seq(indices.size())) {
+    auto read = [&] {
+      Values elements;
+      for (auto [input, map] : llvm::zip(op.getInputs(), op.getInputMaps()))
+        elements.push_back(emitInputRead(k, input, map, indices[slot]));
+      return elements;
+    };
+    items.push_back(k.when(has[slot], read, unread));
+  }
   Values zeros = emitZeros(k, op.getItemTypes());
   for (size_t slot : llvm::seq(items.size()))
     items[slot] = k.when(
@@ -57,26 +64,25 @@ Values GroupFolder::forEachRow(const Team &team, Val length, LoadFn load,
     Val count = (length - begin).clamp(0, step).toI32();
     SmallVector<Val> places, has;
     for (int64_t row : llvm::seq(numRows)) {
-      Val place = team.size * row + team.rank;
-      has.push_back(place < count);
-      places.push_back(begin + place.min(count - 1).toIndex());
+      has.push_back(team.rank + team.size * row < count);
+      places.push_back(begin + team.rank.toIndex() + team.size.toIndex() * row);
     }
-    Values zeros = combine.none().value, noItems;
-    for (int64_t row = 0; row < numRows; ++row)
-      noItems.append(zeros);
-    auto loadRows = [&] {
+    auto loadWhere = [&](ArrayRef<Val> guards) {
       Values values;
-      for (const Values &item : load(places, has))
+      for (const Values &item : load(places, guards))
         values.append(item);
       return values;
     };
-    Values items = k.when(count > 0, loadRows, noItems);
+    Values items = k.choose(
+        count.equals(step.toI32()),
+        [&] { return loadWhere(SmallVector<Val>(numRows, k.boolean(true))); },
+        [&] { return loadWhere(has); });
 
+    size_t itemSize = combine.getTypes().size();
     Values next = current.drop_front();
     for (int64_t row : llvm::seq(numRows))
-      next =
-          body(places[row], count - team.size * row,
-               ValueRange(items).slice(row * zeros.size(), zeros.size()), next);
+      next = body(places[row], count - team.size * row,
+                  ValueRange(items).slice(row * itemSize, itemSize), next);
     return concat(begin + step, next);
   };
   Values last = k.loopWhile(concat(k.index(0), state), hasMore, advance);
@@ -222,17 +228,21 @@ void GroupFolder::totalChunk(const Team &team, const Chunk &chunk) const {
   k.when(total.exists, [&] { totals.store(chunk.slot, total.value); });
 }
 
-static Items gather(const GlobalArray &array, Val begin, ArrayRef<Val> places) {
-  return llvm::map_to_vector(
-      places, [&](Val place) { return array.load(begin + place); });
+static Items gather(const GlobalArray &array, Val begin, ArrayRef<Val> places,
+                    ArrayRef<Val> has) {
+  Values zeros = emitZeros(array.k, array.types);
+  return llvm::map_to_vector(llvm::seq(places.size()), [&](size_t i) {
+    return array.k.when(
+        has[i], [&] { return array.load(begin + places[i]); }, zeros);
+  });
 }
 
 void GroupFolder::combineChunks(const Team &team, const Group &group,
                                 Val firstSlot, Val numChunks,
                                 Val isReal) const {
   Val length = k.select(isReal, numChunks, k.index(0));
-  auto load = [&](ArrayRef<Val> places, ArrayRef<Val>) {
-    return gather(totals, firstSlot, places);
+  auto load = [&](ArrayRef<Val> places, ArrayRef<Val> has) {
+    return gather(totals, firstSlot, places, has);
   };
   if (!scanOp)
     return storeTotal(team, group, reduce(team, length, load), isReal);
@@ -251,7 +261,7 @@ void GroupFolder::scanChunk(const Team &team, const Chunk &chunk) const {
   scanItems(team, chunk, {hasCarry, carry},
             [&](ArrayRef<Val> places, ArrayRef<Val> has) {
               return copies ? gather(*copies, chunk.group.begin + chunk.offset,
-                                     places)
+                                     places, has)
                             : loadItems(chunk, places, has);
             });
 }

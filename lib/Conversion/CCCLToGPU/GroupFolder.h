@@ -40,9 +40,8 @@ struct Chunk {
   Val slot;
 };
 
-/// Loads an item at each of `indices`, which must all be in the domain, but
-/// runs no region where `has` is false. The reads start before anything waits
-/// for one.
+/// Loads an item at each of `indices` where `has` is true. All the reads start
+/// before anything waits for one.
 Items loadAll(Kernel &k, AlgorithmOpInterface op, ArrayRef<Values> indices,
               ArrayRef<Val> has);
 

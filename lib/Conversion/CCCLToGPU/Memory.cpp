@@ -16,9 +16,11 @@ using namespace mlir::cccl;
 //===----------------------------------------------------------------------===//
 
 // Like words of all items lie together, so that neighbours use different banks.
+// Each such column is aligned to a vector, or ptxas would widen a thread's
+// loads over its neighbour's words.
 
-SharedArray::SharedArray(Kernel &k, TypeRange itemTypes, int64_t size)
-    : k(k), itemTypes(itemTypes), size(size),
+SharedArray::SharedArray(Kernel &k, TypeRange itemTypes, int64_t numItems)
+    : k(k), itemTypes(itemTypes), size(llvm::divideCeilSigned(numItems, 4) * 4),
       words(k.allocateShared(k.getI32Type(),
                              size * getNumItemWords(itemTypes))) {}
 

@@ -10,7 +10,7 @@ namespace mlir::cccl {
 /// Items in a block's shared memory.
 class SharedArray {
 public:
-  SharedArray(Kernel &k, TypeRange itemTypes, int64_t size);
+  SharedArray(Kernel &k, TypeRange itemTypes, int64_t numItems);
 
   Values load(Val index) const;
   void store(Val index, ValueRange item) const;

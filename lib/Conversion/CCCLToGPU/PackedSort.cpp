@@ -75,10 +75,8 @@ Val PackedSorter::sortBatch(Val numDone, Val numNeeded, Val numGroups,
   Val rank = k.select(isBusy, virtualThread - end + length.ceilDiv(perThread),
                       k.i32(0));
   Val offset = rank * perThread;
-  // An idle thread's places read the first item of all, and drop it.
-  shares.store(k.thread(), {k.select(isBusy, group.number, k.index(0)),
-                            k.select(isBusy, group.begin, k.index(0)), offset,
-                            length - offset});
+  shares.store(k.thread(),
+               {group.number, group.begin, offset, length - offset});
   k.barrier();
 
   SmallVector<Values> indices;
@@ -89,7 +87,7 @@ Val PackedSorter::sortBatch(Val numDone, Val numNeeded, Val numGroups,
     has.push_back(slot < share[3]);
     indices.push_back(groups.getItemIndices(
         {k.val(share[0]), k.val(share[1]), /*length=*/k.index(0)},
-        (k.select(has.back(), slot, k.i32(0)) + share[2]).toIndex()));
+        (slot + share[2]).toIndex()));
   }
   merger.place(loadAll(k, op, indices, has));
   merger.sort(rank, length, maxThreads);

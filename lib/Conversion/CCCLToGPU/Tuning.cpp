@@ -33,9 +33,10 @@ struct Entry {
 constexpr int64_t kAny = std::numeric_limits<int64_t>::max();
 constexpr int64_t kMiB = int64_t{1} << 20;
 
-/// The first entry that fits is used. Those for sm_90, and for maps and
-/// reductions, were measured on an H200. There a scan gains from every byte
-/// that waits in a register, so it takes as many as it can without spilling.
+/// The first entry that fits is used. All but the last of Scan, Staged and
+/// Radix were measured on an H200. There an algorithm whose tiles wait for each
+/// other gains from every byte that waits, so it takes as many as it can
+/// without spilling.
 // clang-format off
 constexpr Entry kTable[] = {
   // family        sm  accum. loaded  threads bytes items resident prefetch
@@ -52,7 +53,7 @@ constexpr Entry kTable[] = {
   {Family::Radix,  90, 4,     kAny,   384,     92,  23,   3,       0},
   {Family::Radix,  90, 8,     kAny,   512,    112,  14,   2,       0},
   {Family::Radix,   0, kAny,  kAny,   256,     96,  16,   0,       0},
-  {Family::Merge,   0, kAny,  kAny,   256,     96,  17,   0,       0},
+  {Family::Merge,   0, kAny,  kAny,   256,     96,  23,   0,       0},
 };
 // clang-format on
 
