@@ -33,8 +33,8 @@ struct Entry {
 constexpr int64_t kAny = std::numeric_limits<int64_t>::max();
 constexpr int64_t kMiB = int64_t{1} << 20;
 
-/// The first entry that fits is used. All but the last of Scan, Staged and
-/// Radix were measured on an H200. There an algorithm whose tiles wait for each
+/// The first entry that fits is used. Those that 4- and 8-byte items get on
+/// sm_90 were measured on an H200. There an algorithm whose tiles wait for each
 /// other gains from every byte that waits, so it takes as many as it can
 /// without spilling.
 // clang-format off
