@@ -163,12 +163,10 @@ void RadixEmitter::countDigits() {
 /// A place past the end gets another copy of the last item.
 Items RadixEmitter::loadTile(Val pass, Val begin, Val count) const {
   auto loadRows = [&](bool isFull, function_ref<Values(Val)> load) {
-    Values values;
-    for (int64_t row : llvm::seq(shape.rows))
-      values.append(load(isFull
-                             ? begin + getPlace(0).toIndex() + row * kWarpSize
-                             : begin + getPlace(row).min(count - 1).toIndex()));
-    return values;
+    return llvm::map_to_vector(llvm::seq(shape.rows), [&](int64_t row) {
+      return load(isFull ? begin + getPlace(0).toIndex() + row * kWarpSize
+                         : begin + getPlace(row).min(count - 1).toIndex());
+    });
   };
   auto loadInputs = [&] {
     return loadRows(/*isFull=*/false, [&](Val position) {
@@ -178,16 +176,11 @@ Items RadixEmitter::loadTile(Val pass, Val begin, Val count) const {
   auto loadBuffer = [&] {
     GlobalArray source = buffers.get(numPasses - pass);
     auto load = [&](Val position) { return source.load(position); };
-    return k.choose(
-        count.equals(shape.getItems()), [&] { return loadRows(true, load); },
+    return chooseItems(
+        k, count.equals(shape.getItems()), [&] { return loadRows(true, load); },
         [&] { return loadRows(false, load); });
   };
-  Values values = k.choose(pass.equals(0), loadInputs, loadBuffer);
-
-  size_t itemSize = values.size() / shape.rows;
-  return llvm::map_to_vector(llvm::seq(shape.rows), [&](int64_t row) {
-    return Values(ValueRange(values).slice(row * itemSize, itemSize));
-  });
+  return chooseItems(k, pass.equals(0), loadInputs, loadBuffer);
 }
 
 /// Gives each lane the next free place for its digit, in lane order.

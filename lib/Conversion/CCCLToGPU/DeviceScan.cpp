@@ -18,20 +18,6 @@ namespace {
 
 /// A warp's items, scanned as if nothing preceded them.
 struct LocalScan {
-  static LocalScan unflatten(ValueRange values, size_t itemSize) {
-    LocalScan local{{}, values.take_back(itemSize)};
-    for (; values.size() > itemSize; values = values.drop_front(itemSize))
-      local.results.emplace_back(values.take_front(itemSize));
-    return local;
-  }
-  Values flatten() const {
-    Values values;
-    for (const Values &result : results)
-      values.append(result);
-    values.append(total);
-    return values;
-  }
-
   /// For each slot. In an exclusive scan, the warp's first holds nothing.
   Items results;
   /// Meaningful only if no slot is empty.
@@ -125,10 +111,16 @@ void ScanEmitter::scanTile(Val tileBegin) {
   WarpTile full = WarpTile::full(k, shape, begin);
 
   Values zeros = combine.none().value;
-  LocalScan nothing{Items(shape.getItemsPerThread(), zeros), zeros};
-  Values scanned = k.when(
-      isFull, [&] { return scanLocally(full).flatten(); }, nothing.flatten());
-  LocalScan local = LocalScan::unflatten(scanned, zeros.size());
+  auto scanFull = [&] {
+    LocalScan local = scanLocally(full);
+    local.results.push_back(local.total);
+    return local.results;
+  };
+  Items scanned = chooseItems(k, isFull, scanFull, [&] {
+    return Items(shape.getItemsPerThread() + 1, zeros);
+  });
+  Values total = scanned.pop_back_val();
+  LocalScan local{scanned, total};
 
   Partial prefix = tree.findWarpPrefix(end, local.total, op.getInit());
   k.when(isFull, [&] { storeResults(full, local, prefix); });

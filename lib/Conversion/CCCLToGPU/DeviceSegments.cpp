@@ -126,10 +126,7 @@ void SegmentEmitter::foldShortSegments() {
     const Groups &segments = folder.enterKernel();
     Val number = k.warpInGrid() * perWarp + k.lane();
     Val exists = k.lane() < perWarp && number < segments.size();
-    Group segment = Group::unflatten(
-        k, k.when(
-               exists, [&] { return segments.get(number).flatten(); },
-               Values(3, k.index(0))));
+    Group segment = segments.getIf(exists, number);
 
     Val isLong = segment.length > getLongestWhole();
     auto appendLong = [&] {

@@ -67,22 +67,16 @@ Values GroupFolder::forEachRow(const Team &team, Val length, LoadFn load,
       has.push_back(team.rank + team.size * row < count);
       places.push_back(begin + team.rank.toIndex() + team.size.toIndex() * row);
     }
-    auto loadWhere = [&](ArrayRef<Val> guards) {
-      Values values;
-      for (const Values &item : load(places, guards))
-        values.append(item);
-      return values;
-    };
-    Values items = k.choose(
-        count.equals(step.toI32()),
-        [&] { return loadWhere(SmallVector<Val>(numRows, k.boolean(true))); },
-        [&] { return loadWhere(has); });
+    Items items = chooseItems(
+        k, count.equals(step.toI32()),
+        [&] {
+          return load(places, SmallVector<Val>(numRows, k.boolean(true)));
+        },
+        [&] { return load(places, has); });
 
-    size_t itemSize = combine.getTypes().size();
     Values next = current.drop_front();
     for (int64_t row : llvm::seq(numRows))
-      next = body(places[row], count - team.size * row,
-                  ValueRange(items).slice(row * itemSize, itemSize), next);
+      next = body(places[row], count - team.size * row, items[row], next);
     return concat(begin + step, next);
   };
   Values last = k.loopWhile(concat(k.index(0), state), hasMore, advance);

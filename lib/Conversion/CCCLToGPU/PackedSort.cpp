@@ -133,10 +133,7 @@ void cccl::emitPackedSort(Kernel &k, SortOp op, const ChunkList *longGroups) {
     Groups groups(k, op);
     Val number = k.block() * perBlock + k.thread();
     Group own =
-        Group::unflatten(k, k.when(
-                                k.thread() < perBlock && number < groups.size(),
-                                [&] { return groups.get(number).flatten(); },
-                                Values(3, k.index(0))));
+        groups.getIf(k.thread() < perBlock && number < groups.size(), number);
     if (longGroups) {
       Val isLong = own.length > getLongestPacked(tuning);
       k.when(!k.ballot(isLong).equals(0), [&] {

@@ -24,7 +24,6 @@ namespace mlir::cccl {
 struct Batch {
   auto slots() const { return llvm::seq<int64_t>(std::ssize(items)); }
   bool startsRun(int64_t slot) const { return slot % run == 0; }
-  bool endsRun(int64_t slot) const { return slot % run == run - 1; }
   /// The place of an item within the warp's share, as an `i32`.
   Val getPlace(int64_t slot) const {
     return laneBegin + (slot / run * kWarpSize * run + slot % run);

@@ -5,6 +5,26 @@
 using namespace mlir;
 using namespace mlir::cccl;
 
+Items cccl::chooseItems(Kernel &k, Val condition, function_ref<Items()> ifTrue,
+                        function_ref<Items()> ifFalse) {
+  size_t itemSize = 0;
+  auto flatten = [&](const Items &items) {
+    itemSize = items.front().size();
+    Values values;
+    for (const Values &item : items)
+      values.append(item);
+    return values;
+  };
+  Values chosen = k.choose(
+      condition, [&] { return flatten(ifTrue()); },
+      [&] { return flatten(ifFalse()); });
+  Items items;
+  for (ValueRange rest = chosen; !rest.empty();
+       rest = rest.drop_front(itemSize))
+    items.emplace_back(rest.take_front(itemSize));
+  return items;
+}
+
 Values WarpTile::forEachPartial(
     Kernel &k, TileShape shape, Val begin, Val end, ValueRange state,
     function_ref<Values(const WarpTile &, ValueRange)> body) {

@@ -10,6 +10,10 @@ namespace mlir::cccl {
 /// One entry for each of a thread's slots, row after row.
 using Items = SmallVector<Values>;
 
+/// `Emitter::choose` for items, which must all have as many values.
+Items chooseItems(Kernel &k, Val condition, function_ref<Items()> ifTrue,
+                  function_ref<Items()> ifFalse);
+
 /// The items from `begin` that one warp holds, laid out as a `TileShape` says.
 ///
 /// Code that asks `has` serves both a full tile, where the answers are constant

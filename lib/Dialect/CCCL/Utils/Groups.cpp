@@ -60,6 +60,12 @@ Group Groups::get(Val number) const {
   return {number, begin, end.clamp(begin, getNumItems()) - begin};
 }
 
+Group Groups::getIf(Val exists, Val number) const {
+  return Group::unflatten(e, e.when(
+                                 exists, [&] { return get(number).flatten(); },
+                                 Values(3, e.index(0))));
+}
+
 Values Groups::getItemIndices(const Group &group, Val position) const {
   if (segments)
     return {group.begin + position};

@@ -51,6 +51,8 @@ public:
 
   /// A segment is clamped to the items.
   Group get(Val number) const;
+  /// An empty group unless it `exists`.
+  Group getIf(Val exists, Val number) const;
 
   /// The indices of the item at `position` within a group.
   Values getItemIndices(const Group &group, Val position) const;
