@@ -8,6 +8,7 @@ list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(GNUInstallDirs)
 include(BuildSettings)
 include(Dependencies)
+include(PinnedCCCL)
 include(StaticMLIR)
 include(AddCCCLLibrary)
 

@@ -1,5 +1,6 @@
 add_subdirectory(CAPI)
 add_subdirectory(Compiler)
+add_subdirectory(Conversion/CCCLToCUB)
 add_subdirectory(Conversion/CCCLToGPU)
 add_subdirectory(Conversion/CCCLToLLVM)
 add_subdirectory(Conversion/CCCLToLoops)

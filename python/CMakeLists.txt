@@ -56,4 +56,6 @@ if(SKBUILD)
   install(TARGETS cccl-mlir
           LIBRARY DESTINATION cccl_mlir/lib COMPONENT python EXCLUDE_FROM_ALL
                   NAMELINK_SKIP)
+  install(DIRECTORY ${CCCL_MLIR_CCCL_COPY} DESTINATION cccl_mlir/lib/cccl-mlir
+          COMPONENT python EXCLUDE_FROM_ALL)
 endif()

@@ -124,7 +124,8 @@ set_up_and_build() {
 
   say "Configuring build/ with the CUDA of $cuda_root"
   local options=(-DCCCL_MLIR_BUILD_PYTHON=ON -DCCCL_MLIR_BUILD_TESTS=ON -DCMAKE_INSTALL_LIBDIR=lib
-    "-DCCCL_MLIR_CUDA_ROOT=$cuda_root" "-DPython_EXECUTABLE=$venv/bin/python")
+    "-DCCCL_MLIR_CUDA_ROOT=$cuda_root" "-DCCCL_MLIR_CCCL_ROOT=$(site_packages)/nvidia/cu13"
+    "-DPython_EXECUTABLE=$venv/bin/python")
   [[ -z ${MLIR_DIR:-} ]] || options+=("-DMLIR_DIR=$MLIR_DIR" -ULLVM_DIR)
   cmake -S "$root" -B "$build" -G Ninja --log-level=WARNING "${options[@]}"
 

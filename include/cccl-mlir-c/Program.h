@@ -64,7 +64,8 @@ CCCL_MLIR_EXPORT void ccclOptionsDestroy(CcclOptions *options);
 
 /// Sets one option:
 ///   device    auto, cuda, host or sim; by default $CCCL_MLIR_DEVICE, or auto
-///   backend   auto or native; by default $CCCL_MLIR_BACKEND, or auto
+///   backend   auto, native or cub; by default $CCCL_MLIR_BACKEND, or auto. cub
+///             needs the device cuda.
 ///   function  the one function to compile; by default every entry point
 ///   arch      such as sm_90; required by ccclEmit, and used only there
 ///   tuning    tile overrides, such as "block-threads=64,items-per-thread=4";

@@ -1,7 +1,8 @@
 cccl_add_library(CCCLPipelines
   Dialects.cpp
   Pipelines.cpp
-  DEPENDS CCCLTargetNVVM CCCLToGPU CCCLToLLVM CCCLToLoops CCCLTransforms)
+  DEPENDS CCCLTargetNVVM CCCLToCUB CCCLToGPU CCCLToLLVM CCCLToLoops
+          CCCLTransforms)
 
 cccl_add_library(CCCLCompiler
   Compilation.cpp

@@ -3,11 +3,13 @@
 #include "Compilation.h"
 
 #include "Signatures.h"
+#include "cccl-mlir/Conversion/CCCLToLLVM/Symbols.h"
 #include "cccl-mlir/Dialect/CCCL/IR/CCCLOps.h"
 #include "cccl-mlir/Dialect/CCCL/Transforms/Passes.h"
 #include "mlir/Parser/Parser.h"
 #include "mlir/Transforms/Passes.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Support/ThreadPool.h"
 
 using namespace mlir;
 using namespace mlir::cccl;
@@ -108,7 +110,9 @@ LogicalResult Compilation::lower(Source source, Device device, int arch) {
   // Inside the pipeline, a missing toolkit would look like a fault in the IR.
   if (auto version = runtime::getNvvmIrVersion(); version.failed())
     return report(UnknownLoc::get(&context), version.error());
-  return run([&](OpPassManager &pm) { buildCudaPipeline(pm, *kernels); });
+  return run([&](OpPassManager &pm) {
+    buildCudaPipeline(pm, *kernels, options.backend.value_or(Backend::Auto));
+  });
 }
 
 StringRef Compilation::getKernelLtoIr() {
@@ -117,9 +121,82 @@ StringRef Compilation::getKernelLtoIr() {
   return {};
 }
 
+bool Compilation::callsCub() {
+  return (*module)->hasAttr(kCubRequestsAttrName);
+}
+
+static runtime::CubRequest readCubRequest(DictionaryAttr fields) {
+  auto readMap = [&](StringRef field) {
+    std::map<std::string, std::string> map;
+    for (NamedAttribute entry : fields.getAs<DictionaryAttr>(field))
+      map[entry.getName().str()] = cast<StringAttr>(entry.getValue()).str();
+    return map;
+  };
+  return {fields.getAs<StringAttr>("name").str(),
+          fields.getAs<StringAttr>("algorithm").str(), readMap("descriptor"),
+          readMap("functions"),
+          fields.getAs<IntegerAttr>("state_bytes").getInt()};
+}
+
+LogicalResult Compilation::buildCubPlans(int arch) {
+  if (!callsCub())
+    return success();
+  auto requests =
+      llvm::to_vector((*module)
+                          ->getAttrOfType<ArrayAttr>(kCubRequestsAttrName)
+                          .getAsRange<DictionaryAttr>());
+  // NVRTC takes seconds for each.
+  llvm::DefaultThreadPool pool;
+  std::vector<runtime::Result<runtime::CubPlan>> plans(requests.size());
+  for (size_t i : llvm::seq(requests.size()))
+    pool.async([&, i] {
+      plans[i] = runtime::buildCubPlan(readCubRequest(requests[i]), arch);
+    });
+  pool.wait();
+
+  for (auto [request, plan] : llvm::zip_equal(requests, plans)) {
+    cubLocations.push_back(request.getAs<LocationAttr>("location"));
+    if (plan.failed())
+      return report(
+          cubLocations.back(),
+          {plan.error().kind, "cannot build CUB's " +
+                                  request.getAs<StringAttr>("algorithm").str() +
+                                  " for this op: " + plan.error().message});
+    cubPlans.push_back(std::move(*plan));
+  }
+  return success();
+}
+
+/// Stands at an external function that is missing, and notes the ops whose
+/// calls of CUB the log names, or all if it names none.
+LogicalResult Compilation::reportLinkError(const runtime::Error &error) {
+  StringRef log = error.message;
+  const Extern *missing = llvm::find_if(externs, [&](const Extern &function) {
+    return log.contains("no symbol '" + function.name + "'");
+  });
+  errorKind = error.kind;
+  InFlightDiagnostic diagnostic = emitError(
+      missing != externs.end() ? missing->loc : UnknownLoc::get(&context), log);
+
+  auto isNamed = [&](const runtime::CubPlan &plan) {
+    return log.contains(plan.name);
+  };
+  bool namesNone = llvm::none_of(cubPlans, isNamed);
+  DenseSet<Location> noted;
+  for (auto [plan, loc] : llvm::zip_equal(cubPlans, cubLocations))
+    if ((namesNone || isNamed(plan)) && noted.insert(loc).second)
+      diagnostic.attachNote(loc) << "while linking CUB's kernels for this op";
+  return diagnostic;
+}
+
 FailureOr<std::string> Compilation::link(int arch, runtime::LinkOutput output) {
+  if (failed(buildCubPlans(arch)))
+    return failure();
   std::vector<runtime::NamedBytes> inputs = {
       {"the kernels", getKernelLtoIr().str()}};
+  for (const runtime::CubPlan &plan : cubPlans)
+    llvm::append_range(inputs, plan.ltoIr);
+  size_t numOwn = inputs.size();
   llvm::append_range(inputs, options.ltoIr);
 
   // Several functions may give the one source that defines them all.
@@ -143,13 +220,8 @@ FailureOr<std::string> Compilation::link(int arch, runtime::LinkOutput output) {
                          function.loc)))
       return failure();
 
-  auto linked = runtime::link(inputs, arch, output);
-  if (!linked.failed())
-    return std::move(*linked);
-  const Extern *missing = llvm::find_if(externs, [&](const Extern &function) {
-    return StringRef(linked.error().message)
-        .contains("no symbol '" + function.name + "'");
-  });
-  return report(missing != externs.end() ? missing->loc : nowhere,
-                linked.error());
+  auto linked = runtime::link(inputs, arch, output, numOwn);
+  if (linked.failed())
+    return reportLinkError(linked.error());
+  return std::move(*linked);
 }

@@ -26,6 +26,10 @@ public:
   StringRef getKernelLtoIr();
   FailureOr<std::string> link(int arch, runtime::LinkOutput output);
 
+  /// The calls of CUB that `link` has built.
+  ArrayRef<runtime::CubPlan> getCubPlans() const { return cubPlans; }
+  bool callsCub();
+
   runtime::Error takeError();
 
 private:
@@ -38,6 +42,8 @@ private:
   LogicalResult parse(Source source);
   LogicalResult run(function_ref<void(OpPassManager &)> buildPipeline);
   LogicalResult bufferize();
+  LogicalResult buildCubPlans(int arch);
+  LogicalResult reportLinkError(const runtime::Error &error);
   LogicalResult report(Location loc, const runtime::Error &error);
 
   const CompileOptions &options;
@@ -51,6 +57,9 @@ private:
   OwningOpRef<ModuleOp> module;
   std::vector<runtime::Signature> signatures;
   SmallVector<Extern> externs;
+  std::vector<runtime::CubPlan> cubPlans;
+  /// Of the op that each plan is for.
+  SmallVector<Location> cubLocations;
 };
 
 } // namespace mlir::cccl

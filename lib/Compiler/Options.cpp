@@ -38,10 +38,11 @@ Status CompileOptions::set(std::string_view name, std::string_view text) {
                      "'; expected auto, cuda, host or sim");
     device = known->first;
   } else if (name == "backend") {
-    if (value != "auto" && value != "native")
+    std::optional<Backend> known = symbolizeBackend(value);
+    if (!known)
       return invalid("unknown backend '" + value +
-                     "'; expected auto or native");
-    backend = value;
+                     "'; expected auto, native or cub");
+    backend = known;
   } else if (name == "function") {
     function = value;
   } else if (name == "arch") {

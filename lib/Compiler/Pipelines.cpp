@@ -50,13 +50,15 @@ void cccl::buildBufferizationPipeline(OpPassManager &pm, bool checked) {
   }
 }
 
-static void addKernelPasses(OpPassManager &pm,
-                            const ConvertCCCLToGPUPassOptions &options) {
+/// Leaves only the algorithms that a back end has, on device memory.
+static void addDevicePasses(OpPassManager &pm, Backend backend) {
   pm.addPass(createSeparateDeviceCodePass());
   pm.addPass(createSymbolDCEPass());
+  pm.addPass(createChooseBackendPass({backend}));
   pm.addPass(createDecomposePass());
   pm.addPass(createPlaceOnDevicePass());
-  pm.addPass(createConvertCCCLToGPUPass(options));
+  // The host's stores have become algorithms.
+  pm.addPass(createChooseBackendPass({backend}));
 }
 
 /// Brings host code and kernels to the ops that convert to the LLVM dialect,
@@ -82,7 +84,8 @@ void cccl::buildHostPipeline(OpPassManager &pm) {
 
 void cccl::buildSimulatorPipeline(OpPassManager &pm,
                                   const ConvertCCCLToGPUPassOptions &options) {
-  addKernelPasses(pm, options);
+  addDevicePasses(pm, Backend::Native);
+  pm.addPass(createConvertCCCLToGPUPass(options));
   pm.addPass(createOutlineKernelsPass());
   addLoweringPasses(pm);
   pm.addNestedPass<gpu::GPUModuleOp>(createConvertKernelsToSimulatorPass());
@@ -90,8 +93,11 @@ void cccl::buildSimulatorPipeline(OpPassManager &pm,
 }
 
 void cccl::buildCudaPipeline(OpPassManager &pm,
-                             const ConvertCCCLToGPUPassOptions &options) {
-  addKernelPasses(pm, options);
+                             const ConvertCCCLToGPUPassOptions &options,
+                             Backend backend) {
+  addDevicePasses(pm, backend);
+  pm.addPass(createConvertCCCLToCUBPass());
+  pm.addPass(createConvertCCCLToGPUPass(options));
   pm.addPass(createUseDynamicSharedMemoryPass());
   pm.addPass(createOutlineKernelsPass());
   addLoweringPasses(pm);
@@ -184,8 +190,11 @@ void cccl::registerPassesAndPipelines() {
       "Lower bufferized IR to kernels for the simulator; takes "
       "the options of convert-cccl-to-gpu",
       buildSimulatorPipeline);
-  registerKernelPipeline("cccl-cuda-pipeline",
-                         "Lower bufferized IR to kernels in LTO-IR; takes the "
-                         "options of convert-cccl-to-gpu",
-                         buildCudaPipeline);
+  registerKernelPipeline(
+      "cccl-cuda-pipeline",
+      "Lower bufferized IR to kernels in LTO-IR; takes the "
+      "options of convert-cccl-to-gpu",
+      [](OpPassManager &pm, const ConvertCCCLToGPUPassOptions &options) {
+        buildCudaPipeline(pm, options);
+      });
 }

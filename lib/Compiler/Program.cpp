@@ -51,7 +51,7 @@ loadKernels(Compilation &compilation, Device device, Gpu gpu, HostJit &jit) {
   FailureOr<std::string> cubin = compilation.link(gpu.arch, LinkOutput::Cubin);
   if (failed(cubin))
     return compilation.takeError();
-  return Executable::createForCuda(gpu, *cubin);
+  return Executable::createForCuda(gpu, *cubin, compilation.getCubPlans());
 }
 
 static LogicalResult addFunctions(Compilation &compilation, HostJit &jit,
@@ -78,6 +78,14 @@ Result<Program> cccl::compile(Source source, const CompileOptions &given) {
     return options.error();
 
   Program program{options->device.value_or(Device::Auto)};
+  if (options->backend == Backend::Cub) {
+    if (program.device == Device::Host || program.device == Device::Simulator)
+      return Error{CcclErrorInvalidArgument,
+                   std::string("the back end cub runs only on the device cuda, "
+                               "and not on ") +
+                       getDeviceName(program.device)};
+    program.device = Device::Cuda;
+  }
   Gpu gpu{/*ordinal=*/-1, kSimulatedArch};
   if (program.device == Device::Auto || program.device == Device::Cuda) {
     Result<Gpu> current = getCurrentGpu();
@@ -129,6 +137,10 @@ Result<std::string> cccl::emitKernels(Source source,
     return Error{CcclErrorCompile,
                  std::string(source.name) +
                      " launches no kernel, so there is nothing to emit"};
+  if (kind == CcclEmitLtoIr && compilation.callsCub())
+    return Error{CcclErrorInvalidArgument,
+                 "a program that calls CUB is several files of LTO-IR; emit a "
+                 "cubin or PTX"};
   if (kind == CcclEmitLtoIr)
     return compilation.getKernelLtoIr().str();
   FailureOr<std::string> linked = compilation.link(

@@ -1,11 +1,17 @@
 add_library(CCCLRuntime STATIC
   Arguments.cpp
   Call.cpp
+  DiskCache.cpp
   HostAbi.cpp
   HostExecutable.cpp
   Layout.cpp
   Memory.cpp
   SharedLibrary.cpp
+  Cub/CubCall.cpp
+  Cub/Dispatch.cpp
+  Cub/DispatchSorts.cpp
+  Cub/Plan.cpp
+  Cub/Unit.cpp
   Cuda/CudaArray.cpp
   Cuda/CudaExecutable.cpp
   Cuda/Device.cpp
@@ -28,6 +34,11 @@ set_target_properties(CCCLRuntime PROPERTIES
   CXX_VISIBILITY_PRESET hidden)
 set_source_files_properties(Toolkit/Installation.cpp PROPERTIES
   COMPILE_DEFINITIONS CCCL_MLIR_CUDA_ROOT="${CCCL_MLIR_CUDA_ROOT}")
+set_source_files_properties(Cub/Unit.cpp PROPERTIES
+  COMPILE_DEFINITIONS CCCL_MLIR_CCCL_FOLDER="${CCCL_MLIR_CCCL_FOLDER}")
+file(GLOB_RECURSE cub_kernels CONFIGURE_DEPENDS Cub/Kernels/*)
+cccl_embed_files(CCCLRuntime CubKernels.inc ${cub_kernels})
+cccl_embed_text(CCCLRuntime Cub/Kernel.ll)
 target_compile_features(CCCLRuntime PUBLIC cxx_std_20)
 target_compile_options(CCCLRuntime PRIVATE -fno-exceptions)
 target_include_directories(CCCLRuntime

@@ -72,6 +72,11 @@ Status Call::copy(void *destination, const void *source, size_t bytes) {
   return {};
 }
 
+Status Call::callCub(const char *plan, const int64_t *, void *const *, void *) {
+  return makeError(CcclErrorExecution, "the program has no plan for '", plan,
+                   "'");
+}
+
 //===----------------------------------------------------------------------===//
 // Arguments
 //===----------------------------------------------------------------------===//

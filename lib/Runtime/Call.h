@@ -53,6 +53,11 @@ public:
                             size_t bytes) = 0;
   virtual Status launch(const char *kernel, unsigned blocks, unsigned threads,
                         unsigned sharedBytes, void **parameters) = 0;
+  virtual Status callCub(const char *plan, const int64_t *sizes,
+                         void *const *addresses, void *state);
+
+  /// Copies within the device's memory.
+  virtual Status copy(void *destination, const void *source, size_t bytes);
 
 protected:
   explicit Call(const Signature &signature) : signature(signature) {}
@@ -65,9 +70,6 @@ protected:
 
   virtual Result<void *> acquire(Allocation::Kind kind, size_t bytes);
   virtual Status release(const Allocation &allocation);
-
-  /// Copies within the device's memory.
-  virtual Status copy(void *destination, const void *source, size_t bytes);
 
   /// Makes what releases a result's allocation after the call has ended.
   virtual Result<std::shared_ptr<void>> makeOwner(const Allocation &allocation);

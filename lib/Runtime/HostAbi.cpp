@@ -111,6 +111,12 @@ void ccclRtLaunch(const char *kernel, int64_t blocks, int64_t threads,
   });
 }
 
+void ccclRtCallCub(const char *plan, const int64_t *sizes,
+                   void *const *addresses, void *state) {
+  applyOrUnwind(
+      [&](Call &call) { return call.callCub(plan, sizes, addresses, state); });
+}
+
 static std::string substitute(std::string_view message,
                               std::span<const int64_t> values) {
   std::string text;
@@ -136,25 +142,16 @@ std::span<const Symbol> runtime::getAbiSymbols() {
 #define SYMBOL(name)                                                           \
   Symbol { #name, reinterpret_cast<void *>(&(name)) }
   static const std::array symbols = {
-      SYMBOL(ccclRtAllocateHost),
-      SYMBOL(ccclRtAllocateDevice),
-      SYMBOL(ccclRtGetWorkspace),
-      SYMBOL(ccclRtFree),
-      SYMBOL(ccclRtGetDeviceGlobal),
-      SYMBOL(ccclRtZero),
-      SYMBOL(ccclRtCopyToHost),
-      SYMBOL(ccclRtLaunch),
-      SYMBOL(ccclRtFail),
-      SYMBOL(ccclSimThreadId),
-      SYMBOL(ccclSimBlockId),
-      SYMBOL(ccclSimBlockDim),
-      SYMBOL(ccclSimGridDim),
-      SYMBOL(ccclSimSharedMemory),
-      SYMBOL(ccclSimBarrier),
-      SYMBOL(ccclSimShuffle),
-      SYMBOL(ccclSimBallot),
-      SYMBOL(ccclSimMatch),
-      SYMBOL(ccclSimCheckAccess),
+      SYMBOL(ccclRtAllocateHost),    SYMBOL(ccclRtAllocateDevice),
+      SYMBOL(ccclRtGetWorkspace),    SYMBOL(ccclRtFree),
+      SYMBOL(ccclRtGetDeviceGlobal), SYMBOL(ccclRtZero),
+      SYMBOL(ccclRtCopyToHost),      SYMBOL(ccclRtLaunch),
+      SYMBOL(ccclRtCallCub),         SYMBOL(ccclRtFail),
+      SYMBOL(ccclSimThreadId),       SYMBOL(ccclSimBlockId),
+      SYMBOL(ccclSimBlockDim),       SYMBOL(ccclSimGridDim),
+      SYMBOL(ccclSimSharedMemory),   SYMBOL(ccclSimBarrier),
+      SYMBOL(ccclSimShuffle),        SYMBOL(ccclSimBallot),
+      SYMBOL(ccclSimMatch),          SYMBOL(ccclSimCheckAccess),
       SYMBOL(ccclSimFail),
   };
 #undef SYMBOL

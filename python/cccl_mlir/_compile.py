@@ -27,7 +27,8 @@ def compile(
         device: "auto", "cuda", "host" or "sim". The default is
             $CCCL_MLIR_DEVICE, or "auto", which is "cuda" where there is a GPU
             and "host" elsewhere.
-        backend: "auto" or "native". The default is $CCCL_MLIR_BACKEND, or "auto".
+        backend: "auto", "native" or "cub", which needs the device "cuda". The default is
+            $CCCL_MLIR_BACKEND, or "auto".
         function: The one function to compile, in place of every entry point.
         link: What defines the external functions: LTO-IR as bytes, and paths of
             LTO-IR, CUDA C++ (.cu) and host shared libraries. Each device uses

@@ -139,6 +139,11 @@ CUresult cuFuncSetAttribute(CUfunction, CUfunction_attribute, int bytes) {
   return bytes <= 227 << 10 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
 }
 
+CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, CUfunction,
+                                                     int threads, size_t) {
+  return give(blocks, 2048 / threads);
+}
+
 CUresult cuLaunchKernel(CUfunction function, unsigned, unsigned, unsigned,
                         unsigned, unsigned, unsigned, unsigned, CUstream stream,
                         void **parameters, void **) {

@@ -3,6 +3,7 @@
 #ifndef CCCL_MLIR_COMPILER_OPTIONS_H
 #define CCCL_MLIR_COMPILER_OPTIONS_H
 
+#include "cccl-mlir/Dialect/CCCL/IR/CCCLDialect.h"
 #include "cccl-mlir/Runtime/Toolkit.h"
 
 #include <optional>
@@ -23,7 +24,7 @@ struct CompileOptions {
   runtime::Result<CompileOptions> withDefaults() const;
 
   std::optional<Device> device;
-  std::optional<std::string> backend;
+  std::optional<Backend> backend;
   std::string function;
   std::optional<int> arch;
   std::string tuning;

@@ -4,6 +4,7 @@
 #define CCCL_MLIR_COMPILER_PIPELINES_H
 
 #include "cccl-mlir/Conversion/Passes.h"
+#include "cccl-mlir/Dialect/CCCL/IR/CCCLDialect.h"
 #include "mlir/Pass/PassManager.h"
 
 namespace mlir::cccl {
@@ -29,9 +30,10 @@ void buildSimulatorPipeline(OpPassManager &pm,
                             const ConvertCCCLToGPUPassOptions &options);
 
 /// `cccl-cuda-pipeline`: to host code in the LLVM dialect, and a `gpu.binary`
-/// of LTO-IR.
+/// of LTO-IR. `backend` is for the algorithms that name none.
 void buildCudaPipeline(OpPassManager &pm,
-                       const ConvertCCCLToGPUPassOptions &options);
+                       const ConvertCCCLToGPUPassOptions &options,
+                       Backend backend = Backend::Auto);
 
 /// Parses the options of `convert-cccl-to-gpu`, separated by commas or spaces.
 FailureOr<ConvertCCCLToGPUPassOptions> parseKernelOptions(StringRef text,

@@ -72,6 +72,18 @@ def ConvertCCCLToGPUPass : Pass<"convert-cccl-to-gpu"> {
   ];
 }
 
+def ConvertCCCLToCUBPass : Pass<"convert-cccl-to-cub", "ModuleOp"> {
+  let summary = "Lower algorithms to calls of CUB";
+  let description = [{
+    Each algorithm with `backend<cub>` becomes one or more `cccl.cub_call`s, and
+    its regions become device functions. `cccl-decompose` must have run.
+  }];
+  let dependentDialects = [
+    "complex::ComplexDialect", "gpu::GPUDialect", "LLVM::LLVMDialect",
+    "memref::MemRefDialect", "scf::SCFDialect", "vector::VectorDialect"
+  ];
+}
+
 def UseDynamicSharedMemoryPass : Pass<"cccl-use-dynamic-shared-memory"> {
   let summary = "Move large shared arrays into dynamic shared memory";
   let description = [{

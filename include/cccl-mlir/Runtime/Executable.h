@@ -3,7 +3,7 @@
 #ifndef CCCL_MLIR_RUNTIME_EXECUTABLE_H
 #define CCCL_MLIR_RUNTIME_EXECUTABLE_H
 
-#include "cccl-mlir/Runtime/Result.h"
+#include "cccl-mlir/Runtime/Cub.h"
 #include "cccl-mlir/Runtime/Signature.h"
 
 #include <map>
@@ -43,9 +43,10 @@ public:
   static std::unique_ptr<Executable> createForHost();
   static std::unique_ptr<Executable> createForSimulator(
       std::map<std::string, PackedFunction, std::less<>> kernels);
-  /// `cubin` is empty for a program with no kernels.
+  /// `cubin` is empty for a program with no kernels. It has those of `plans`.
   static Result<std::unique_ptr<Executable>>
-  createForCuda(Gpu gpu, std::string_view cubin);
+  createForCuda(Gpu gpu, std::string_view cubin,
+                std::span<const CubPlan> plans = {});
 
   virtual ~Executable() = default;
 

@@ -39,6 +39,10 @@ void ccclRtCopyToHost(void *destination, const void *source, int64_t bytes);
 void ccclRtLaunch(const char *kernel, int64_t blocks, int64_t threads,
                   uint32_t sharedBytes, void **parameters);
 
+/// Runs the CubPlan of that name on the operands of its `cccl.cub_call`.
+void ccclRtCallCub(const char *plan, const int64_t *sizes,
+                   void *const *addresses, void *state);
+
 /// Ends the call. Each "{}" in `message` stands for the next of `values`.
 /// `location` is "file:line:column", or empty.
 [[noreturn]] void ccclRtFail(const char *location, const char *message,

@@ -23,6 +23,13 @@ struct NamedBytes {
   std::string bytes;
 };
 
+/// Without a data layout libNVVM can crash.
+constexpr std::string_view kNvvmIrHeader =
+    R"(target triple = "nvptx64-nvidia-cuda"
+target datalayout = "e-p:64:64:64-i1:8:8-i8:8:8-i16:16:16-i32:32:32-i64:64:64-i128:128:128-f32:32:32-f64:64:64-v16:16:16-v32:32:32-v64:64:64-v128:128:128-n16:32:64"
+
+)";
+
 /// The four numbers of `!nvvmir.version`.
 Result<std::array<int, 4>> getNvvmIrVersion();
 
@@ -39,10 +46,10 @@ enum class LinkOutput { Cubin, Ptx };
 /// function that nothing defines.
 ///
 /// An input may also be a fatbin or an object file that holds LTO-IR. The first
-/// is trusted. Any other may be damaged, so the link then runs in a child
-/// process.
+/// `numOwn` are trusted. Any other may be damaged, so the link then runs in a
+/// child process.
 Result<std::string> link(std::span<const NamedBytes> inputs, int arch,
-                         LinkOutput output);
+                         LinkOutput output, size_t numOwn = 1);
 
 } // namespace mlir::cccl::runtime
 

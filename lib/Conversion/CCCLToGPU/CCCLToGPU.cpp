@@ -57,7 +57,10 @@ static LogicalResult lowerToKernel(AlgorithmOpInterface op,
   if (op->getParentOfType<AlgorithmOpInterface>())
     return op.emitOpError("is inside another algorithm; run "
                           "'cccl-separate-device-code' first");
-  if (!hasNativeKernel(op))
+  if (op.getBackend() == Backend::Cub)
+    return op.emitOpError("asks for CUB, which runs only on the device 'cuda', "
+                          "by way of 'convert-cccl-to-cub'");
+  if (!hasKernel(op))
     return op.emitOpError("has no kernel; run 'cccl-decompose' first");
   // A flag is not staged.
   int64_t itemBytes =

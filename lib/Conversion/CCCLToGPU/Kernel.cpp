@@ -59,7 +59,7 @@ void Kernel::launch(StringRef phase, Val blocks, function_ref<void()> body) {
   warpIndex = val(broadcast((thread() / kWarpSize).toI32(), 0)[0]).toIndex();
   body();
   gpu::TerminatorOp::create(*this);
-  applyCacheHints(*this, launchOp);
+  applyCacheHints(launchOp);
   mostSharedBytes = std::max(
       mostSharedBytes, getSharedBytes(launchOp.getWorkgroupAttributions()));
 }

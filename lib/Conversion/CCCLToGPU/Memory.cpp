@@ -38,7 +38,7 @@ void SharedArray::store(Val index, ValueRange item) const {
   }
 }
 
-static Value toPointer(Kernel &k, Val address, NVVM::NVVMMemorySpace space) {
+static Value toPointer(Emitter &k, Val address, NVVM::NVVMMemorySpace space) {
   auto type =
       LLVM::LLVMPointerType::get(k.getContext(), static_cast<unsigned>(space));
   return LLVM::IntToPtrOp::create(k, type, Value(address.to(k.getI64Type())));
@@ -60,7 +60,7 @@ Val cccl::claimShared(Kernel &k, Value array, Val index, Val desired) {
 
 constexpr StringLiteral kDeviceScope = "device";
 
-GlobalPointer::GlobalPointer(Kernel &k, Val address, CacheModifierAttr cache)
+GlobalPointer::GlobalPointer(Emitter &k, Val address, CacheModifierAttr cache)
     : k(k), pointer(toPointer(k, address, NVVM::NVVMMemorySpace::Global)),
       cache(cache) {}
 
@@ -188,7 +188,7 @@ CacheModifierAttr cccl::getCacheHint(Value array) {
   return hint ? hint.getModifierAttr() : nullptr;
 }
 
-static GlobalPointer getHintedAddress(Kernel &k, Value array,
+static GlobalPointer getHintedAddress(Emitter &k, Value array,
                                       ValueRange indices) {
   auto metadata = memref::ExtractStridedMetadataOp::create(k, array);
   Val offset = k.index(0);
@@ -199,9 +199,9 @@ static GlobalPointer getHintedAddress(Kernel &k, Value array,
          offset * getElementSize(getElementTypeOrSelf(array));
 }
 
-void cccl::applyCacheHints(Kernel &k, gpu::LaunchOp launch) {
-  OpBuilder::InsertionGuard guard(k);
-  launch.walk([&](memref::LoadOp op) {
+void cccl::applyCacheHints(Operation *deviceCode) {
+  Emitter k(deviceCode);
+  deviceCode->walk([&](memref::LoadOp op) {
     if (!getCacheHint(op.getMemref()))
       return;
     k.setInsertionPoint(op);
@@ -209,7 +209,7 @@ void cccl::applyCacheHints(Kernel &k, gpu::LaunchOp launch) {
                               .loadElement(op.getType()));
     op.erase();
   });
-  launch.walk([&](memref::StoreOp op) {
+  deviceCode->walk([&](memref::StoreOp op) {
     if (!getCacheHint(op.getMemref()))
       return;
     k.setInsertionPoint(op);

@@ -4,6 +4,7 @@
 #define CCCL_MLIR_LIB_CONVERSION_CCCLTOGPU_MEMORY_H
 
 #include "Kernel.h"
+#include "cccl-mlir/Conversion/CCCLToGPU/DeviceCode.h"
 
 namespace mlir::cccl {
 
@@ -30,7 +31,7 @@ Val claimShared(Kernel &k, Value array, Val index, Val desired);
 /// vectors of words, and has atomic loads and stores.
 class GlobalPointer {
 public:
-  GlobalPointer(Kernel &k, Val address, CacheModifierAttr cache = {});
+  GlobalPointer(Emitter &k, Val address, CacheModifierAttr cache = {});
 
   GlobalPointer operator+(Val bytes) const;
 
@@ -53,7 +54,7 @@ public:
   void prefetchToL2(int64_t bytes) const;
 
 private:
-  Kernel &k;
+  Emitter &k;
   Value pointer;
   CacheModifierAttr cache;
 };
@@ -70,12 +71,6 @@ struct GlobalArray {
   SmallVector<Type> types;
   Values addresses;
 };
-
-/// The modifier that `array` was given by a `cccl.cache_hint`, or null.
-CacheModifierAttr getCacheHint(Value array);
-
-/// Gives each load and store of such an array in `launch` its modifier.
-void applyCacheHints(Kernel &k, gpu::LaunchOp launch);
 
 } // namespace mlir::cccl
 

@@ -1,6 +1,6 @@
 //===- OutlineKernels.cpp - One gpu.module for a program ------------------===//
 
-#include "DeviceCode.h"
+#include "cccl-mlir/Conversion/CCCLToGPU/DeviceCode.h"
 #include "cccl-mlir/Conversion/Passes.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/Dialect/GPU/Utils/GPUUtils.h"
@@ -45,15 +45,28 @@ static LogicalResult outline(gpu::LaunchOp launch, SymbolTable &kernels) {
   return success();
 }
 
+static void referToKernelModule(CubCallOp call, gpu::GPUModuleOp kernels) {
+  NamedAttrList functions;
+  for (NamedAttribute role : call.getFunctions())
+    functions.append(
+        role.getName(),
+        SymbolRefAttr::get(kernels.getSymNameAttr(),
+                           cast<FlatSymbolRefAttr>(role.getValue())));
+  call.setFunctionsAttr(functions.getDictionary(call.getContext()));
+}
+
 namespace {
 
 struct OutlineKernels : cccl::impl::OutlineKernelsPassBase<OutlineKernels> {
   void runOnOperation() override {
     ModuleOp module = getOperation();
     SmallVector<gpu::LaunchOp> launches;
-    for (auto function : module.getOps<func::FuncOp>())
+    SmallVector<CubCallOp> cubCalls;
+    for (auto function : module.getOps<func::FuncOp>()) {
       function.walk([&](gpu::LaunchOp launch) { launches.push_back(launch); });
-    if (launches.empty())
+      function.walk([&](CubCallOp call) { cubCalls.push_back(call); });
+    }
+    if (launches.empty() && cubCalls.empty())
       return;
 
     OpBuilder b(module.getContext());
@@ -72,6 +85,8 @@ struct OutlineKernels : cccl::impl::OutlineKernelsPassBase<OutlineKernels> {
         kernels.insert(&op);
       }
     }
+    for (CubCallOp call : cubCalls)
+      referToKernelModule(call, kernelModule);
     for (gpu::LaunchOp launch : launches)
       if (failed(outline(launch, kernels)))
         return signalPassFailure();

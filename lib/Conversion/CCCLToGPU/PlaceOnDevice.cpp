@@ -1,6 +1,6 @@
 //===- PlaceOnDevice.cpp - Host code whose arrays are on the device -------===//
 
-#include "DeviceCode.h"
+#include "cccl-mlir/Conversion/CCCLToGPU/DeviceCode.h"
 #include "cccl-mlir/Conversion/Passes.h"
 #include "cccl-mlir/Dialect/CCCL/Transforms/NormalForm.h"
 #include "cccl-mlir/Dialect/CCCL/Utils/Emitter.h"

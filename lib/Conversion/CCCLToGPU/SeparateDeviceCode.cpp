@@ -1,6 +1,6 @@
 //===- SeparateDeviceCode.cpp - What may run in a GPU thread --------------===//
 
-#include "DeviceCode.h"
+#include "cccl-mlir/Conversion/CCCLToGPU/DeviceCode.h"
 #include "cccl-mlir/Conversion/CCCLToLoops/CCCLToLoops.h"
 #include "cccl-mlir/Conversion/Passes.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"

@@ -1,6 +1,7 @@
 cccl_add_library(CCCLToLLVM
   Atomics.cpp
   BFloat16.cpp
+  CubCalls.cpp
   Elements.cpp
   HostToLLVM.cpp
   KernelsToNVVM.cpp

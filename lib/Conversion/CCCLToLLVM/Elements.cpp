@@ -1,5 +1,6 @@
 //===- Elements.cpp - Structs, opaque elements and external functions -----===//
 
+#include "CStruct.h"
 #include "Lowering.h"
 #include "cccl-mlir/Conversion/CCCLToLLVM/Symbols.h"
 #include "cccl-mlir/Dialect/CCCL/IR/CCCLOps.h"
@@ -60,42 +61,6 @@ struct ExternLowering : LoweringPattern<ExternOp> {
   }
 };
 
-/// A C struct on the stack, for an external function to point at.
-class StackStruct {
-public:
-  StackStruct(OpBuilder &b, Location loc, TypeRange elementTypes)
-      : b(b), loc(loc), layout(elementTypes),
-        pointer(
-            createAlloca(b, loc, b.getI8Type(), layout.size, layout.align)) {}
-
-  Value getPointer() const { return pointer; }
-
-  void store(size_t member, Value value) const {
-    LLVM::StoreOp::create(b, loc, widenBool(b, loc, value), getAddress(member));
-  }
-
-  Value load(size_t member, Type type) const {
-    if (!type.isInteger(1))
-      return LLVM::LoadOp::create(b, loc, type, getAddress(member));
-    Value byte =
-        LLVM::LoadOp::create(b, loc, b.getI8Type(), getAddress(member));
-    return LLVM::ICmpOp::create(b, loc, LLVM::ICmpPredicate::ne, byte,
-                                createConstant(b, loc, b.getI8Type(), 0));
-  }
-
-private:
-  Value getAddress(size_t member) const {
-    return LLVM::GEPOp::create(b, loc, pointer.getType(), b.getI8Type(),
-                               pointer,
-                               createI64(b, loc, layout.offsets[member]));
-  }
-
-  OpBuilder &b;
-  Location loc;
-  CLayout layout;
-  Value pointer;
-};
-
 struct CallExternLowering : LoweringPattern<CallExternOp> {
   using LoweringPattern::LoweringPattern;
 
@@ -105,7 +70,7 @@ struct CallExternLowering : LoweringPattern<CallExternOp> {
     SmallVector<Type> members = llvm::map_to_vector(types, [&](Type type) {
       return isa<MemRefType>(type) ? b.getIndexType() : type;
     });
-    StackStruct copy(b, loc, members);
+    CStruct copy(b, loc, members);
     for (auto [i, type, value] : llvm::enumerate(types, values)) {
       auto array = dyn_cast<MemRefType>(type);
       copy.store(i, array ? MemRefDescriptor(value).bufferPtr(
@@ -131,7 +96,7 @@ struct CallExternLowering : LoweringPattern<CallExternOp> {
          llvm::zip(op.getArguments(), adaptor.getArguments()))
       pointers.push_back(spill(rewriter, loc, argument.getType(), value));
 
-    std::optional<StackStruct> result;
+    std::optional<CStruct> result;
     if (op.getNumResults() != 0)
       pointers.push_back(
           result.emplace(rewriter, loc, op.getResultTypes()).getPointer());

@@ -259,6 +259,7 @@ struct ConvertHostToLLVM
 
     Lowering lowering(module);
     lowering.addCpuPatterns();
+    populateCubCallPatterns(lowering);
     lowering.patterns
         .add<AllocLowering<gpu::AllocOp>, AllocLowering<memref::AllocOp>,
              AssertLowering<AssertOp>, AssertLowering<cf::AssertOp>,

@@ -27,8 +27,16 @@ struct ConvertKernelsToNVVM
     configureGpuToNVVMConversionLegality(lowering.target);
     populateGpuToNVVMConversionPatterns(lowering.converter, lowering.patterns,
                                         kOverride);
+    SmallVector<ExportedFunction> exported =
+        takeExportedFunctions(getOperation());
     if (failed(lowering.run()))
       return signalPassFailure();
+    SymbolTable symbols(getOperation());
+    for (const ExportedFunction &function : exported)
+      addExternalAbiWrapper(lowering,
+                            symbols.lookup<LLVM::LLVMFuncOp>(
+                                Lowering::getInternalName(function.name)),
+                            function);
     Attribute target = NVVMTargetAttr::get(&getContext(), sm);
     getOperation().setTargetsAttr(ArrayAttr::get(&getContext(), target));
   }

@@ -102,6 +102,21 @@ void keepBFloat16AsBits(Operation *module);
 /// Structs, opaque elements and external functions.
 void populateElementPatterns(Lowering &lowering);
 void populateAtomicPatterns(Lowering &lowering);
+void populateCubCallPatterns(Lowering &lowering);
+
+/// What a function with `cccl.export` was before the lowering.
+struct ExportedFunction {
+  StringRef name;
+  FunctionType type;
+  ArrayRef<int32_t> structSizes;
+};
+
+/// Removes the marks of the functions that it gives.
+SmallVector<ExportedFunction> takeExportedFunctions(Operation *module);
+/// After `run`, gives `callee` a wrapper with its old name and the external
+/// ABI.
+void addExternalAbiWrapper(Lowering &lowering, LLVM::LLVMFuncOp callee,
+                           const ExportedFunction &function);
 
 } // namespace mlir::cccl
 

@@ -2,6 +2,7 @@
 
 #include "Arguments.h"
 #include "Call.h"
+#include "Cub/CubCall.h"
 #include "Cuda/CudaArray.h"
 #include "Cuda/Device.h"
 #include "Cuda/Staging.h"
@@ -13,8 +14,12 @@ using namespace mlir::cccl::runtime;
 namespace {
 class CudaExecutable final : public Executable {
 public:
-  CudaExecutable(Device &device, CUmodule module)
-      : device(device), module(module) {}
+  CudaExecutable(Device &device, CUmodule module,
+                 std::span<const CubPlan> plans)
+      : device(device), module(module) {
+    for (const CubPlan &plan : plans)
+      cubPlans.emplace(plan.name, plan);
+  }
   CudaExecutable(const CudaExecutable &) = delete;
   CudaExecutable &operator=(const CudaExecutable &) = delete;
   ~CudaExecutable() override;
@@ -33,9 +38,10 @@ private:
   CUmodule module;
   mutable InsertOnlyMap<std::string, CUfunction, std::string_view> kernels;
   mutable InsertOnlyMap<const void *, void *> globals;
+  std::map<std::string, LoadedCubPlan, std::less<>> cubPlans;
 };
 
-class CudaCall final : public Call {
+class CudaCall final : public Call, private CubDevice {
 public:
   CudaCall(const CudaExecutable &executable, const Signature &signature,
            CUstream stream)
@@ -48,13 +54,21 @@ public:
                     size_t bytes) override;
   Status launch(const char *kernel, unsigned blocks, unsigned threads,
                 unsigned sharedBytes, void **parameters) override;
+  Status callCub(const char *plan, const int64_t *sizes, void *const *addresses,
+                 void *state) override;
+  Status copy(void *destination, const void *source, size_t bytes) override;
 
 private:
+  Result<int> getOccupancy(const char *kernel, int threads,
+                           int sharedBytes) override;
+  int getNumMultiprocessors() const override {
+    return device.numMultiprocessors;
+  }
+
   Status prepare(std::span<CcclArray> arguments) override;
   Status finish(bool succeeded) override { return staging.finish(succeeded); }
   Result<void *> acquire(Allocation::Kind kind, size_t bytes) override;
   Status release(const Allocation &allocation) override;
-  Status copy(void *destination, const void *source, size_t bytes) override;
   Result<std::shared_ptr<void>>
   makeOwner(const Allocation &allocation) override;
   std::unique_ptr<OwnedArray> makeArray(Allocation::Kind kind,
@@ -65,6 +79,8 @@ private:
   Status checkOnThisGpu(const CcclArray &array, size_t index) const;
   Result<void *> uploadGlobal(const void *initializer, size_t bytes);
   Result<CUfunction> loadKernel(const char *kernel, unsigned sharedBytes) const;
+  Result<const CUfunction *> getKernel(const char *kernel,
+                                       unsigned sharedBytes) const;
 
   const CudaExecutable &executable;
   Device &device;
@@ -213,14 +229,16 @@ static Status nameKernel(const Status &status, const char *kernel) {
                    "': ", status.error().message);
 }
 
-/// Each launch of a kernel asks for the same shared memory.
+/// A kernel that needs more than the default shared memory asks for the same at
+/// each launch.
 Result<CUfunction> CudaCall::loadKernel(const char *kernel,
                                         unsigned sharedBytes) const {
+  constexpr unsigned kDefaultSharedBytes = 48 * 1024;
   CUfunction function = nullptr;
   RETURN_IF_FAILED(nameKernel(
       driver.cuModuleGetFunction(&function, executable.module, kernel),
       kernel));
-  if (sharedBytes != 0)
+  if (sharedBytes > kDefaultSharedBytes)
     RETURN_IF_FAILED(nameKernel(
         driver.cuFuncSetAttribute(
             function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
@@ -229,10 +247,15 @@ Result<CUfunction> CudaCall::loadKernel(const char *kernel,
   return function;
 }
 
+Result<const CUfunction *> CudaCall::getKernel(const char *kernel,
+                                               unsigned sharedBytes) const {
+  return executable.kernels.findOrCreate(
+      kernel, [&] { return loadKernel(kernel, sharedBytes); });
+}
+
 Status CudaCall::launch(const char *kernel, unsigned blocks, unsigned threads,
                         unsigned sharedBytes, void **parameters) {
-  Result<const CUfunction *> function = executable.kernels.findOrCreate(
-      kernel, [&] { return loadKernel(kernel, sharedBytes); });
+  Result<const CUfunction *> function = getKernel(kernel, sharedBytes);
   RETURN_IF_FAILED(function);
   return nameKernel(driver.cuLaunchKernel(**function, blocks, 1, 1, threads, 1,
                                           1, sharedBytes, stream, parameters,
@@ -240,12 +263,31 @@ Status CudaCall::launch(const char *kernel, unsigned blocks, unsigned threads,
                     kernel);
 }
 
+Result<int> CudaCall::getOccupancy(const char *kernel, int threads,
+                                   int sharedBytes) {
+  Result<const CUfunction *> function = getKernel(kernel, sharedBytes);
+  RETURN_IF_FAILED(function);
+  int blocks = 0;
+  RETURN_IF_FAILED(driver.cuOccupancyMaxActiveBlocksPerMultiprocessor(
+      &blocks, **function, threads, sharedBytes));
+  return blocks;
+}
+
+Status CudaCall::callCub(const char *plan, const int64_t *sizes,
+                         void *const *addresses, void *state) {
+  auto found = executable.cubPlans.find(plan);
+  if (found == executable.cubPlans.end())
+    return Call::callCub(plan, sizes, addresses, state);
+  return CubCall(*this, *this, found->second, sizes, addresses, state).run();
+}
+
 //===----------------------------------------------------------------------===//
 // CudaExecutable
 //===----------------------------------------------------------------------===//
 
 Result<std::unique_ptr<Executable>>
-Executable::createForCuda(Gpu gpu, std::string_view cubin) {
+Executable::createForCuda(Gpu gpu, std::string_view cubin,
+                          std::span<const CubPlan> plans) {
   Result<Device *> found = Device::get(gpu.ordinal);
   RETURN_IF_FAILED(found);
   Device &device = **found;
@@ -253,7 +295,7 @@ Executable::createForCuda(Gpu gpu, std::string_view cubin) {
   if (!cubin.empty())
     RETURN_IF_FAILED(device.withContext(
         [&] { return device.driver.cuModuleLoadData(&module, cubin.data()); }));
-  return {std::make_unique<CudaExecutable>(device, module)};
+  return {std::make_unique<CudaExecutable>(device, module, plans)};
 }
 
 CudaExecutable::~CudaExecutable() {

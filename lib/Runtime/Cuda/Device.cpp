@@ -55,6 +55,8 @@ Status Device::initialize() {
   size_t totalBytes = 0;
   RETURN_IF_FAILED(driver.cuDeviceGet(&device, ordinal));
   RETURN_IF_FAILED(driver.cuDeviceTotalMem(&totalBytes, device));
+  RETURN_IF_FAILED(driver.cuDeviceGetAttribute(
+      &numMultiprocessors, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, device));
   RETURN_IF_FAILED(driver.cuDevicePrimaryCtxRetain(&context, device));
   return withContext([&]() -> Status {
     CUmemPoolProps properties = {};

@@ -58,6 +58,7 @@ public:
 
   const Driver &driver;
   const int ordinal;
+  int numMultiprocessors = 0;
 
 private:
   Device(const Driver &driver, int ordinal)

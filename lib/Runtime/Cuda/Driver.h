@@ -42,6 +42,7 @@ namespace mlir::cccl::runtime {
   X(cuModuleGetFunction, 2000)                                                 \
   X(cuModuleLoadData, 2000)                                                    \
   X(cuModuleUnload, 2000)                                                      \
+  X(cuOccupancyMaxActiveBlocksPerMultiprocessor, 6050)                         \
   X(cuPointerGetAttributes, 7000)                                              \
   X(cuStreamGetId, 12000)                                                      \
   X(cuStreamIsCapturing, 10000)                                                \

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <dlfcn.h>
+#include <link.h>
 #include <vector>
 
 using namespace mlir::cccl;
@@ -44,6 +45,21 @@ static const char *getVariable(const char *name) {
   return value && *value ? value : nullptr;
 }
 
+fs::path runtime::getOwnFolder() {
+  // A library's name may be relative, so this is found before any chdir.
+  static const fs::path folder = [] {
+    Dl_info info;
+    link_map *self = nullptr;
+    dladdr1(&kFiles, &info, reinterpret_cast<void **>(&self), RTLD_DL_LINKMAP);
+    std::error_code error;
+    return fs::canonical(
+               self && *self->l_name ? self->l_name : "/proc/self/exe", error)
+        .parent_path();
+  }();
+  return folder;
+}
+[[maybe_unused]] static const fs::path kFoundAtLoad = getOwnFolder();
+
 static std::vector<fs::path> getCandidateRoots() {
   std::vector<fs::path> roots;
   auto add = [&](const fs::path &root) {
@@ -51,9 +67,7 @@ static std::vector<fs::path> getCandidateRoots() {
       roots.push_back(root);
   };
   // The Python package has this library in site-packages/cccl_mlir/lib.
-  if (Dl_info self; dladdr(&kFiles, &self) != 0 && self.dli_fname)
-    add((fs::path(self.dli_fname).parent_path() / "../../nvidia/cu13")
-            .lexically_normal());
+  add((getOwnFolder() / "../../nvidia/cu13").lexically_normal());
   add(CCCL_MLIR_CUDA_ROOT);
   for (const char *name : {"CUDA_HOME", "CUDA_PATH"})
     if (const char *value = getVariable(name))
@@ -66,7 +80,7 @@ static Result<Installation> findInstallation() {
   if (const char *root = getVariable(kRootVariable))
     return Installation(root);
 
-  // Only CUDA C++ source needs NVRTC, so a root without it is second best.
+  // Only CUB and CUDA C++ need NVRTC, so a root without it is second best.
   std::vector<fs::path> roots = getCandidateRoots();
   for (bool needsNvrtc : {true, false}) {
     for (const fs::path &root : roots) {

@@ -29,6 +29,9 @@ private:
   std::filesystem::path root;
 };
 
+/// The folder of the library or program that holds the runtime.
+std::filesystem::path getOwnFolder();
+
 Result<std::filesystem::path> findComponent(Installation::Component component);
 
 /// Makes `Functions`, a struct of a `library` and its LIBRARY_FUNCTIONs.

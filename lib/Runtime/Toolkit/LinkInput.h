@@ -12,6 +12,8 @@ namespace mlir::cccl::runtime {
 struct LinkInput {
   const NamedBytes *file;
   nvJitLinkInputType type;
+  /// Whether we made it, and the user did not.
+  bool isOwn = false;
 };
 
 /// Admits LTO-IR, and a fatbin or an object file that has LTO-IR for `arch`.

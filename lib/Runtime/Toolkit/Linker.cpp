@@ -49,7 +49,7 @@ private:
                                      LinkOutput output) const;
   Status checkSymbols(std::string_view ptx) const;
   Error explain(nvJitLinkHandle handle, nvJitLinkResult code,
-                const NamedBytes *culprit) const;
+                const LinkInput *culprit) const;
 
   const NvJitLink &api;
   std::span<const LinkInput> inputs;
@@ -61,12 +61,12 @@ static Result<NvJitLink> loadNvJitLink() {
   return loadComponent<NvJitLink>(Installation::NvJitLink);
 }
 
-/// The names of all inputs but the kernels, and a colon; or nothing.
+/// The names of the user's inputs, and a colon; or nothing.
 static std::string getExternalPrefix(std::span<const LinkInput> inputs) {
   std::string prefix;
-  for (size_t i = 1; i < inputs.size(); ++i)
-    prefix +=
-        concat(inputs[i].file->name, i + 1 == inputs.size() ? ": " : ", ");
+  for (const LinkInput &input : inputs)
+    if (!input.isOwn)
+      prefix += input.file->name + (&input == &inputs.back() ? ": " : ", ");
   return prefix;
 }
 
@@ -82,7 +82,7 @@ static std::string_view findBetween(std::string_view text,
 }
 
 Error Linker::explain(nvJitLinkHandle handle, nvJitLinkResult code,
-                      const NamedBytes *culprit) const {
+                      const LinkInput *culprit) const {
   std::string log =
       readLog(handle, api.nvJitLinkGetErrorLogSize, api.nvJitLinkGetErrorLog);
   // A complaint about one input starts a line with its name.
@@ -90,9 +90,9 @@ Error Linker::explain(nvJitLinkHandle handle, nvJitLinkResult code,
     for (const char *separator : {": ", " ("})
       if (!culprit && log.find(concat("\n", input.file->name, separator)) !=
                           std::string::npos)
-        culprit = input.file;
+        culprit = &input;
   std::string prefix =
-      culprit ? culprit->name + ": " : getExternalPrefix(inputs);
+      culprit ? culprit->file->name + ": " : getExternalPrefix(inputs);
   std::string details =
       concat(" (nvJitLink error ", code, log.empty() ? "" : ": ", log, ")");
 
@@ -104,24 +104,24 @@ Error Linker::explain(nvJitLinkHandle handle, nvJitLinkResult code,
     return makeError(CcclErrorCompile, prefix, "symbol '",
                      findBetween(log, "named '", "'"),
                      "' is also defined by another input");
-  if (culprit && culprit != inputs.front().file)
+  if (culprit && !culprit->isOwn)
     return makeError(
         CcclErrorCompile, prefix,
         "the LTO-IR is truncated or damaged, or from a newer CUDA release",
         details);
   bool isSuspect =
-      !culprit && inputs.size() > 1 && code == NVJITLINK_ERROR_NVVM_COMPILE;
+      !culprit && !inputs.back().isOwn && code == NVJITLINK_ERROR_NVVM_COMPILE;
   return makeError(CcclErrorCompile, prefix, "linking failed",
                    isSuspect ? kProbablyDamaged : "", details);
 }
 
 Result<std::string> Linker::addAndComplete(nvJitLinkHandle handle,
                                            LinkOutput output) const {
-  for (const auto &[file, type] : inputs)
-    if (nvJitLinkResult code =
-            api.nvJitLinkAddData(handle, type, file->bytes.data(),
-                                 file->bytes.size(), file->name.c_str()))
-      return explain(handle, code, file);
+  for (const LinkInput &input : inputs)
+    if (nvJitLinkResult code = api.nvJitLinkAddData(
+            handle, input.type, input.file->bytes.data(),
+            input.file->bytes.size(), input.file->name.c_str()))
+      return explain(handle, code, &input);
   if (nvJitLinkResult code = api.nvJitLinkComplete(handle))
     return explain(handle, code, nullptr);
   if (output == LinkOutput::Cubin)
@@ -169,7 +169,8 @@ Status Linker::checkSymbols(std::string_view ptx) const {
       message += concat(
           message.empty() ? "" : "\n", getExternalPrefix(inputs), "no symbol '",
           name, "'; declare it extern \"C\" __device__",
-          inputs.size() == 1 ? ", and link its LTO-IR or CUDA C++ source" : "");
+          inputs.back().isOwn ? ", and link its LTO-IR or CUDA C++ source"
+                              : "");
   }
   if (message.empty())
     return {};
@@ -203,16 +204,21 @@ static Result<std::string> linkInChildProcess(const NvJitLink &api,
            linked.error().message.find(kProbablyDamaged) != std::string::npos;
   };
   Result<std::string> linked = tryLink(inputs);
-  if (inputs.size() > 2 && suggestsDamage(linked))
-    for (const LinkInput &input : inputs.subspan(1))
-      if (auto alone = tryLink(std::array{inputs.front(), input});
-          suggestsDamage(alone))
-        return alone;
+  std::vector<LinkInput> own(
+      inputs.begin(), std::ranges::find(inputs, false, &LinkInput::isOwn));
+  if (inputs.size() == own.size() + 1 || !suggestsDamage(linked))
+    return linked;
+  for (const LinkInput &input : inputs.subspan(own.size())) {
+    own.push_back(input);
+    if (auto alone = tryLink(own); suggestsDamage(alone))
+      return alone;
+    own.pop_back();
+  }
   return linked;
 }
 
 Result<std::string> runtime::link(std::span<const NamedBytes> inputs, int arch,
-                                  LinkOutput output) {
+                                  LinkOutput output, size_t numOwn) {
   std::vector<LinkInput> distinct;
   for (const NamedBytes &file : inputs) {
     if (std::ranges::any_of(distinct, [&](const LinkInput &earlier) {
@@ -221,6 +227,7 @@ Result<std::string> runtime::link(std::span<const NamedBytes> inputs, int arch,
       continue;
     Result<LinkInput> input = identifyLinkInput(file, arch);
     RETURN_IF_FAILED(input);
+    input->isOwn = &file < inputs.data() + numOwn;
     distinct.push_back(*input);
   }
   if (distinct.empty())
@@ -230,7 +237,7 @@ Result<std::string> runtime::link(std::span<const NamedBytes> inputs, int arch,
   RETURN_IF_FAILED(api);
   // A child must not inherit the library's own locks while a link holds them.
   static std::shared_mutex mutex;
-  if (distinct.size() == 1) {
+  if (distinct.back().isOwn) {
     std::shared_lock lock(mutex);
     return Linker(**api, distinct, arch).link(output);
   }

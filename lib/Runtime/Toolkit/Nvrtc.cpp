@@ -1,10 +1,10 @@
 //===- Nvrtc.cpp - CUDA C++ to LTO-IR -------------------------------------===//
 
+#include "Toolkit/Nvrtc.h"
+
 #include "Toolkit/Installation.h"
-#include "cccl-mlir/Runtime/Toolkit.h"
 
 #include <nvrtc.h>
-#include <vector>
 
 using namespace mlir::cccl;
 using namespace mlir::cccl::runtime;
@@ -13,16 +13,18 @@ namespace fs = std::filesystem;
 namespace {
 struct Nvrtc {
   SharedLibrary library;
+  LIBRARY_FUNCTION(nvrtcAddNameExpression);
   LIBRARY_FUNCTION(nvrtcCompileProgram);
   LIBRARY_FUNCTION(nvrtcCreateProgram);
   LIBRARY_FUNCTION(nvrtcDestroyProgram);
   LIBRARY_FUNCTION(nvrtcGetErrorString);
   LIBRARY_FUNCTION(nvrtcGetLTOIR);
   LIBRARY_FUNCTION(nvrtcGetLTOIRSize);
+  LIBRARY_FUNCTION(nvrtcGetLoweredName);
   LIBRARY_FUNCTION(nvrtcGetProgramLog);
   LIBRARY_FUNCTION(nvrtcGetProgramLogSize);
   LIBRARY_FUNCTION(nvrtcVersion);
-  std::vector<std::string> includeOptions;
+  std::string version;
 
   Status check(nvrtcResult code) const {
     if (code == NVRTC_SUCCESS)
@@ -33,46 +35,74 @@ struct Nvrtc {
 };
 } // namespace
 
-/// NVRTC opens its builtins by name alone, which finds them only if they are on
-/// the loader's path or already loaded.
-static Status loadBuiltins(const Nvrtc &nvrtc) {
-  int major = 0, minor = 0;
-  RETURN_IF_FAILED(nvrtc.check(nvrtc.nvrtcVersion(&major, &minor)));
-  Result<fs::path> path = findComponent(Installation::Nvrtc);
-  RETURN_IF_FAILED(path);
-  RETURN_IF_FAILED(SharedLibrary::open(path->replace_filename(
-      concat("libnvrtc-builtins.so.", major, ".", minor))));
-  return {};
-}
-
 static Result<Nvrtc> loadNvrtc() {
   Result<Nvrtc> nvrtc = loadComponent<Nvrtc>(Installation::Nvrtc);
   RETURN_IF_FAILED(nvrtc);
-  RETURN_IF_FAILED(loadBuiltins(*nvrtc));
-  Result<const Installation *> installation = Installation::get();
-  RETURN_IF_FAILED(installation);
-  std::error_code error;
-  for (const char *folder : {"include", "include/cccl"})
-    if (fs::path path = (*installation)->getRoot() / folder;
-        fs::is_directory(path, error))
-      nvrtc->includeOptions.push_back("--include-path=" + path.string());
+  int major = 0, minor = 0;
+  RETURN_IF_FAILED(nvrtc->check(nvrtc->nvrtcVersion(&major, &minor)));
+  nvrtc->version = concat(major, ".", minor);
+
+  // NVRTC opens its builtins by name alone, which finds them only if they are
+  // on the loader's path or already loaded.
+  Result<fs::path> path = findComponent(Installation::Nvrtc);
+  RETURN_IF_FAILED(path);
+  RETURN_IF_FAILED(SharedLibrary::open(
+      path->replace_filename("libnvrtc-builtins.so." + nvrtc->version)));
   return nvrtc;
 }
 
-static Result<std::string> compile(const Nvrtc &nvrtc, nvrtcProgram program,
-                                   const std::string &name, int arch) {
+Result<std::string> runtime::getNvrtcVersion() {
+  Result<const Nvrtc *> nvrtc = loadOnce<Nvrtc, loadNvrtc>();
+  RETURN_IF_FAILED(nvrtc);
+  return (*nvrtc)->version;
+}
+
+static Result<NvrtcOutput> compile(const Nvrtc &nvrtc, nvrtcProgram program,
+                                   const NvrtcInput &input, int arch) {
+  for (const std::string &expression : input.expressions)
+    RETURN_IF_FAILED(
+        nvrtc.check(nvrtc.nvrtcAddNameExpression(program, expression.c_str())));
   std::string archOption = concat("-arch=compute_", arch);
   std::vector options = {archOption.c_str(), "-dlto", "-rdc=true"};
-  for (const std::string &option : nvrtc.includeOptions)
+  for (const std::string &option : input.options)
     options.push_back(option.c_str());
   Status status = nvrtc.check(nvrtc.nvrtcCompileProgram(
       program, static_cast<int>(options.size()), options.data()));
   if (status.failed())
-    return makeError(CcclErrorCompile, name, ": ", status.error().message,
+    return makeError(CcclErrorCompile, input.name, ": ", status.error().message,
                      ":\n",
                      readLog(program, nvrtc.nvrtcGetProgramLogSize,
                              nvrtc.nvrtcGetProgramLog));
-  return readOutput(program, nvrtc.nvrtcGetLTOIRSize, nvrtc.nvrtcGetLTOIR);
+
+  Result<std::string> ltoIr =
+      readOutput(program, nvrtc.nvrtcGetLTOIRSize, nvrtc.nvrtcGetLTOIR);
+  RETURN_IF_FAILED(ltoIr);
+  NvrtcOutput output{std::move(*ltoIr)};
+  for (const std::string &expression : input.expressions) {
+    const char *name = nullptr;
+    RETURN_IF_FAILED(nvrtc.check(
+        nvrtc.nvrtcGetLoweredName(program, expression.c_str(), &name)));
+    output.mangledNames.emplace_back(name);
+  }
+  return output;
+}
+
+Result<NvrtcOutput> runtime::runNvrtc(const NvrtcInput &input, int arch) {
+  Result<const Nvrtc *> loaded = loadOnce<Nvrtc, loadNvrtc>();
+  RETURN_IF_FAILED(loaded);
+  const Nvrtc &nvrtc = **loaded;
+  std::vector<const char *> names, texts;
+  for (const EmbeddedHeader &header : input.headers) {
+    names.push_back(header.name);
+    texts.push_back(header.text);
+  }
+  nvrtcProgram program = nullptr;
+  RETURN_IF_FAILED(nvrtc.check(nvrtc.nvrtcCreateProgram(
+      &program, input.source.c_str(), input.name.c_str(),
+      static_cast<int>(names.size()), texts.data(), names.data())));
+  Result<NvrtcOutput> output = compile(nvrtc, program, input, arch);
+  RETURN_IF_FAILED(nvrtc.check(nvrtc.nvrtcDestroyProgram(&program)));
+  return output;
 }
 
 Result<std::string> runtime::compileCudaSource(const NamedBytes &source,
@@ -83,17 +113,18 @@ Result<std::string> runtime::compileCudaSource(const NamedBytes &source,
         CcclErrorCompile, source.name,
         ": expected CUDA C++ source in UTF-8, got a file with null bytes");
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  const char *text = source.bytes.c_str();
-  if (source.bytes.starts_with(kByteOrderMark))
-    text += kByteOrderMark.size();
+  NvrtcInput input{source.name, source.bytes};
+  if (input.source.starts_with(kByteOrderMark))
+    input.source.erase(0, kByteOrderMark.size());
 
-  Result<const Nvrtc *> loaded = loadOnce<Nvrtc, loadNvrtc>();
-  RETURN_IF_FAILED(loaded);
-  const Nvrtc &nvrtc = **loaded;
-  nvrtcProgram program = nullptr;
-  RETURN_IF_FAILED(nvrtc.check(nvrtc.nvrtcCreateProgram(
-      &program, text, source.name.c_str(), 0, nullptr, nullptr)));
-  Result<std::string> ltoIr = compile(nvrtc, program, source.name, arch);
-  RETURN_IF_FAILED(nvrtc.check(nvrtc.nvrtcDestroyProgram(&program)));
-  return ltoIr;
+  Result<const Installation *> installation = Installation::get();
+  RETURN_IF_FAILED(installation);
+  std::error_code error;
+  for (const char *folder : {"include", "include/cccl"})
+    if (fs::path path = (*installation)->getRoot() / folder;
+        fs::is_directory(path, error))
+      input.options.push_back("--include-path=" + path.string());
+  Result<NvrtcOutput> output = runNvrtc(input, arch);
+  RETURN_IF_FAILED(output);
+  return std::move(output->ltoIr);
 }

@@ -2,7 +2,7 @@
 
 #include "FunctionPrinter.h"
 
-#include "mlir/Dialect/LLVMIR/NVVMDialect.h"
+#include "cccl-mlir/Dialect/CCCL/IR/CCCLDialect.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -160,9 +160,10 @@ LogicalResult FunctionPrinter::print(LLVMFuncOp function) {
     if (failed(verifyTypes(&op)))
       return failure();
 
-  bool isKernel = function->hasAttr(NVVM::NVVMDialect::getKernelFuncAttrName());
-  os << formatv("\ndefine {0}{1}({2}) {{\n", isKernel ? "" : "internal ", head,
-                typed(function.getArguments()));
+  os << formatv("\ndefine {0}{1}({2}) {3}{{\n",
+                isVisible(function) ? "" : "internal ", head,
+                typed(function.getArguments()),
+                function->hasAttr(kExportAttrName) ? "alwaysinline " : "");
   for (Block &block : function.getBody()) {
     os << label(&block) << ":\n";
     if (!block.isEntryBlock())

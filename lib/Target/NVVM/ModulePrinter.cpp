@@ -1,6 +1,7 @@
 //===- ModulePrinter.cpp - A gpu.module as LLVM 7 text --------------------===//
 
 #include "FunctionPrinter.h"
+#include "cccl-mlir/Runtime/Toolkit.h"
 #include "cccl-mlir/Target/NVVM/Target.h"
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
 #include "llvm/ADT/StringExtras.h"
@@ -11,12 +12,6 @@ using namespace mlir::cccl;
 
 using llvm::formatv;
 using NVVM::NVVMDialect;
-
-/// Without a data layout libNVVM can crash.
-constexpr StringLiteral kHeader = R"(target triple = "nvptx64-nvidia-cuda"
-target datalayout = "e-p:64:64:64-i1:8:8-i8:8:8-i16:16:16-i32:32:32-i64:64:64-i128:128:128-f32:32:32-f64:64:64-v16:16:16-v32:32:32-v64:64:64-v128:128:128-n16:32:64"
-
-)";
 
 constexpr StringLiteral kPrelude =
 #include "Prelude.ll.inc"
@@ -83,7 +78,7 @@ LogicalResult cccl::printNvvmIr(gpu::GPUModuleOp module, ArrayRef<int> version,
                                 raw_ostream &os) {
   ModuleScope scope(module);
   SmallVector<LLVM::LLVMFuncOp> kernels;
-  os << kHeader << kPrelude << '\n';
+  os << runtime::kNvvmIrHeader << kPrelude << '\n';
   for (Operation &op : module.getOps()) {
     if (auto global = dyn_cast<LLVM::GlobalOp>(op)) {
       if (failed(printGlobal(global, scope, os)))

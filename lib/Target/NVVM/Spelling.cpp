@@ -2,6 +2,7 @@
 
 #include "Spelling.h"
 
+#include "cccl-mlir/Dialect/CCCL/IR/CCCLDialect.h"
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -118,11 +119,14 @@ std::optional<std::string> cccl::spellConstant(Attribute value, Type type) {
   return std::nullopt;
 }
 
+bool cccl::isVisible(LLVM::LLVMFuncOp function) {
+  return function.isExternal() || function->hasAttr(kExportAttrName) ||
+         function->hasAttr(NVVM::NVVMDialect::getKernelFuncAttrName());
+}
+
 std::string ModuleScope::spellSymbol(StringAttr name) {
   auto function = symbols.lookup<LLVM::LLVMFuncOp>(name);
-  if (function &&
-      (function.isExternal() ||
-       function->hasAttr(NVVM::NVVMDialect::getKernelFuncAttrName())))
+  if (function && isVisible(function))
     return "@" + spellString(name);
   unsigned number = numbers.try_emplace(name, numbers.size()).first->second;
   return "@__cccl_" + std::to_string(number);

@@ -25,6 +25,9 @@ std::optional<std::string> spellConstant(Attribute value, Type type);
 /// The text of a quoted string.
 std::string spellString(StringRef text);
 
+/// Whether the linker sees a function under its own name.
+bool isVisible(LLVM::LLVMFuncOp function);
+
 /// What the functions of one module share.
 struct ModuleScope {
   explicit ModuleScope(Operation *module) : symbols(module) {}

@@ -10,6 +10,10 @@ namespace mlir::cccl {
 /// Marks the `llvm.func` of a `cccl.extern`.
 constexpr llvm::StringLiteral kExternAttrName = "cccl.extern";
 
+/// On a lowered module: a dictionary for each `cccl.cub_call`, with the fields
+/// of a `runtime::CubRequest` and a location.
+constexpr llvm::StringLiteral kCubRequestsAttrName = "cccl.cub_requests";
+
 /// The wrapper of an entry point or a simulated kernel, which takes an array of
 /// pointers. The dot keeps it apart from every C identifier.
 inline std::string getPackedName(llvm::StringRef function) {

@@ -24,7 +24,8 @@ void ForEachOp::build(OpBuilder &b, OperationState &state,
                       ArrayRef<OpFoldResult> shape) {
   auto [staticSizes, sizes] = decomposeMixedValues(shape);
   build(b, state, /*results=*/TypeRange(), /*inputs=*/{}, /*outputs=*/{}, sizes,
-        /*count=*/{}, b.getDenseI64ArrayAttr(staticSizes), /*maps=*/{});
+        /*count=*/{}, b.getDenseI64ArrayAttr(staticSizes), /*maps=*/{},
+        /*backend=*/{});
 }
 
 LogicalResult ForEachOp::verifyRegions() {

@@ -1,6 +1,7 @@
 //===- RuntimeOps.cpp - What lowerings ask of the runtime -----------------===//
 
 #include "cccl-mlir/Dialect/CCCL/IR/CCCLOps.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/Matchers.h"
 #include "mlir/IR/PatternMatch.h"
 
@@ -20,5 +21,27 @@ LogicalResult AssertOp::verify() {
     return emitOpError() << "has " << getValues().size()
                          << " values, but its message has " << numPlaces
                          << " '{}'";
+  return success();
+}
+
+LogicalResult CubCallOp::verifySymbolUses(SymbolTableCollection &symbols) {
+  for (NamedAttribute entry : getDescriptor())
+    if (!isa<StringAttr>(entry.getValue()))
+      return emitOpError() << "descriptor entry " << entry.getName()
+                           << " must be a string";
+  for (NamedAttribute role : getFunctions()) {
+    auto name = dyn_cast<SymbolRefAttr>(role.getValue());
+    auto function =
+        name ? symbols.lookupNearestSymbolFrom<func::FuncOp>(*this, name)
+             : nullptr;
+    if (!function || !function->hasAttr(kExportAttrName))
+      return emitOpError() << "role " << role.getName()
+                           << " must name a function with '" << kExportAttrName
+                           << "'";
+    if (TypeRange(function.getArgumentTypes().take_front(getState().size())) !=
+        getState().getTypes())
+      return emitOpError() << "function " << name
+                           << " must take the state first";
+  }
   return success();
 }

@@ -2,6 +2,7 @@ cccl_add_library(CCCLTransforms
   BufferChecks.cpp
   BufferizableOpInterfaceImpl.cpp
   CheckSupported.cpp
+  ChooseBackend.cpp
   Decompose/Bins.cpp
   Decompose/Decompose.cpp
   Decompose/LargeItems.cpp

@@ -51,6 +51,9 @@ static LogicalResult check(Operation *op, ModuleOp module) {
   if (!llvm::is_contained(kDialects, op->getName().getDialectNamespace()) &&
       !isa<gpu::PrintfOp>(op))
     return op->emitOpError("is not supported");
+  if (isa<CubCallOp>(op))
+    return op->emitOpError(
+        "is already lowered; give an algorithm 'backend<cub>'");
   if (isa<func::ConstantOp>(op))
     return op->emitOpError(
         "is not supported; pass a function as a 'cccl.operator'");

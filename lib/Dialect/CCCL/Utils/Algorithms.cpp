@@ -45,6 +45,11 @@ bool cccl::hasSideEffects(Region &region) {
   });
 }
 
+bool cccl::toleratesPadding(Region &region) {
+  return llvm::all_of(region.getOps(),
+                      [](Operation &op) { return isPure(&op); });
+}
+
 Values cccl::emitShape(Emitter &e, AlgorithmOpInterface op) {
   return llvm::map_to_vector(op.getMixedShape(), [&](OpFoldResult size) {
     return Value(e.val(size));

@@ -87,7 +87,8 @@ class CCCL_AlgorithmOp<string mnemonic, list<CCCL_Clause> clauses = []>
                               Variadic<Index>:$shape,
                               Optional<CCCL_Count>:$count,
                               OptionalAttr<DenseI64ArrayAttr>:$static_shape,
-                              OptionalAttr<AffineMapArrayAttr>:$maps),
+                              OptionalAttr<AffineMapArrayAttr>:$maps,
+                              OptionalAttr<CCCL_BackendAttr>:$backend),
                          clauses, all, clause, !con(all, clause.arguments));
   let results = (outs Variadic<AnyRankedTensor>:$results);
   let regions = !con(
@@ -102,7 +103,8 @@ class CCCL_AlgorithmOp<string mnemonic, list<CCCL_Clause> clauses = []>
       | `outs` `(` $outputs `:` type($outputs) `)`
       | `shape` `` custom<Shape>($shape, $static_shape)
       | `count` `(` $count `:` type($count) `)`
-      | `maps` $maps)
+      | `maps` $maps
+      | `backend` `` $backend)
     attr-dict-with-keyword
     `` custom<Regions>($load_region, $operator_region, $store_region
   }] # !if(hasTable, ", $table_region)", ")");

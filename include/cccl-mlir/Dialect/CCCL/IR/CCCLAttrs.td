@@ -53,4 +53,15 @@ def CCCL_CacheModifier : I32Enum<"CacheModifier", "cache modifier", [
 def CCCL_CacheModifierAttr
     : EnumAttr<CCCL_Dialect, CCCL_CacheModifier, "cache">;
 
+def CCCL_Backend : I32Enum<"Backend", "back end", [
+    I32EnumCase<"Auto", 0, "auto">,
+    I32EnumCase<"Native", 1, "native">,
+    I32EnumCase<"Cub", 2, "cub">]> {
+  let cppNamespace = "::mlir::cccl";
+}
+
+def CCCL_BackendAttr : EnumAttr<CCCL_Dialect, CCCL_Backend, "backend"> {
+  let assemblyFormat = "`<` $value `>`";
+}
+
 #endif // CCCL_ATTRS_TD

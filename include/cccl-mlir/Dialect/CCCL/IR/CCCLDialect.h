@@ -16,6 +16,9 @@ constexpr StringLiteral kCacheAttrName = "cccl.cache";
 /// On an `nvvm.match.sync`: how many low bits of the value can be set.
 constexpr StringLiteral kMatchBitsAttrName = "cccl.match_bits";
 
+/// On a device function that CUB calls; see `cccl.cub_call`.
+constexpr StringLiteral kExportAttrName = "cccl.export";
+
 /// One entry of a `#cccl.ordering`.
 struct KeyOrder {
   enum Kind : uint8_t { Signed, Unsigned, Float, Total };

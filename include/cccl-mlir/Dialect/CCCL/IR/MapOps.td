@@ -27,7 +27,8 @@ def CCCL_TransformOp : CCCL_AlgorithmOp<"transform"> {
   }];
   let builders = [OpBuilder<(ins "ValueRange":$inputs, "ValueRange":$outputs), [{
     build($_builder, $_state, getTensorTypes(outputs), inputs, outputs,
-          /*shape=*/{}, /*count=*/{}, /*static_shape=*/{}, /*maps=*/{});
+          /*shape=*/{}, /*count=*/{}, /*static_shape=*/{}, /*maps=*/{},
+          /*backend=*/{});
   }]>];
   let extraClassDeclaration = [{
     SmallVector<Type> getStoredTypes();

@@ -4,6 +4,7 @@
 #define CCCL_RUNTIME_OPS_TD
 
 include "cccl-mlir/Dialect/CCCL/IR/CCCLBase.td"
+include "mlir/IR/SymbolInterfaces.td"
 include "mlir/Interfaces/SideEffectInterfaces.td"
 
 def CCCL_AssertOp : CCCL_Op<"assert", [MemoryEffects<[MemWrite]>]> {
@@ -65,6 +66,49 @@ def CCCL_DeviceGlobalOp
   let arguments = (ins AnyStaticShapeMemRef:$global);
   let results = (outs AnyStaticShapeMemRef:$result);
   let assemblyFormat = "$global attr-dict `:` type($result)";
+}
+
+def CCCL_CubCallOp : CCCL_Op<"cub_call", [
+    AttrSizedOperandSegments, DeclareOpInterfaceMethods<SymbolUserOpInterface>]> {
+  let summary = "Runs one of CUB's device-wide algorithms";
+  let description = [{
+    `convert-cccl-to-cub` makes these. The descriptor has all that CUB's kernels
+    are compiled for: the types of the items, which sequences are pointers, and
+    which operators are CUB's own. The kernels' names start with the call's.
+
+    Everything else is a function, by its role. Each takes the `state` first,
+    and is exported with the external ABI. Its `cccl.export` says how many of
+    its arguments form each C struct, beginning with the state.
+
+    `sizes` and `addresses` are for the host's dispatch. The first size is an
+    upper bound on what `count` gives on the device.
+
+    ```mlir
+    func.func private @count(%n: index) -> index
+        attributes {cccl.device, cccl.export = array<i32: 1>} {
+      return %n : index
+    }
+    func.func private @visit(%n: index, %i: index)
+        attributes {cccl.device, cccl.export = array<i32: 1, 1>} {
+      gpu.printf "%d\n", %i : index
+      return
+    }
+    func.func @print_indices(%n: index) {
+      cccl.cub_call "for_each" {} as "print" functions {count = @count, store = @visit}
+          sizes(%n) state(%n : index)
+      return
+    }
+    ```
+  }];
+  let arguments = (ins StrAttr:$algorithm, DictionaryAttr:$descriptor,
+                       StrAttr:$name, DictionaryAttr:$functions,
+                       Variadic<Index>:$sizes, Variadic<Index>:$addresses,
+                       Variadic<AnyType>:$state);
+  let assemblyFormat = [{
+    $algorithm $descriptor `as` $name `functions` $functions
+    `sizes` `(` $sizes `)` (`addresses` `(` $addresses^ `)`)?
+    (`state` `(` $state^ `:` type($state) `)`)? attr-dict
+  }];
 }
 
 #endif // CCCL_RUNTIME_OPS_TD

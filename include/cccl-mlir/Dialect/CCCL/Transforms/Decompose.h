@@ -8,6 +8,7 @@
 
 namespace mlir::cccl {
 
+/// `Kernels` are those of each op's back end.
 enum class DecomposeFor : uint8_t { Loops, Kernels };
 
 /// Rewrites the algorithms inside `root` until the target has a lowering for
@@ -15,12 +16,15 @@ enum class DecomposeFor : uint8_t { Loops, Kernels };
 LogicalResult decomposeAlgorithms(Operation *root, DecomposeFor target);
 
 /// Whether `cccl-decompose` would leave `op` as it is.
-bool hasNativeKernel(AlgorithmOpInterface op);
+bool hasKernel(AlgorithmOpInterface op);
 
 /// For each value of the accumulator, the atomic that combines it, if the
 /// operator is nothing but those.
 std::optional<SmallVector<arith::AtomicRMWKind>>
 matchAtomics(ReduceByIndexOp op);
+
+/// Whether the op adds a constant one to its bins, from zero.
+bool isTally(ReduceByIndexOp op);
 
 /// Whether a sort's kernels order by digits, and not by merging.
 bool isRadixSort(SortOp op);

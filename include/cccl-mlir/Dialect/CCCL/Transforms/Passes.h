@@ -3,6 +3,7 @@
 #ifndef CCCL_MLIR_DIALECT_CCCL_TRANSFORMS_PASSES_H
 #define CCCL_MLIR_DIALECT_CCCL_TRANSFORMS_PASSES_H
 
+#include "cccl-mlir/Dialect/CCCL/IR/CCCLDialect.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Pass/Pass.h"
 

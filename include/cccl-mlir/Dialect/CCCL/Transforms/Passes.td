@@ -94,20 +94,37 @@ def InsertIndexChecksPass : Pass<"cccl-insert-index-checks"> {
   let dependentDialects = ["complex::ComplexDialect", "memref::MemRefDialect"];
 }
 
-def DecomposePass : Pass<"cccl-decompose"> {
-  let summary = "Rewrite algorithms as those that have native kernels";
+def ChooseBackendPass : Pass<"cccl-choose-backend"> {
+  let summary = "Give each algorithm the back end `native` or `cub`";
   let description = [{
-    The algorithms must be bufferized and in normal form.
+    An op's own `backend` comes before the option. `auto` is `native`.
+  }];
+  let options = [
+    Option<"backend", "backend", "::mlir::cccl::Backend",
+           "::mlir::cccl::Backend::Auto", "For the ops that name none", [{
+      ::llvm::cl::values(
+          clEnumValN(::mlir::cccl::Backend::Auto, "auto", "The faster one"),
+          clEnumValN(::mlir::cccl::Backend::Native, "native", "Our kernels"),
+          clEnumValN(::mlir::cccl::Backend::Cub, "cub", "CUB's kernels"))
+    }]>
+  ];
+}
 
-    | Algorithm | Becomes |
-    |---|---|
-    | `adjacent_difference`, `search` | a `transform` |
-    | `run_length_encode` | a `reduce` by key |
-    | `unique`, if its keys are large or its operator has side effects | a `select` |
-    | `histogram` | a `reduce_by_index` |
-    | `reduce_by_index`, if its operator has no atomic form | a `select`, a `sort` and a `reduce` by key |
-    | `top_k` | a radix selection, a `partition`, and a `sort` of `k` items |
-    | `sort`, `merge` or `top_k` of large items | one of their positions |
+def DecomposePass : Pass<"cccl-decompose"> {
+  let summary = "Rewrite algorithms as those that their back end has";
+  let description = [{
+    The algorithms must be bufferized and in normal form. The new ones have the
+    same back end.
+
+    | Algorithm | Becomes, for native kernels | For CUB |
+    |---|---|---|
+    | `adjacent_difference`, `search` | a `transform` | the same |
+    | `run_length_encode` | a `reduce` by key | the same |
+    | `unique` | a `select`, if its keys are large or its operator has side effects | also if the operator cannot be run on padding |
+    | `histogram` | a `reduce_by_index` | the same |
+    | `reduce_by_index` | a `select`, a `sort` and a `reduce` by key, if its operator has no atomic form | the same, unless it counts items |
+    | `top_k` | a radix selection, a `partition`, and a `sort` of `k` items | a `sort` |
+    | `sort`, `merge` or `top_k` of large items | one of their positions | the same |
 
     Where a kernel would run a load more than once and the load has side
     effects, its items are first copied to scratch memory.

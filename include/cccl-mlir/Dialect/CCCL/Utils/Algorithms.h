@@ -20,6 +20,9 @@ Operation *findOutermostAlgorithm(Operation *user, Value value);
 /// Whether running `region` twice, or not at all, could be told.
 bool hasSideEffects(Region &region);
 
+/// Whether `region` may also be run on values that are no items.
+bool toleratesPadding(Region &region);
+
 /// The sizes of the domain.
 Values emitShape(Emitter &e, AlgorithmOpInterface op);
 

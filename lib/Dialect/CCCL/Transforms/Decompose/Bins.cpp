@@ -4,6 +4,7 @@
 #include "cccl-mlir/Dialect/CCCL/Transforms/Decompose.h"
 #include "cccl-mlir/Dialect/CCCL/Utils/Groups.h"
 #include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/IR/Matchers.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -200,6 +201,14 @@ cccl::matchAtomics(ReduceByIndexOp op) {
     kinds.push_back(*kind);
   }
   return kinds;
+}
+
+bool cccl::isTally(ReduceByIndexOp op) {
+  auto kinds = matchAtomics(op);
+  return kinds && ArrayRef(*kinds).equals(arith::AtomicRMWKind::addi) &&
+         !op.getInit().empty() && matchPattern(op.getInit()[0], m_Zero()) &&
+         matchPattern(op.getLoadRegion().front().getTerminator()->getOperand(1),
+                      m_One());
 }
 
 /// Brings the items of each bin together. That needs no locks, and no bin can

@@ -35,21 +35,32 @@ static bool suitsRunKernel(UniqueOp op) {
          !hasSideEffects(op.getOperatorRegion());
 }
 
+static bool isForCub(AlgorithmOpInterface op, DecomposeFor target) {
+  return target == DecomposeFor::Kernels && op.getBackend() == Backend::Cub;
+}
+
 static bool needsRewrite(AlgorithmOpInterface op, DecomposeFor target) {
   if (isa<AdjacentDifferenceOp, HistogramOp, RunLengthEncodeOp, SearchOp>(op))
     return true;
   if (target == DecomposeFor::Loops)
     return false;
   if (auto unique = dyn_cast<UniqueOp>(*op))
-    return !suitsRunKernel(unique);
+    return !suitsRunKernel(unique) ||
+           (isForCub(op, target) && !toleratesPadding(op.getOperatorRegion()));
   if (auto reduce = dyn_cast<ReduceByIndexOp>(*op))
-    return !matchAtomics(reduce);
+    return isForCub(op, target) ? !isTally(reduce) : !matchAtomics(reduce);
   return isa<TopKOp>(op) || (isa<MergeOp, SortOp>(op) && hasLargeItems(op));
 }
 
 static bool repeatsLoad(AlgorithmOpInterface op, DecomposeFor target) {
   if (isa<AdjacentDifferenceOp, MergeOp>(op))
     return true;
+  // CUB loads keys apart from values, and again at the edges of tiles.
+  if (isForCub(op, target))
+    return TypeSwitch<Operation *, bool>(op)
+        .Case<ReduceOp, ScanOp, UniqueOp>(
+            [](auto keyed) { return keyed.getNumKeys() != 0; })
+        .Default(false);
   if (isa<UniqueOp>(op))
     return needsRewrite(op, target);
   auto sort = dyn_cast<SortOp>(*op);
@@ -57,7 +68,7 @@ static bool repeatsLoad(AlgorithmOpInterface op, DecomposeFor target) {
          (isa<TopKOp>(op) || (sort && isRadixSort(sort) && !hasLargeItems(op)));
 }
 
-bool cccl::hasNativeKernel(AlgorithmOpInterface op) {
+bool cccl::hasKernel(AlgorithmOpInterface op) {
   auto table = dyn_cast<TableOpInterface>(*op);
   return !needsRewrite(op, DecomposeFor::Kernels) &&
          !(table && hasSideEffects(table.getTableRegion())) &&
@@ -65,8 +76,8 @@ bool cccl::hasNativeKernel(AlgorithmOpInterface op) {
            hasSideEffects(op.getLoadRegion()));
 }
 
-/// Says whether it made algorithms that may need the same.
-static bool decompose(AlgorithmOpInterface op, DecomposeFor target) {
+/// Says whether it replaced `op`, which the caller then erases.
+static bool emitReplacement(AlgorithmOpInterface op, DecomposeFor target) {
   materializeEffectfulTable(op);
   if (repeatsLoad(op, target))
     materializeEffectfulLoad(op);
@@ -83,14 +94,28 @@ static bool decompose(AlgorithmOpInterface op, DecomposeFor target) {
       .Case([&](TopKOp top) {
         int64_t keyBytes =
             getTotalSize(OrderedOpInterface(top).getFieldTypes());
-        if (getTotalSize(op.getItemTypes()) > keyBytes + kMaxMovedBytes)
+        if (isForCub(op, target))
+          emitAsSort(e, top);
+        else if (getTotalSize(op.getItemTypes()) > keyBytes + kMaxMovedBytes)
           emitOnPositions(e, top);
         else
           emitAsRadixSelection(e, top);
       })
       .Case<MergeOp, SortOp>([&](auto large) { emitOnPositions(e, large); });
-  op.erase();
   return true;
+}
+
+/// Says whether it made algorithms that may need the same.
+static bool decompose(AlgorithmOpInterface op, DecomposeFor target) {
+  Operation *previous = op->getPrevNode();
+  bool isReplaced = emitReplacement(op, target);
+  for (Operation *made = op->getPrevNode(); made != previous;
+       made = made->getPrevNode())
+    made->walk(
+        [&](AlgorithmOpInterface part) { part.setBackend(op.getBackend()); });
+  if (isReplaced)
+    op.erase();
+  return isReplaced;
 }
 
 LogicalResult cccl::decomposeAlgorithms(Operation *root, DecomposeFor target) {

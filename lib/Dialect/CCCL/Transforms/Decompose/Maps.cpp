@@ -68,6 +68,25 @@ void cccl::emitAsSelect(Emitter &e, UniqueOp op) {
       .finish();
 }
 
+void cccl::emitAsSort(Emitter &e, TopKOp op) {
+  Values shape = emitShape(e, op);
+  ScratchArrays sorted(e, op.getStoredTypes(), shape);
+  AlgorithmBuilder::create<SortOp>(
+      e, [&](SortOp sort) { sort.setOrderingAttr(op.getOrderingAttr()); })
+      .loadAs(op)
+      .applyAs(op)
+      .outs(sorted.getArrays())
+      .finish();
+  AlgorithmBuilder::create<TransformOp>(e)
+      .over(op.getResultLength(), op.getCount())
+      .load([&](ValueRange rank, ValueRange) {
+        return sorted.load(delinearize(e.val(rank[0]), shape));
+      })
+      .storeAs(op)
+      .finish();
+  sorted.release();
+}
+
 void cccl::emitAsReduceByKey(Emitter &e, RunLengthEncodeOp op) {
   Type type = getTallyType(op);
   AlgorithmBuilder::create<ReduceOp>(

@@ -21,6 +21,7 @@ void emitAsReduceByKey(Emitter &e, RunLengthEncodeOp op);
 void emitAsReduceByIndex(Emitter &e, HistogramOp op);
 void emitAsSortAndReduce(Emitter &e, ReduceByIndexOp op);
 void emitAsRadixSelection(Emitter &e, TopKOp op);
+void emitAsSort(Emitter &e, TopKOp op);
 void emitOnPositions(Emitter &e, SortOp op);
 void emitOnPositions(Emitter &e, MergeOp op);
 void emitOnPositions(Emitter &e, TopKOp op);

@@ -1,0 +1,17 @@
+; One kernel of a call. Plan.cpp fills in the names that start with a dollar sign.
+
+declare void @$body(i8*, i8* $parameters)
+
+define void @$kernel($arguments %arguments, $state %state) {
+  %arguments.copy = alloca $arguments
+  %state.copy = alloca $state
+  store $arguments %arguments, $arguments* %arguments.copy
+  store $state %state, $state* %state.copy
+  %arguments.bytes = bitcast $arguments* %arguments.copy to i8*
+  %state.bytes = bitcast $state* %state.copy to i8*
+  call void @$body(i8* %arguments.bytes, i8* %state.bytes $functions) alwaysinline
+  ret void
+}
+
+!nvvm.annotations = !{!$number}
+!$number = !{void ($arguments, $state)* @$kernel, !"kernel", i32 1, !"maxntidx", i32 $threads}

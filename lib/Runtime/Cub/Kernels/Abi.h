@@ -1,0 +1,125 @@
+//===- Abi.h - What the host tells CUB's kernels ----------------*- C++ -*-===//
+//
+// Both the host's compiler and NVRTC read this, so it includes nothing.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef CCCL_MLIR_LIB_RUNTIME_CUB_KERNELS_ABI_H
+#define CCCL_MLIR_LIB_RUNTIME_CUB_KERNELS_ABI_H
+
+/// The functions that a call may supply, in the order that a kernel takes them.
+#define CCCL_CUB_FUNCTIONS(X)                                                  \
+  X(count)                                                                     \
+  X(bounds)                                                                    \
+  X(init)                                                                      \
+  X(load)                                                                      \
+  X(load2)                                                                     \
+  X(convert)                                                                   \
+  X(combine)                                                                   \
+  X(compare)                                                                   \
+  X(test)                                                                      \
+  X(test2)                                                                     \
+  X(store)                                                                     \
+  X(store2)                                                                    \
+  X(finish)
+
+namespace mlir::cccl::runtime::cub_abi {
+
+using Offset = long long;
+
+/// What the host must know of a kernel's tuning.
+struct Shape {
+  int threads;
+  /// The items, or segments, that a block takes at once.
+  int tileItems = 0;
+  int sharedBytes = 0;
+  /// The scratch memory that each tile needs.
+  int tileBytes = 0;
+  /// The bits of a radix sort's digit.
+  int digitBits = 0;
+  /// The bytes that a transform wants in flight on each multiprocessor.
+  int bytesInFlight = 0;
+};
+
+/// The sequences that are plain arrays: keys and values, or two to merge. One
+/// that goes through a function is null.
+struct Arrays {
+  void *input, *input2, *output, *output2;
+};
+
+constexpr int kMaxTransformInputs = 8;
+
+struct TransformArguments {
+  void *inputs[kMaxTransformInputs];
+  int itemsPerThread;
+};
+
+struct ReduceArguments {
+  Arrays arrays;
+  void *totals;
+  Offset numBlocks;
+};
+
+/// For the algorithms whose tiles look back at earlier ones.
+struct SweepArguments {
+  Arrays arrays;
+  void *tileStates;
+  Offset numTiles;
+  /// A selection takes a portion at a time, and carries its counts over.
+  Offset begin, end;
+  Offset *countsBefore, *countsAfter;
+  /// The key before each tile of a scan by key.
+  void *edgeKeys;
+};
+
+struct SegmentArguments {
+  Arrays arrays;
+  Offset firstSegment;
+};
+
+/// The most bins that CUB keeps in shared memory.
+constexpr int kMaxSharedBins = 256;
+
+struct HistogramArguments {
+  Arrays arrays;
+  void *counts, *blockCounts, *queue;
+  int numBins;
+  /// Zero if all blocks count into the same bins.
+  int numBlockBins;
+};
+
+struct MergeArguments {
+  Arrays arrays;
+  void *spareKeys, *spareValues;
+  Offset *partitions, *sparePartitions;
+  /// The tiles in each sorted run that this pass makes.
+  Offset tilesPerRun;
+  /// Whether the items are in the output, and not in the spare arrays.
+  bool isInOutput;
+};
+
+struct RadixArguments {
+  Arrays arrays;
+  Offset *bins, *nextBins;
+  int *lookback, *ticket;
+  Offset begin, end;
+  int beginBit, endBit;
+};
+
+struct SegmentedSortArguments {
+  Arrays arrays;
+  void *spareKeys, *spareValues;
+  void *tileStates;
+  /// Large segments are listed from the front, and medium ones from the back.
+  unsigned *largeAndMedium, *small;
+  /// How many are large, and how many small.
+  Offset *counts;
+  Offset numTiles, begin, end;
+};
+
+/// Every kernel takes this many bytes of arguments, and then the state.
+constexpr int kArgumentBytes = 112;
+
+} // namespace mlir::cccl::runtime::cub_abi
+
+#endif // CCCL_MLIR_LIB_RUNTIME_CUB_KERNELS_ABI_H

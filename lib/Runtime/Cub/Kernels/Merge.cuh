@@ -1,0 +1,68 @@
+//===- Merge.cuh - cub::DeviceMerge ----------------------------*- CUDA -*-===//
+
+#ifndef CCCL_MLIR_LIB_RUNTIME_CUB_KERNELS_MERGE_CUH
+#define CCCL_MLIR_LIB_RUNTIME_CUB_KERNELS_MERGE_CUH
+
+#include "Merging.cuh"
+
+#include <cub/agent/agent_merge.cuh>
+#include <cub/device/dispatch/tuning/tuning_merge.cuh>
+
+namespace {
+
+namespace merge = cub::detail::merge;
+
+using Item = Config::item;
+using First = Input<Config::input, Item>;
+using Second = Input<Config::input2, Item>;
+using Results = Output<Config::output, Item>;
+template <typename Policy>
+using AgentFor = merge::agent_t<Policy, First, none *, Second, none *, Results,
+                                none *, Offset, Functor<bool>>;
+using Tuning = merge::policy_hub<Item, none>::max_policy;
+
+struct Counts {
+  Offset first, second;
+};
+
+struct Tiles : Fitted<Tuning::ActivePolicy::merge_policy, AgentFor> {
+  static void run(const Call &call, const MergeArguments &a) {
+    auto [first, second] = call.count.get<Counts>();
+    Offset remaining = first + second - getTileBegin();
+    if (remaining <= 0)
+      return;
+    __shared__ Storage storage;
+    Agent{
+        storage.Alias(),
+        Agent::keys_load_it1(makeIterator<First>(a.arrays.input, call.load)),
+        Agent::items_load_it1(static_cast<none *>(nullptr)),
+        first,
+        Agent::keys_load_it2(makeIterator<Second>(a.arrays.input2, call.load2)),
+        Agent::items_load_it2(static_cast<none *>(nullptr)),
+        second,
+        makeIterator<Results>(a.arrays.output, call.store),
+        nullptr,
+        {call.compare},
+        getSafePartitions(
+            a, static_cast<int>(getLesser(remaining, kTileItems)))}();
+  }
+};
+
+struct Partitions {
+  static constexpr Shape kShape = kPartitionShape;
+
+  static void run(const Call &call, const MergeArguments &a) {
+    auto [first, second] = call.count.get<Counts>();
+    Offset tile = getThreadInGrid();
+    if (tile <= Tiles::countTiles(first + second))
+      global(a.partitions)[tile] = cub::MergePath(
+          makeIterator<First>(a.arrays.input, call.load),
+          makeIterator<Second>(a.arrays.input2, call.load2), first, second,
+          getLesser(tile * Tiles::kTileItems, first + second),
+          Functor<bool>{call.compare});
+  }
+};
+
+} // namespace
+
+#endif // CCCL_MLIR_LIB_RUNTIME_CUB_KERNELS_MERGE_CUH

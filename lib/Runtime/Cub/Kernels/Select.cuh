@@ -1,0 +1,62 @@
+//===- Select.cuh - cub::DeviceSelect, and a two-way partition -*- CUDA -*-===//
+
+#ifndef CCCL_MLIR_LIB_RUNTIME_CUB_KERNELS_SELECT_CUH
+#define CCCL_MLIR_LIB_RUNTIME_CUB_KERNELS_SELECT_CUH
+
+#include "Sweep.cuh"
+
+#include <cub/agent/agent_select_if.cuh>
+#include <cub/device/dispatch/tuning/tuning_select_if.cuh>
+
+namespace {
+
+namespace select = cub::detail::select;
+
+constexpr bool kKeepsAll = kIs<Config::keep, both_parts>;
+constexpr bool kCompares = kIs<Config::keep, run_heads>;
+constexpr auto kMode =
+    kKeepsAll ? cub::SelectImpl::Partition : cub::SelectImpl::Select;
+
+using Item = Config::item;
+using Items = Input<Config::input, Item>;
+using Part = Storer<Item, GroupFunction>;
+using Results = If<kKeepsAll, select::partition_distinct_output_t<Part, Part>,
+                   Output<Config::output, Item>>;
+using Test = If<kCompares, none, function>;
+using Compare = If<kCompares, function, none>;
+
+template <typename Policy>
+using AgentFor =
+    select::AgentSelectIf<Policy, Items, none *, Results, Operator<Test, bool>,
+                          Operator<Compare, bool>, int, Portion, kMode>;
+using Tuning = select::policy_hub<Item, none, int, kKeepsAll, kMode>::MaxPolicy;
+
+template <typename It = Results>
+It getResults(const Call &call, const Arrays &arrays) {
+  if constexpr (kKeepsAll)
+    return It{Part({call.store, 0}), Part({call.store, 1})};
+  else
+    return makeIterator<It>(arrays.output, call.store);
+}
+
+struct Tiles : Sweeper<Tuning::ActivePolicy::SelectIfPolicyT, AgentFor> {
+  static void run(const Call &call, const SweepArguments &a) {
+    Portion portion(call, a);
+    if (getTileBegin() >= portion.size)
+      return;
+    __shared__ Storage storage;
+    States states = getStates(a);
+    Agent(storage, makeIterator<Items>(a.arrays.input, call.load),
+          /*d_flags_in=*/nullptr, getResults(call, a.arrays),
+          makeOperator<Test, bool>(call.test),
+          makeOperator<Compare, bool>(call.compare),
+          static_cast<int>(portion.size), portion)
+        .ConsumeRange(countTiles(portion.size), states, none());
+  }
+};
+
+using Reset = ResetAndCount<Tiles>;
+
+} // namespace
+
+#endif // CCCL_MLIR_LIB_RUNTIME_CUB_KERNELS_SELECT_CUH
