@@ -23,6 +23,7 @@ def parse_arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("--rows", default="*", help="names or globs, such as 'reduce-f32,scan-*'")
     add("--json", type=Path, help="the results (default: results.json in BUILD_DIR)")
+    add("--backend", choices=("native", "cub"), default="native", help="the one to time")
     add("--tuning", default="", help="such as block-threads=256,items-per-thread=16")
     add(
         "--sweep",
@@ -61,7 +62,7 @@ def run(options: argparse.Namespace) -> int:
     start = time.monotonic()
     library = options.library or find_library()
     report = run_rows(
-        partial(Session, library, options.build_dir, options.seed, tunings),
+        partial(Session, library, options.build_dir, options.seed, tunings, options.backend),
         [row.name for row in rows],
         options.json or options.build_dir / "results.json",
         options.timeout or 15 + 2 * len(tunings),

@@ -12,7 +12,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-DEVICES = ("host", "sim", "cuda")
+# The last is the device cuda with the CUB back end.
+DEVICES = ("host", "sim", "cuda", "cub")
 
 # Fixtures outlive an example on purpose: a test compiles once, and then draws many inputs.
 settings.register_profile(
@@ -40,19 +41,23 @@ def pytest_addoption(parser):
     parser.addoption(
         "--devices",
         type=parse_devices,
-        help="a comma-separated subset of host,sim,cuda; naming cuda requires a GPU",
+        help="a comma-separated subset of host,sim,cuda,cub; naming either of the last requires a GPU",
     )
 
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "devices(*names): run only on these devices")
+    config.addinivalue_line("markers", "native_only(reason): CUB promises less than this tests")
     config.addinivalue_line("markers", "huge: needs tens of GB of GPU memory")
 
 
 def pytest_generate_tests(metafunc):
     if "device" in metafunc.fixturenames:
         marker = metafunc.definition.get_closest_marker("devices")
-        metafunc.parametrize("device", marker.args if marker else DEVICES, indirect=True)
+        devices = [*marker.args] if marker else [*DEVICES[:-1]]
+        if "cuda" in devices and not metafunc.definition.get_closest_marker("native_only"):
+            devices.append("cub")
+        metafunc.parametrize("device", devices, indirect=True)
 
 
 def pytest_collection_modifyitems(config, items):
@@ -83,13 +88,24 @@ def has_gpu():
 
 
 @pytest.fixture
-def device(request):
-    """Each of "host", "sim" and "cuda", or of those in the test's `devices` marker."""
-    if request.param == "cuda" and not find_gpu():
+def device(request, monkeypatch):
+    """Each of "host", "sim" and "cuda", or of those in the test's `devices` marker.
+
+    "cuda" comes twice, once with each back end.
+    """
+    monkeypatch.setenv("CCCL_MLIR_BACKEND", "cub" if request.param == "cub" else "native")
+    if request.param in ("host", "sim"):
+        return request.param
+    if not find_gpu():
         if request.config.getoption("devices"):
-            pytest.fail("--devices names cuda, but there is no GPU", pytrace=False)
+            pytest.fail(f"--devices names {request.param}, but there is no GPU", pytrace=False)
         pytest.skip("no GPU")
-    return request.param
+    return "cuda"
+
+
+@pytest.fixture
+def backend(device):
+    return os.environ["CCCL_MLIR_BACKEND"]
 
 
 def cuda_roots():

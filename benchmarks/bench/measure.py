@@ -93,6 +93,7 @@ class Bench:
     module: ModuleType
     seed: int
     copy_bytes_per_ms: float
+    backend: str = "native"
     _compiled: dict[tuple[Ir, str], Future[Contender]] = field(default_factory=dict)
 
     def prepare(self, rows: Sequence[Row], tunings: Sequence[str]) -> None:
@@ -140,7 +141,9 @@ class Bench:
             yield
 
     def _compile(self, code: Ir, tuning: str) -> Contender:
-        settings = {"device": "cuda"} | ({"tuning": tuning} if tuning else {})
+        settings = {"device": "cuda", "backend": self.backend} | (
+            {"tuning": tuning} if tuning else {}
+        )
         link = [self.ltoir[name] for name in code.link]
         function = self.library.compile(PROGRAMS / code.file, code.function, settings, link)
         return Contender(function=function)

@@ -1,10 +1,12 @@
 """What a row of the table is."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from .arrays import Array, Arrays, Maker, compare, poison
+
+_CUB_BACKEND_TARGET = 0.95
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,13 @@ class Row:
     floor_target: float | None = None
     # From the inputs to arrays that only a peer reads, and that the floor omits.
     peer_inputs: Sequence[Callable[..., Array]] = ()
+    # Whether the CUB back end must do other work than the peer to keep the contract.
+    adapts_cub: bool = False
+
+    def on_cub(self) -> "Row":
+        """The same job, with the targets of the CUB back end."""
+        target = None if self.adapts_cub else _CUB_BACKEND_TARGET
+        return replace(self, peers=dict.fromkeys(self.peers, target), floor_target=None)
 
 
 class Problem:

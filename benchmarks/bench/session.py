@@ -1,7 +1,6 @@
 """All that uses the GPU, which a `Worker` keeps in a process of its own."""
 
 import importlib
-import os
 import platform
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -13,8 +12,6 @@ from .harness import Harness
 from .library import Library
 from .measure import Bench, Comparison, measure_copy
 from .table import ROWS
-
-_ROWS_BY_NAME = {row.name: row for row in ROWS}
 
 
 def open_gpu() -> tuple[ModuleType, str, str]:
@@ -29,7 +26,7 @@ def open_gpu() -> tuple[ModuleType, str, str]:
 
 class Session:
     def __init__(
-        self, library_path: Path, build_dir: Path, seed: int, tunings: Sequence[str]
+        self, library_path: Path, build_dir: Path, seed: int, tunings: Sequence[str], backend: str
     ) -> None:
         library = Library(library_path)
         cupy, card, arch = open_gpu()
@@ -39,13 +36,14 @@ class Session:
         driver = cupy.cuda.runtime.driverGetVersion()
         self._cupy = cupy
         self._tunings = tunings
-        self._bench = Bench(library, harness, build.ltoir, cupy, seed, copy_bytes_per_ms)
+        self._bench = Bench(library, harness, build.ltoir, cupy, seed, copy_bytes_per_ms, backend)
+        self._rows = {row.name: row.on_cub() if backend == "cub" else row for row in ROWS}
         self._setting = {
             "card": card,
             "arch": arch,
             "copy_tb_per_s": round(copy_bytes_per_ms / 1e9, 3),
             "cccl_mlir": library.version,
-            "backend": os.environ.get("CCCL_MLIR_BACKEND", "auto"),
+            "backend": backend,
             "cub": harness.cub_version,
             "nvcc": build.nvcc_release,
             "driver_cuda": f"{driver // 1000}.{driver % 1000 // 10}",
@@ -58,10 +56,10 @@ class Session:
         return self._setting
 
     def prepare(self, names: Sequence[str]) -> None:
-        self._bench.prepare([_ROWS_BY_NAME[name] for name in names], self._tunings)
+        self._bench.prepare([self._rows[name] for name in names], self._tunings)
 
     def measure(self, name: str) -> list[Comparison]:
-        return self._bench.measure(_ROWS_BY_NAME[name], self._tunings)
+        return self._bench.measure(self._rows[name], self._tunings)
 
     def clean_up(self) -> None:
         """Frees the last row's arrays. Raises if a fault has spoiled the GPU."""

@@ -37,6 +37,7 @@ def _scan(segments: Segments) -> Row:
         f"segmented-scan-{segments.name}",
         Ir("segmented.mlir", "prefix_sum_segments"),
         peers={Cub("prefixSumSegments"): None},
+        adapts_cub=True,
         inputs=[small_odd_floats, segments.offsets],
         outputs=[empty(np.float32)],
         reference=segment_prefix_sums,

@@ -48,6 +48,7 @@ ROWS = [
         "adjacent-difference",
         Ir("selection.mlir", "differences"),
         peers={Cub("differences"): None},
+        adapts_cub=True,
         inputs=[random_bits(np.uint32)],
         outputs=[empty(np.uint32)],
         reference=differences,

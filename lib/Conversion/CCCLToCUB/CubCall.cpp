@@ -5,6 +5,8 @@
 #include "cccl-mlir/Conversion/CCCLToGPU/DeviceCode.h"
 #include "cccl-mlir/Dialect/CCCL/Utils/Arrays.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/IR/IRMapping.h"
+#include "mlir/IR/Matchers.h"
 #include "mlir/IR/PatternMatch.h"
 #include "mlir/Transforms/RegionUtils.h"
 #include "llvm/ADT/StringExtras.h"
@@ -141,6 +143,20 @@ void CubCall::write(Port port, const Carrier &item, Value array, unsigned rank,
            });
 }
 
+/// The uses in `function` of values of the host code. Some of those are in an
+/// op that is still being built, so their ancestors cannot be asked for.
+static SmallVector<OpOperand *> findCaptures(func::FuncOp function) {
+  DenseSet<Block *> blocks;
+  function.walk([&](Block *block) { blocks.insert(block); });
+  SmallVector<OpOperand *> uses;
+  function.walk([&](Operation *op) {
+    for (OpOperand &use : op->getOpOperands())
+      if (!blocks.contains(use.get().getParentBlock()))
+        uses.push_back(&use);
+  });
+  return uses;
+}
+
 /// Gives each function, as its first arguments, all that any of them uses of
 /// the host code. Constants are copied instead.
 SetVector<Value> CubCall::captureState() {
@@ -148,30 +164,24 @@ SetVector<Value> CubCall::captureState() {
   SetVector<Value> state;
   for (func::FuncOp function : functions) {
     applyCacheHints(function);
-    Region &body = function.getBody();
-    (void)runRegionDCE(rewriter, body);
-    SetVector<Value> used;
-    body.walk([&](Operation *op) {
-      for (Value operand : op->getOperands())
-        if (!body.isAncestor(operand.getParentRegion()))
-          used.insert(operand);
-    });
-    rewriter.setInsertionPointToStart(&body.front());
-    for (Value value : used) {
-      Operation *source = value.getDefiningOp();
-      if (source && source->hasTrait<OpTrait::ConstantLike>())
-        replaceAllUsesInRegionWith(value, rewriter.clone(*source)->getResult(0),
-                                   body);
+    (void)runRegionDCE(rewriter, function.getBody());
+    rewriter.setInsertionPointToStart(&function.front());
+    for (OpOperand *use : findCaptures(function)) {
+      if (matchPattern(use->get(), m_Constant()))
+        use->set(rewriter.clone(*use->get().getDefiningOp())->getResult(0));
       else
-        state.insert(value);
+        state.insert(use->get());
     }
   }
 
   for (func::FuncOp function : functions) {
     Region &body = function.getBody();
+    IRMapping arguments;
     for (auto [i, value] : llvm::enumerate(state))
-      replaceAllUsesInRegionWith(
-          value, body.insertArgument(i, value.getType(), value.getLoc()), body);
+      arguments.map(value,
+                    body.insertArgument(i, value.getType(), value.getLoc()));
+    for (OpOperand *use : findCaptures(function))
+      use->set(arguments.lookup(use->get()));
     function.setType(
         e.getFunctionType(body.getArgumentTypes(), function.getResultTypes()));
     SmallVector<int32_t> structSizes = {static_cast<int32_t>(state.size())};

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <limits>
 
 using namespace mlir::cccl;
 using namespace mlir::cccl::runtime;
@@ -86,24 +87,25 @@ void runtime::dispatchMergeSort(CubCall &call) {
 }
 
 void runtime::dispatchRadixSort(CubCall &call) {
-  Kernel tiles = call.getKernel("Tiles");
   DoubleBuffer items(call);
   if (items.numItems == 0)
     return;
+  bool isWide = items.numItems > std::numeric_limits<int32_t>::max();
+  Kernel tiles = call.getKernel(isWide ? "WideTiles" : "Tiles");
   // With no bits, one pass copies the items.
   bool hasBits = call.sizes[3] < call.sizes[4];
   int beginBit = hasBits ? static_cast<int>(call.sizes[3]) : 0;
   int endBit = hasBits ? static_cast<int>(call.sizes[4]) : 0;
   int64_t numPasses = (endBit - beginBit - 1) / tiles.digitBits + 1;
-  int64_t numDigits = int64_t{1} << tiles.digitBits;
+  int64_t binBytes = int64_t{isWide ? 8 : 4} << tiles.digitBits;
   // A tile's counts share 32 bits with its status.
   int64_t portion = getPortionSize(tiles, int64_t{1} << 28);
   int64_t numPortions = (items.numItems - 1) / portion + 1;
 
-  Offset *bins = nullptr;
+  char *bins = nullptr;
   int *tickets = nullptr, *lookback = nullptr;
   bool needsSpare = numPasses > 1 || items.isInPlace();
-  call.allocate({{bins, numPortions * numPasses * numDigits},
+  call.allocate({{bins, numPortions * numPasses, binBytes},
                  {tickets, numPortions * numPasses},
                  {lookback, tiles.countTiles(std::min(items.numItems, portion)),
                   tiles.tileBytes},
@@ -119,12 +121,13 @@ void runtime::dispatchRadixSort(CubCall &call) {
                    .beginBit = beginBit,
                    .endBit = endBit};
   if (hasBits) {
-    Kernel count = call.getKernel("CountDigits");
+    Kernel count = call.getKernel(isWide ? "WideCountDigits" : "CountDigits");
     call.launch(count,
                 std::min(count.countTiles(items.numItems),
                          call.getResidentBlocks(count)),
                 a);
-    call.launch(call.getKernel("SumBins"), numPasses, a);
+    call.launch(call.getKernel(isWide ? "WideSumBins" : "SumBins"), numPasses,
+                a);
   }
   for (int64_t pass = 0; pass < numPasses; ++pass) {
     bool writesOutput = (numPasses - pass) % 2 == 1;
@@ -135,9 +138,9 @@ void runtime::dispatchRadixSort(CubCall &call) {
       a.begin = i * portion;
       a.end = std::min<int64_t>(a.begin + portion, items.numItems);
       a.ticket = tickets + i * numPasses + pass;
-      a.bins = bins + (i * numPasses + pass) * numDigits;
-      a.nextBins =
-          i + 1 < numPortions ? a.bins + numPasses * numDigits : nullptr;
+      a.bins = bins + (i * numPasses + pass) * binBytes;
+      a.nextBins = i + 1 < numPortions ? addBytes(a.bins, numPasses * binBytes)
+                                       : nullptr;
       int64_t numTiles = tiles.countTiles(a.end - a.begin);
       call.zero(lookback, numTiles * tiles.tileBytes);
       call.launch(tiles, numTiles, a);

@@ -71,7 +71,7 @@ static NvrtcInput getSource(const CubUnit &unit, const std::string &config) {
                    concat("#include \"Descriptor.cuh\"\n",
                           "namespace { struct Config {\n", config, "}; }\n",
                           "#include \"", unit.algorithm.header, "\"\n"),
-                   {"-std=c++17", "-default-device"},
+                   {"-std=c++20", "-default-device"},
                    getHeaders()};
   for (size_t i = 0; i < unit.algorithm.kernels.size(); ++i) {
     std::string_view kernel = unit.algorithm.kernels[i];

@@ -100,7 +100,7 @@ struct MergeArguments {
 
 struct RadixArguments {
   Arrays arrays;
-  Offset *bins, *nextBins;
+  void *bins, *nextBins;
   int *lookback, *ticket;
   Offset begin, end;
   int beginBit, endBit;

@@ -33,6 +33,16 @@ struct PolicyWrapper;
 template <typename Policy>
 PolicyWrapper<Policy> MakePolicyWrapper(Policy);
 } // namespace detail
+
+// Without half floats, CUB's own overload is true for every type, and a sum
+// then fails an assertion.
+namespace internal {
+template <typename T, typename Operator, int Length>
+  requires true
+constexpr bool enable_sm80_simd_reduction() {
+  return false;
+}
+} // namespace internal
 CUB_NAMESPACE_END
 
 #endif // CCCL_MLIR_LIB_RUNTIME_CUB_KERNELS_PRELUDE_CUH

@@ -14,13 +14,10 @@ namespace radix = cub::detail::radix_sort;
 
 using Key = Config::key;
 using Value = Config::value;
-using Tuning = cub::detail::radix::policy_hub<Key, Value, u32>::MaxPolicy;
-using Policies = Tuning::ActivePolicy;
 
 constexpr auto kOrder = kIs<Config::order, descending>
                             ? cub::SortOrder::Descending
                             : cub::SortOrder::Ascending;
-constexpr int kDigitBits = Policies::ONESWEEP_RADIX_BITS;
 
 /// Decomposes a long key, whose words start with the least significant.
 struct SplitWords {
@@ -36,51 +33,68 @@ struct SplitWords {
 using Decomposer =
     If<(sizeof(Key) > 8), SplitWords, cub::detail::identity_decomposer_t>;
 
-inline u64 *getBins(Offset *bins) { return global<u64>(bins); }
+template <typename Index>
+struct With {
+  using Tuning =
+      typename cub::detail::radix::policy_hub<Key, Value, Index>::MaxPolicy;
+  using Policies = typename Tuning::ActivePolicy;
 
-struct CountDigits {
-  static constexpr Shape kShape{
-      Policies::HistogramPolicy::BLOCK_THREADS,
-      Policies::HistogramPolicy::BLOCK_THREADS *
-          Policies::HistogramPolicy::ITEMS_PER_THREAD};
+  static constexpr int kDigitBits = Policies::ONESWEEP_RADIX_BITS;
 
-  static void run(const Call &call, const RadixArguments &a) {
-    radix::DeviceRadixSortHistogramKernel<Tuning, kOrder>(
-        getBins(a.bins), global<Key>(a.arrays.input), u64(call.getCount()),
-        a.beginBit, a.endBit, Decomposer());
-  }
+  struct CountDigits {
+    static constexpr Shape kShape{
+        Policies::HistogramPolicy::BLOCK_THREADS,
+        Policies::HistogramPolicy::BLOCK_THREADS *
+            Policies::HistogramPolicy::ITEMS_PER_THREAD};
+
+    static void run(const Call &call, const RadixArguments &a) {
+      radix::DeviceRadixSortHistogramKernel<Tuning, kOrder>(
+          global<Index>(a.bins), global<Key>(a.arrays.input),
+          Index(call.getCount()), a.beginBit, a.endBit, Decomposer());
+    }
+  };
+
+  struct SumBins {
+    static constexpr Shape kShape{Policies::ExclusiveSumPolicy::BLOCK_THREADS};
+
+    static void run(const Call &, const RadixArguments &a) {
+      radix::DeviceRadixSortExclusiveSumKernel<Tuning>(global<Index>(a.bins));
+    }
+  };
+
+  struct Tiles {
+    using Policy = typename Policies::OnesweepPolicy;
+    using Agent =
+        radix::AgentRadixSortOnesweep<Policy, kIs<Config::order, descending>,
+                                      Key, Value, Index, int, Decomposer>;
+
+    static constexpr Shape kShape{
+        Policy::BLOCK_THREADS, Policy::BLOCK_THREADS * Policy::ITEMS_PER_THREAD,
+        sizeof(typename Agent::TempStorage), sizeof(int) << kDigitBits,
+        kDigitBits};
+
+    static void run(const Call &call, const RadixArguments &a) {
+      Offset size = getLesser(call.getCount(), a.end) - a.begin;
+      if (Offset{blockIdx.x} * kShape.tileItems >= size)
+        return;
+      radix::DeviceRadixSortOnesweepKernel<Tuning, kOrder>(
+          global(a.lookback), global(a.ticket), global<Index>(a.nextBins),
+          global<Index>(a.bins), global<Key>(a.arrays.output),
+          global<Key>(a.arrays.input) + a.begin,
+          global<Value>(a.arrays.output2),
+          global<Value>(a.arrays.input2) + a.begin, static_cast<int>(size),
+          a.beginBit, a.endBit - a.beginBit, Decomposer());
+    }
+  };
 };
 
-struct SumBins {
-  static constexpr Shape kShape{Policies::ExclusiveSumPolicy::BLOCK_THREADS};
-
-  static void run(const Call &, const RadixArguments &a) {
-    radix::DeviceRadixSortExclusiveSumKernel<Tuning>(getBins(a.bins));
-  }
-};
-
-struct Tiles {
-  using Policy = Policies::OnesweepPolicy;
-  using Agent =
-      radix::AgentRadixSortOnesweep<Policy, kIs<Config::order, descending>, Key,
-                                    Value, u64, int, Decomposer>;
-
-  static constexpr Shape kShape{
-      Policy::BLOCK_THREADS, Policy::BLOCK_THREADS * Policy::ITEMS_PER_THREAD,
-      sizeof(Agent::TempStorage), sizeof(int) << kDigitBits, kDigitBits};
-
-  static void run(const Call &call, const RadixArguments &a) {
-    Offset size = getLesser(call.getCount(), a.end) - a.begin;
-    if (Offset{blockIdx.x} * kShape.tileItems >= size)
-      return;
-    radix::DeviceRadixSortOnesweepKernel<Tuning, kOrder>(
-        global(a.lookback), global(a.ticket), getBins(a.nextBins),
-        getBins(a.bins), global<Key>(a.arrays.output),
-        global<Key>(a.arrays.input) + a.begin, global<Value>(a.arrays.output2),
-        global<Value>(a.arrays.input2) + a.begin, static_cast<int>(size),
-        a.beginBit, a.endBit - a.beginBit, Decomposer());
-  }
-};
+// Offsets of 64 bits cost registers, so each kernel comes in two widths.
+using CountDigits = With<u32>::CountDigits;
+using SumBins = With<u32>::SumBins;
+using Tiles = With<u32>::Tiles;
+using WideCountDigits = With<u64>::CountDigits;
+using WideSumBins = With<u64>::SumBins;
+using WideTiles = With<u64>::Tiles;
 
 } // namespace
 

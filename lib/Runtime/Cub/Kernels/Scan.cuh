@@ -14,10 +14,12 @@ namespace scan = cub::detail::scan;
 
 using Items = Input<Config::input, Item>;
 using Results = Output<Config::output, Item>;
+/// CUB's own functors are tuned for accumulators of at least an `int`.
+using Total = If<kIs<Combine, plus> && sizeof(Item) < sizeof(u32), u32, Item>;
 template <typename Policy>
 using AgentFor =
-    scan::AgentScan<Policy, Items, Results, Combine, Init, Offset, Item>;
-using Tuning = scan::policy_hub<Item, Item, Item, Offset, Combine>::MaxPolicy;
+    scan::AgentScan<Policy, Items, Results, Combine, Init, Offset, Total>;
+using Tuning = scan::policy_hub<Item, Item, Total, Offset, Combine>::MaxPolicy;
 
 struct Tiles : Sweeper<Tuning::ActivePolicy::ScanPolicyT, AgentFor> {
   static void run(const Call &call, const SweepArguments &a) {

@@ -71,24 +71,11 @@ struct FromBack {
   u32 *last;
 };
 
-// NOLINTBEGIN(readability-identifier-naming)
-struct WholeList {
-  static constexpr int input_offset() { return 0; }
-  static constexpr int num_previously_selected_first() { return 0; }
-  static constexpr int num_previously_selected_second() { return 0; }
-  static constexpr int num_previously_rejected() { return 0; }
-  static void update_num_selected(Offset *counts, int large, int small, int) {
-    counts[0] = large;
-    counts[1] = small;
-  }
-};
-// NOLINTEND(readability-identifier-naming)
-
 template <typename Policy>
 using ListAgentFor = partition::AgentThreeWayPartition<
     Policy, Loader<u32, Number>, u32 *, u32 *, Storer<u32, FromBack>,
     HasLength<MediumPolicy::ITEMS_PER_TILE, true>,
-    HasLength<SmallPolicy::ITEMS_PER_TILE, false>, int, WholeList>;
+    HasLength<SmallPolicy::ITEMS_PER_TILE, false>, int, FromStart>;
 using ListTuning = partition::policy_hub<u32, int>::MaxPolicy::ActivePolicy;
 
 struct List : Sweeper<ListTuning::ThreeWayPartitionPolicy, ListAgentFor> {
@@ -99,11 +86,15 @@ struct List : Sweeper<ListTuning::ThreeWayPartitionPolicy, ListAgentFor> {
     __shared__ Storage storage;
     States states = getStates(a);
     u32 *large = global(a.largeAndMedium);
-    WholeList context;
+    FromStart context;
     Agent(storage, Loader<u32, Number>({}), large, global(a.small),
           Storer<u32, FromBack>({large + segments.count - 1}), {segments},
           {segments}, static_cast<int>(segments.count), context)
-        .ConsumeRange(countTiles(segments.count), states, global(a.counts));
+        .ConsumeRange(countTiles(segments.count), states,
+                      [&](int numLarge, int numSmall) {
+                        global(a.counts)[0] = numLarge;
+                        global(a.counts)[1] = numSmall;
+                      });
   }
 };
 

@@ -25,18 +25,27 @@ using Results = If<kKeepsAll, select::partition_distinct_output_t<Part, Part>,
 using Test = If<kCompares, none, function>;
 using Compare = If<kCompares, function, none>;
 
+/// Only the very first item has no item before it to be compared with.
+struct Context : FromStart {
+  // NOLINTNEXTLINE(readability-identifier-naming)
+  bool is_first_partition() const { return isFirst; }
+
+  bool isFirst;
+};
+
 template <typename Policy>
 using AgentFor =
     select::AgentSelectIf<Policy, Items, none *, Results, Operator<Test, bool>,
-                          Operator<Compare, bool>, int, Portion, kMode>;
+                          Operator<Compare, bool>, int, Context, kMode>;
 using Tuning = select::policy_hub<Item, none, int, kKeepsAll, kMode>::MaxPolicy;
 
 template <typename It = Results>
-It getResults(const Call &call, const Arrays &arrays) {
+It getResults(const Call &call, const Arrays &arrays, const Portion &portion) {
   if constexpr (kKeepsAll)
-    return It{Part({call.store, 0}), Part({call.store, 1})};
+    return It{Part({call.store, 0}) + portion.numFirst,
+              Part({call.store, 1}) + portion.getNumRejected()};
   else
-    return makeIterator<It>(arrays.output, call.store);
+    return makeIterator<It>(arrays.output, call.store) + portion.numFirst;
 }
 
 struct Tiles : Sweeper<Tuning::ActivePolicy::SelectIfPolicyT, AgentFor> {
@@ -46,12 +55,14 @@ struct Tiles : Sweeper<Tuning::ActivePolicy::SelectIfPolicyT, AgentFor> {
       return;
     __shared__ Storage storage;
     States states = getStates(a);
-    Agent(storage, makeIterator<Items>(a.arrays.input, call.load),
-          /*d_flags_in=*/nullptr, getResults(call, a.arrays),
+    Context context{{}, portion.begin == 0};
+    Agent(storage,
+          makeIterator<Items>(a.arrays.input, call.load) + portion.begin,
+          /*d_flags_in=*/nullptr, getResults(call, a.arrays, portion),
           makeOperator<Test, bool>(call.test),
           makeOperator<Compare, bool>(call.compare),
-          static_cast<int>(portion.size), portion)
-        .ConsumeRange(countTiles(portion.size), states, none());
+          static_cast<int>(portion.size), context)
+        .ConsumeRange(countTiles(portion.size), states, portion);
   }
 };
 

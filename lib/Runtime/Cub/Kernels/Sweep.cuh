@@ -42,41 +42,50 @@ struct Sweeper : Fitted<Tuned, AgentFor> {
 
 constexpr Shape kResetShape{128};
 
-/// The items that one launch of a selection takes, with 32-bit offsets. CUB's
-/// agents call this a streaming context.
+/// Tells a selection's agent, which calls this a streaming context, that no
+/// items came before. Its iterators are moved instead.
+// NOLINTBEGIN(readability-identifier-naming)
+struct FromStart {
+  static constexpr int input_offset() { return 0; }
+  static constexpr bool is_first_partition() { return true; }
+  static constexpr int num_previously_selected() { return 0; }
+  static constexpr int num_previously_selected_first() { return 0; }
+  static constexpr int num_previously_selected_second() { return 0; }
+  static constexpr int num_previously_rejected() { return 0; }
+  template <typename Report>
+  static void update_num_selected(Report report, int first, int second = 0,
+                                  int = 0) {
+    report(first, second);
+  }
+};
+// NOLINTEND(readability-identifier-naming)
+
+/// The items that one launch of a selection takes, with 32-bit offsets.
 struct Portion {
   Portion(const Call &call, const SweepArguments &a)
-      : Portion(call.getCount(), a, call.finish) {}
-  Portion(Offset count, const SweepArguments &a, Function finish)
-      : begin(a.begin), size(getLesser(count, a.end) - a.begin),
-        isLast(count <= a.end), before(global(a.countsBefore)),
-        after(global(a.countsAfter)), finish(finish) {}
-
-  // NOLINTBEGIN(readability-identifier-naming)
-  Offset input_offset() const { return begin; }
-  bool is_first_partition() const { return begin == 0; }
-  Offset num_previously_selected() const { return getCountBefore(0); }
-  Offset num_previously_selected_first() const { return getCountBefore(0); }
-  Offset num_previously_selected_second() const { return getCountBefore(1); }
-  Offset num_previously_rejected() const {
-    return begin - getCountBefore(0) - getCountBefore(1);
+      : begin(a.begin), size(getLesser(call.getCount(), a.end) - a.begin),
+        isLast(call.getCount() <= a.end), after(global(a.countsAfter)),
+        finish(call.finish) {
+    if (begin != 0) {
+      numFirst = global(a.countsBefore)[0];
+      numSecond = global(a.countsBefore)[1];
+    }
   }
-  void update_num_selected(none, int first, int second = 0, int = 0) const {
-    Offset counts[] = {getCountBefore(0) + first, getCountBefore(1) + second};
+
+  Offset getNumRejected() const { return begin - numFirst - numSecond; }
+
+  /// Takes the sizes of this portion's first two parts.
+  void operator()(int first, int second) const {
     if (isLast)
-      return finish(counts[0], counts[1]);
-    after[0] = counts[0];
-    after[1] = counts[1];
-  }
-  // NOLINTEND(readability-identifier-naming)
-
-  Offset getCountBefore(int part) const {
-    return begin == 0 ? 0 : before[part];
+      return finish(numFirst + first, numSecond + second);
+    after[0] = numFirst + first;
+    after[1] = numSecond + second;
   }
 
   Offset begin, size;
+  /// The sizes of the parts so far.
+  Offset numFirst = 0, numSecond = 0;
   bool isLast;
-  const Offset *before;
   Offset *after;
   Function finish;
 };

@@ -16,9 +16,10 @@ using Item = Config::item;
 using Items = Input<Config::input, Item>;
 using Part = Storer<Item, GroupFunction>;
 template <typename Policy>
-using AgentFor = partition::AgentThreeWayPartition<Policy, Items, Part, Part,
-                                                   Part, Functor<bool>,
-                                                   Functor<bool>, int, Portion>;
+using AgentFor =
+    partition::AgentThreeWayPartition<Policy, Items, Part, Part, Part,
+                                      Functor<bool>, Functor<bool>, int,
+                                      FromStart>;
 using Tuning = partition::policy_hub<Item, int>::MaxPolicy;
 
 struct Tiles
@@ -29,10 +30,14 @@ struct Tiles
       return;
     __shared__ Storage storage;
     States states = getStates(a);
-    Agent(storage, makeIterator<Items>(a.arrays.input, call.load),
-          Part({call.store, 0}), Part({call.store, 1}), Part({call.store, 2}),
-          {call.test}, {call.test2}, static_cast<int>(portion.size), portion)
-        .ConsumeRange(countTiles(portion.size), states, none());
+    FromStart context;
+    Agent(storage,
+          makeIterator<Items>(a.arrays.input, call.load) + portion.begin,
+          Part({call.store, 0}) + portion.numFirst,
+          Part({call.store, 1}) + portion.numSecond,
+          Part({call.store, 2}) + portion.getNumRejected(), {call.test},
+          {call.test2}, static_cast<int>(portion.size), context)
+        .ConsumeRange(countTiles(portion.size), states, portion);
   }
 };
 
