@@ -15,6 +15,7 @@ add_executable(cccl-runtime-tests
   CallTest.cpp
   ChildProcessTest.cpp
   CudaTest.cpp
+  DiskCacheTest.cpp
   DriverTest.cpp
   SimulatorTest.cpp
   ToolkitTest.cpp)
