@@ -29,3 +29,55 @@ func.func @dynamic_global(%x: memref<?xf32>) {
   %0 = cccl.device_global %x : memref<?xf32>
   return
 }
+
+// -----
+
+func.func @cub_descriptor(%n: index) {
+  // expected-error @below {{descriptor entry "item" must be a string}}
+  cccl.cub_call "scan" {item = i32} as "call" functions {} sizes(%n)
+  return
+}
+
+// -----
+
+func.func @cub_role_is_no_symbol(%n: index) {
+  // expected-error @below {{role "count" must name a function with 'cccl.export'}}
+  cccl.cub_call "for_each" {} as "call" functions {count = "count"} sizes(%n)
+  return
+}
+
+// -----
+
+func.func @cub_function_is_missing(%n: index) {
+  // expected-error @below {{role "count" must name a function with 'cccl.export'}}
+  cccl.cub_call "for_each" {} as "call" functions {count = @count} sizes(%n)
+  return
+}
+
+// -----
+
+func.func private @count() -> index
+func.func @cub_function_is_not_exported(%n: index) {
+  // expected-error @below {{role "count" must name a function with 'cccl.export'}}
+  cccl.cub_call "for_each" {} as "call" functions {count = @count} sizes(%n)
+  return
+}
+
+// -----
+
+func.func private @count(i32) -> index attributes {cccl.export = array<i32: 1>}
+func.func @cub_state_of_another_type(%n: index) {
+  // expected-error @below {{function @count must take the state first}}
+  cccl.cub_call "for_each" {} as "call" functions {count = @count} sizes(%n) state(%n : index)
+  return
+}
+
+// -----
+
+func.func private @count(index) -> index attributes {cccl.export = array<i32: 1>}
+func.func @cub_state_is_too_long(%n: index) {
+  // expected-error @below {{function @count must take the state first}}
+  cccl.cub_call "for_each" {} as "call" functions {count = @count} sizes(%n)
+      state(%n, %n : index, index)
+  return
+}

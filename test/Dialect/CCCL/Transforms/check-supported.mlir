@@ -101,3 +101,11 @@ func.func @layout() {
   %0 = memref.alloc() : memref<4xf32, strided<[2]>>
   return
 }
+
+// -----
+
+func.func @cub_call(%n: index) {
+  // expected-error @below {{is already lowered; give an algorithm 'backend<cub>'}}
+  cccl.cub_call "for_each" {} as "call" functions {} sizes(%n)
+  return
+}
