@@ -47,7 +47,6 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "devices(*names): run only on these devices")
-    config.addinivalue_line("markers", "native_only(reason): CUB promises less than this tests")
     config.addinivalue_line("markers", "huge: needs tens of GB of GPU memory")
 
 
@@ -55,7 +54,7 @@ def pytest_generate_tests(metafunc):
     if "device" in metafunc.fixturenames:
         marker = metafunc.definition.get_closest_marker("devices")
         devices = [*marker.args] if marker else [*DEVICES[:-1]]
-        if "cuda" in devices and not metafunc.definition.get_closest_marker("native_only"):
+        if "cuda" in devices:
             devices.append("cub")
         metafunc.parametrize("device", devices, indirect=True)
 

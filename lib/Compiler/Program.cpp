@@ -78,7 +78,9 @@ Result<Program> cccl::compile(Source source, const CompileOptions &given) {
     return options.error();
 
   Program program{options->device.value_or(Device::Auto)};
-  if (options->backend == Backend::Cub) {
+  // A device that is asked for comes before the environment's back end.
+  if (options->backend == Backend::Cub &&
+      (given.backend || given.device.value_or(Device::Auto) == Device::Auto)) {
     if (program.device == Device::Host || program.device == Device::Simulator)
       return Error{CcclErrorInvalidArgument,
                    std::string("the back end cub runs only on the device cuda, "

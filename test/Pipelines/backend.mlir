@@ -14,7 +14,7 @@
 // CUDA: gpu.binary @cccl_kernels
 
 // RUN: not cccl-opt %t --cccl-sim-pipeline 2>&1 | FileCheck %s --check-prefix=SIM
-// SIM: error: 'cccl.scan' op asks for CUB, which runs only on the device 'cuda'
+// SIM: error: 'cccl.scan' op asks for CUB, which runs only on the device cuda
 
 !ints = tensor<?xi32>
 !add = !cccl.operator<(i32, i32) -> i32>

@@ -199,6 +199,7 @@ def test_sums_of_narrow_floats_and_complex_numbers(build, rng):
 
 @pytest.mark.devices("sim", "cuda")
 @pytest.mark.parametrize("op", ["reduce-keys", "scan-keys"])
-def test_item_too_large_for_shared_memory(build, op):
-    with pytest.raises(CompileError, match=r"(?s):4:7(?=.*\b1544\b).*\b1536\b"):
+def test_item_too_large_for_shared_memory(build, backend, op):
+    limit = r"(?=.*\b1544\b).*\b1536\b" if backend == "native" else ".*shared memory.*49152"
+    with pytest.raises(CompileError, match=f"(?s):4:7{limit}"):
         build_mover(build, op, [LARGEST[0], record(512)[0]])

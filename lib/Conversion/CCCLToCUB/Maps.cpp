@@ -74,8 +74,11 @@ void cccl::emitCub(CubEmitter &e, ReduceByIndexOp op) {
   Val numBins = e.val(op.getResultLength());
   checkFitsInInt(e, op, numBins, "bins");
   auto getBin = [&](ValueRange item) -> Values {
-    Val bin = e.val(item.front()).signExtendTo(e.getIndexType());
-    return {e.select(bin.isBelow(numBins), bin.toI32(), e.i32(-1))};
+    Type type = getElementSize(item.front().getType()) <= 4
+                    ? Type(e.getI32Type())
+                    : e.getIndexType();
+    Val bin = e.val(item.front()).signExtendTo(type);
+    return {e.select(bin.isBelow(numBins.to(type)), bin.toI32(), e.i32(-1))};
   };
 
   Values samples;

@@ -6,30 +6,40 @@
 using namespace mlir;
 using namespace mlir::cccl;
 
-/// Has CUB write the items that it keeps, of which `numKept` values are stored.
+/// CUB needs shared memory for two items for each thread of a warp.
+constexpr int64_t kMaxSelectedBytes = 512;
+
+/// Has CUB write what it keeps, of which `getKept` makes the stored values.
 static void writeKept(CubEmitter &e, CubCall &call, AlgorithmOpInterface op,
-                      const Carrier &item, size_t numKept) {
+                      const Carrier &item, CubCall::Body getKept) {
   bool hasParts = isa<PartitionOp>(op);
   call.write(Port::Output, item,
-             !hasParts && numKept == 1 ? ifContiguous(findPlainOutput(op, 0))
-                                       : Value(),
+             !hasParts && op.getStoredTypes().size() == 1
+                 ? ifContiguous(findPlainOutput(op, 0))
+                 : Value(),
              hasParts ? 2 : 1, [&](ValueRange place, ValueRange values) {
                emitStore(e, op, place.back(),
-                         concat(place.drop_back(), values.take_front(numKept)));
+                         concat(place.drop_back(), getKept(values)));
              });
 }
 
 /// CUB has a predicate for each part. So one with side effects runs in the load
-/// instead, and its flags go along with the item.
+/// instead, and its flags go along with the item. A large item is loaded again
+/// for the store, and only its position goes through CUB.
 void cccl::emitCubSelection(CubEmitter &e, AlgorithmOpInterface op) {
   Traversal items(e, op);
   auto partition = dyn_cast<PartitionOp>(*op);
   size_t numTests = partition ? partition.getNumParts() - 1 : 1;
   Region &predicate = op.getOperatorRegion();
-  bool carriesFlags = predicate.empty() || hasSideEffects(predicate);
   SmallVector<Type> types = op.getItemTypes();
   size_t numKept = types.size() - predicate.empty();
   types.truncate(numKept);
+  bool carriesPosition = CLayout(types).size > kMaxSelectedBytes &&
+                         !hasSideEffects(op.getLoadRegion());
+  bool carriesFlags =
+      carriesPosition || predicate.empty() || hasSideEffects(predicate);
+  if (carriesPosition)
+    types = {e.getIndexType()};
   types.append(carriesFlags ? numTests : 0, e.getI1Type());
   Carrier item(types);
 
@@ -42,16 +52,21 @@ void cccl::emitCubSelection(CubEmitter &e, AlgorithmOpInterface op) {
     call.read(Port::Input, item, /*array=*/{}, /*rank=*/1,
               [&](ValueRange place) {
                 Choice choice = emitPredicates(e, op, items.load(place));
-                return concat(choice.kept, choice.flags);
+                return concat(carriesPosition ? place : ValueRange(choice.kept),
+                              choice.flags);
               });
   else
     items.read(call, Port::Input, item);
   for (size_t i : llvm::seq(numTests))
     call.define(i == 0 ? "test" : "test2", {types}, [&](ValueRange values) {
-      return Values{carriesFlags ? values[numKept + i]
+      return Values{carriesFlags ? values.take_back(numTests)[i]
                                  : emitPredicates(e, op, values).flags[i]};
     });
-  writeKept(e, call, op, item, numKept);
+  writeKept(e, call, op, item, [&](ValueRange values) {
+    Values kept = carriesPosition ? items.load(values.front()) : Values(values);
+    kept.truncate(numKept);
+    return kept;
+  });
   defineOutCounts(e, call, op);
   call.emit(items.getCapacity());
 }
@@ -90,7 +105,7 @@ void cccl::emitCub(CubEmitter &e, UniqueOp op) {
   } else {
     call.describe("item", key.name);
     call.describe("keep", "run_heads");
-    writeKept(e, call, op, key, types.size());
+    writeKept(e, call, op, key, [](ValueRange item) { return Values(item); });
   }
   defineOutCounts(e, call, op);
   call.emit(items.getCapacity());

@@ -58,8 +58,7 @@ static LogicalResult lowerToKernel(AlgorithmOpInterface op,
     return op.emitOpError("is inside another algorithm; run "
                           "'cccl-separate-device-code' first");
   if (op.getBackend() == Backend::Cub)
-    return op.emitOpError("asks for CUB, which runs only on the device 'cuda', "
-                          "by way of 'convert-cccl-to-cub'");
+    return op.emitOpError("asks for CUB, which runs only on the device cuda");
   if (!hasKernel(op))
     return op.emitOpError("has no kernel; run 'cccl-decompose' first");
   // A flag is not staged.

@@ -25,15 +25,17 @@ Status CubCall::run() {
 CubCall::Kernel CubCall::getKernel(std::string_view name) const {
   const std::vector<std::string_view> &names = plan.unit->algorithm.kernels;
   size_t index = std::ranges::find(names, name) - names.begin();
-  return {plan.unit->shapes.at(index), plan.kernelNames[index].c_str()};
+  return {plan.unit->shapes.at(index), index, plan.kernelNames[index].c_str()};
 }
 
 int CubCall::getOccupancy(const Kernel &kernel, int sharedBytes) {
-  Result<int> blocks =
-      device.getOccupancy(kernel.name, kernel.threads, sharedBytes);
+  Result<const int *> blocks =
+      plan.occupancies.findOrCreate(kernel.number << 32 | sharedBytes, [&] {
+        return device.getOccupancy(kernel.name, kernel.threads, sharedBytes);
+      });
   if (blocks.failed() && !status.failed())
     status = blocks.error();
-  return blocks.failed() ? 1 : std::max(*blocks, 1);
+  return blocks.failed() ? 1 : std::max(**blocks, 1);
 }
 
 void CubCall::allocate(std::initializer_list<Part> parts) {

@@ -5,6 +5,7 @@
 
 #include "Call.h"
 #include "Cub/Unit.h"
+#include "InsertOnlyMap.h"
 
 #include <cstring>
 
@@ -27,6 +28,8 @@ struct LoadedCubPlan {
 
   std::shared_ptr<const CubUnit> unit;
   std::vector<std::string> kernelNames;
+  /// By kernel and dynamic shared memory.
+  mutable InsertOnlyMap<uint64_t, int> occupancies;
 };
 
 /// Launches a plan's kernels. After a failure nothing more is done, so that a
@@ -42,6 +45,7 @@ public:
       return (numThreads + threads - 1) / threads;
     }
 
+    size_t number;
     const char *name;
   };
 

@@ -95,10 +95,14 @@ void runtime::dispatchReduce(CubCall &call) {
   constexpr int kSubscriptionFactor = 5;
   Kernel tiles = call.getKernel("Tiles");
   ReduceArguments a{call.getArrays()};
-  a.numBlocks = std::min(tiles.countTiles(call.sizes[0]),
-                         kSubscriptionFactor * call.getResidentBlocks(tiles));
-  call.allocate({{a.totals, a.numBlocks, tiles.tileBytes}});
-  call.launch(tiles, a.numBlocks, a);
+  a.numBlocks = static_cast<int>(
+      std::min(tiles.countTiles(call.sizes[0]),
+               kSubscriptionFactor * call.getResidentBlocks(tiles)));
+  int64_t numPortions =
+      call.sizes[0] / kReducePortion + (call.sizes[0] % kReducePortion != 0);
+  call.allocate({{a.totals, numPortions * a.numBlocks, tiles.tileBytes}});
+  for (; a.portion < numPortions; ++a.portion)
+    call.launch(tiles, a.numBlocks, a);
   call.launch(call.getKernel("Totals"), 1, a);
 }
 

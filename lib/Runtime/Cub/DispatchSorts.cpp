@@ -56,8 +56,7 @@ void runtime::dispatchMerge(CubCall &call) {
   if (numTiles == 0)
     return;
   MergeArguments a{call.getArrays()};
-  call.allocate(
-      {{a.partitions, numTiles + 1}, {a.sparePartitions, 2 * numTiles}});
+  call.allocate({{a.partitions, numTiles + 1}});
   call.launch(partitions, partitions.countBlocks(numTiles + 1), a);
   call.launch(tiles, numTiles, a);
 }
@@ -72,7 +71,6 @@ void runtime::dispatchMergeSort(CubCall &call) {
   auto numPasses = std::bit_width(static_cast<uint64_t>(numTiles - 1));
   MergeArguments a{.arrays = items.arrays, .isInOutput = numPasses % 2 == 0};
   call.allocate({{a.partitions, numTiles + 1},
-                 {a.sparePartitions, 2 * numTiles},
                  items.getKeyPart(numPasses != 0),
                  items.getValuePart(numPasses != 0)});
   a.spareKeys = items.spareKeys;
@@ -130,6 +128,7 @@ void runtime::dispatchRadixSort(CubCall &call) {
                 a);
   }
   for (int64_t pass = 0; pass < numPasses; ++pass) {
+    Arrays from = a.arrays;
     bool writesOutput = (numPasses - pass) % 2 == 1;
     a.arrays.output = writesOutput ? items.arrays.output : items.spareKeys;
     a.arrays.output2 = writesOutput ? items.arrays.output2 : items.spareValues;
@@ -137,6 +136,8 @@ void runtime::dispatchRadixSort(CubCall &call) {
     for (int64_t i = 0; i < numPortions; ++i) {
       a.begin = i * portion;
       a.end = std::min<int64_t>(a.begin + portion, items.numItems);
+      a.arrays.input = addBytes(from.input, a.begin * items.keyBytes);
+      a.arrays.input2 = addBytes(from.input2, a.begin * items.valueBytes);
       a.ticket = tickets + i * numPasses + pass;
       a.bins = bins + (i * numPasses + pass) * binBytes;
       a.nextBins = i + 1 < numPortions ? addBytes(a.bins, numPasses * binBytes)

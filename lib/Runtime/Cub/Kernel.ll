@@ -14,4 +14,4 @@ define void @$kernel($arguments %arguments, $state %state) {
 }
 
 !nvvm.annotations = !{!$number}
-!$number = !{void ($arguments, $state)* @$kernel, !"kernel", i32 1, !"maxntidx", i32 $threads}
+!$number = !{void ($arguments, $state)* @$kernel, !"kernel", i32 1, !"maxntidx", i32 $threads $hints}

@@ -62,14 +62,18 @@ static std::string spellKernels(const CubRequest &request, const CubUnit &unit,
   std::string state = spellWords(request.stateBytes), used;
   for (size_t i = 0; i < unit.shapes.size(); ++i) {
     std::string name = unit.getKernelName(request.name, i);
-    text += substitute(kKernel, {{"$kernel", name},
-                                 {"$body", unit.getSymbol(i)},
-                                 {"$arguments", arguments},
-                                 {"$state", state},
-                                 {"$parameters", parameters},
-                                 {"$functions", functions},
-                                 {"$threads", concat(unit.shapes[i].threads)},
-                                 {"$number", concat(i + 1)}});
+    int blocks = unit.shapes[i].residentBlocks;
+    text += substitute(
+        kKernel,
+        {{"$kernel", name},
+         {"$body", unit.getSymbol(i)},
+         {"$arguments", arguments},
+         {"$state", state},
+         {"$parameters", parameters},
+         {"$functions", functions},
+         {"$threads", concat(unit.shapes[i].threads)},
+         {"$hints", blocks == 0 ? "" : concat(", !\"minctasm\", i32 ", blocks)},
+         {"$number", concat(i + 1)}});
     used += concat(i == 0 ? "" : ", ", "i8* bitcast (void (", arguments, ", ",
                    state, ")* @", name, " to i8*)");
   }

@@ -24,13 +24,14 @@ static const std::vector<EmbeddedHeader> &getHeaders() {
   return headers;
 }
 
-constexpr std::array<std::pair<const char *, int Shape::*>, 6> kShapeFields = {
+constexpr std::array<std::pair<const char *, int Shape::*>, 7> kShapeFields = {
     {{"threads", &Shape::threads},
      {"tileItems", &Shape::tileItems},
      {"sharedBytes", &Shape::sharedBytes},
      {"tileBytes", &Shape::tileBytes},
      {"digitBits", &Shape::digitBits},
-     {"bytesInFlight", &Shape::bytesInFlight}}};
+     {"bytesInFlight", &Shape::bytesInFlight},
+     {"residentBlocks", &Shape::residentBlocks}}};
 
 std::string CubUnit::getSymbol(size_t kernel) const {
   return concat(name, "_", algorithm.kernels[kernel]);

@@ -39,6 +39,18 @@ void cccl::detail::printDims(AsmPrinter &printer, Operation *,
   dims.print(printer);
 }
 
+ParseResult cccl::detail::parseBackend(AsmParser &parser,
+                                       BackendAttr &backend) {
+  backend =
+      dyn_cast_if_present<BackendAttr>(BackendAttr::parse(parser, Type()));
+  return success(backend != nullptr);
+}
+
+void cccl::detail::printBackend(AsmPrinter &printer, Operation *,
+                                BackendAttr backend) {
+  backend.print(printer);
+}
+
 //===----------------------------------------------------------------------===//
 // Regions
 //===----------------------------------------------------------------------===//

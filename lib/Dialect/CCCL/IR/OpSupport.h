@@ -108,6 +108,8 @@ void printRegions(OpAsmPrinter &printer, Operation *op, Regions &...) {
 
 ParseResult parseDims(AsmParser &parser, DenseI64ArrayAttr &dims);
 void printDims(AsmPrinter &printer, Operation *op, DenseI64ArrayAttr dims);
+ParseResult parseBackend(AsmParser &parser, BackendAttr &backend);
+void printBackend(AsmPrinter &printer, Operation *op, BackendAttr backend);
 
 ParseResult parseOrdering(AsmParser &parser, OrderingAttr &ordering);
 void printOrdering(AsmPrinter &printer, Operation *op, OrderingAttr ordering);

@@ -56,8 +56,16 @@ Group Groups::get(Val number) const {
   if (!segments)
     return {number, number * getLineLength(), getLineLength()};
   auto [start, end] = emitSegmentBounds(e, segments, number);
-  Val begin = start.clamp(0, getNumItems());
-  return {number, begin, end.clamp(begin, getNumItems()) - begin};
+  // Offsets of up to 32 bits are clamped in 32, which is far cheaper on a GPU.
+  Val limit = getNumItems();
+  if (llvm::all_of(TableOpInterface(segments).getEntryTypes(),
+                   [](Type type) { return getElementSize(type) <= 4; })) {
+    limit = limit.min(std::numeric_limits<int32_t>::max()).toI32();
+    start = start.toI32();
+    end = end.toI32();
+  }
+  Val begin = start.clamp(0, limit);
+  return {number, begin.toIndex(), (end.clamp(begin, limit) - begin).toIndex()};
 }
 
 Group Groups::getIf(Val exists, Val number) const {

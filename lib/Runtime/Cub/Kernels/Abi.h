@@ -39,6 +39,8 @@ struct Shape {
   int digitBits = 0;
   /// The bytes that a transform wants in flight on each multiprocessor.
   int bytesInFlight = 0;
+  /// The blocks that must fit on a multiprocessor, or zero.
+  int residentBlocks = 0;
 };
 
 /// The sequences that are plain arrays: keys and values, or two to merge. One
@@ -54,10 +56,15 @@ struct TransformArguments {
   int itemsPerThread;
 };
 
+/// The items that one launch reduces, with 32-bit offsets.
+constexpr Offset kReducePortion = Offset{1} << 31;
+
 struct ReduceArguments {
   Arrays arrays;
   void *totals;
-  Offset numBlocks;
+  Offset portion;
+  /// For each portion.
+  int numBlocks;
 };
 
 /// For the algorithms whose tiles look back at earlier ones.
@@ -91,7 +98,7 @@ struct HistogramArguments {
 struct MergeArguments {
   Arrays arrays;
   void *spareKeys, *spareValues;
-  Offset *partitions, *sparePartitions;
+  Offset *partitions;
   /// The tiles in each sorted run that this pass makes.
   Offset tilesPerRun;
   /// Whether the items are in the output, and not in the spare arrays.

@@ -182,6 +182,14 @@ inline Offset getThreadInGrid() {
 
 inline Offset getLesser(Offset a, Offset b) { return a < b ? a : b; }
 
+/// ptxas rations registers by a heuristic, and CUB was tuned with what that
+/// gave its own kernels. This asks for the same, where it is known to differ.
+constexpr Shape withRegisters(Shape shape, bool applies, int registers) {
+  if (applies && __CUDA_ARCH__ == 900)
+    shape.residentBlocks = 65536 / (shape.threads * registers);
+  return shape;
+}
+
 /// CUB's tuning, or one warp with an item for each thread if the agent would
 /// not fit in shared memory.
 template <typename Tuned, template <typename> class AgentFor>

@@ -18,7 +18,7 @@ using Second = Input<Config::input2, Item>;
 using Results = Output<Config::output, Item>;
 template <typename Policy>
 using AgentFor = merge::agent_t<Policy, First, none *, Second, none *, Results,
-                                none *, Offset, Functor<bool>>;
+                                none *, int, Functor<bool>>;
 using Tuning = merge::policy_hub<Item, none>::max_policy;
 
 struct Counts {
@@ -31,20 +31,30 @@ struct Tiles : Fitted<Tuning::ActivePolicy::merge_policy, AgentFor> {
     Offset remaining = first + second - getTileBegin();
     if (remaining <= 0)
       return;
+    auto size = static_cast<int>(getLesser(remaining, kTileItems));
+    auto [begin, end] = getSafePartitions(a, size);
+
+    // The agent sees this tile alone, so that its offsets need only 32 bits.
+    int partitions[] = {0, static_cast<int>(end - begin)};
     __shared__ Storage storage;
-    Agent{
+    Agent agent{
         storage.Alias(),
-        Agent::keys_load_it1(makeIterator<First>(a.arrays.input, call.load)),
+        Agent::keys_load_it1(makeIterator<First>(a.arrays.input, call.load) +
+                             begin),
         Agent::items_load_it1(static_cast<none *>(nullptr)),
-        first,
-        Agent::keys_load_it2(makeIterator<Second>(a.arrays.input2, call.load2)),
+        partitions[1],
+        Agent::keys_load_it2(makeIterator<Second>(a.arrays.input2, call.load2) +
+                             (getTileBegin() - begin)),
         Agent::items_load_it2(static_cast<none *>(nullptr)),
-        second,
-        makeIterator<Results>(a.arrays.output, call.store),
+        size - partitions[1],
+        makeIterator<Results>(a.arrays.output, call.store) + getTileBegin(),
         nullptr,
         {call.compare},
-        getSafePartitions(
-            a, static_cast<int>(getLesser(remaining, kTileItems)))}();
+        partitions};
+    if (size == kTileItems)
+      agent.consume_tile</*IsFullTile=*/true>(0, 0, kTileItems);
+    else
+      agent.consume_tile</*IsFullTile=*/false>(0, 0, size);
   }
 };
 

@@ -77,21 +77,20 @@ struct Tiles : Tile<Agents::merge_agent_t> {
     Tile tile(call);
     if (tile.begin >= tile.count)
       return;
-    // The last tile of a run ignores its second partition.
-    bool endsRun = ((blockIdx.x + 1) & (a.tilesPerRun - 1)) == 0;
-    Offset *partitions =
-        endsRun ? global(a.partitions) : getSafePartitions(a, tile.size);
+    auto [begin, end] = getSafePartitions(a, tile.size);
+    Offset partitions[] = {begin, end};
     Key *keys = global<Key>(a.arrays.output);
     Value *values = global<Value>(a.arrays.output2);
     Key *spareKeys = global<Key>(a.spareKeys);
     Value *spareValues = global<Value>(a.spareValues);
 
     __shared__ Agent::TempStorage storage;
-    Agent agent(
-        a.isInOutput, storage, Agent::KeysLoadPingIt(keys),
-        Agent::ItemsLoadPingIt(values), Agent::KeysLoadPongIt(spareKeys),
-        Agent::ItemsLoadPongIt(spareValues), tile.count, spareKeys, spareValues,
-        keys, values, {call.compare}, partitions, a.tilesPerRun);
+    Agent agent(a.isInOutput, storage, Agent::KeysLoadPingIt(keys),
+                Agent::ItemsLoadPingIt(values),
+                Agent::KeysLoadPongIt(spareKeys),
+                Agent::ItemsLoadPongIt(spareValues), tile.count, spareKeys,
+                spareValues, keys, values, {call.compare},
+                partitions - Offset{blockIdx.x}, a.tilesPerRun);
     if (tile.size == kTileItems)
       agent.consume_tile</*IS_FULL_TILE=*/true>(threadIdx.x, blockIdx.x,
                                                 tile.begin, kTileItems);

@@ -5,27 +5,19 @@
 
 #include "Call.cuh"
 
+#include <cuda/std/__algorithm_>
+
 namespace {
 
 constexpr Shape kPartitionShape{256};
 
-/// Where this block's agent should read its two partitions. Unsorted input or a
-/// bad comparator can put them out of order, and CUB would then go out of
-/// bounds.
-inline Offset *getSafePartitions(const MergeArguments &a, int tileItems) {
-  Offset *partitions = global(a.partitions);
-  Offset tile = blockIdx.x, begin = partitions[tile];
-  Offset size = partitions[tile + 1] - begin;
-  if (size >= 0 && size <= tileItems)
-    return partitions;
-  // The agent adds the tile's number again, so each tile has two of its own.
-  partitions = global(a.sparePartitions) + tile;
-  if (threadIdx.x == 0) {
-    partitions[tile] = begin;
-    partitions[tile + 1] = begin + (size < 0 ? 0 : tileItems);
-  }
-  __syncthreads();
-  return partitions;
+/// Where this block's tile starts and ends in the first of two sequences.
+/// Unsorted input or a bad comparator can put those out of order, and CUB would
+/// then go out of bounds.
+inline Bounds getSafePartitions(const MergeArguments &a, int tileSize) {
+  const Offset *own = global(a.partitions) + blockIdx.x;
+  Offset begin = own[0];
+  return {begin, begin + cuda::std::clamp<Offset>(own[1] - begin, 0, tileSize)};
 }
 
 } // namespace

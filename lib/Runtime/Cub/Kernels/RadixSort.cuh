@@ -80,10 +80,9 @@ struct With {
       radix::DeviceRadixSortOnesweepKernel<Tuning, kOrder>(
           global(a.lookback), global(a.ticket), global<Index>(a.nextBins),
           global<Index>(a.bins), global<Key>(a.arrays.output),
-          global<Key>(a.arrays.input) + a.begin,
-          global<Value>(a.arrays.output2),
-          global<Value>(a.arrays.input2) + a.begin, static_cast<int>(size),
-          a.beginBit, a.endBit - a.beginBit, Decomposer());
+          global<Key>(a.arrays.input), global<Value>(a.arrays.output2),
+          global<Value>(a.arrays.input2), static_cast<int>(size), a.beginBit,
+          a.endBit - a.beginBit, Decomposer());
     }
   };
 };

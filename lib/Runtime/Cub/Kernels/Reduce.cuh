@@ -11,15 +11,18 @@ struct Tiles {
   static constexpr Shape kShape = kReduceShape;
 
   static void run(const Call &call, const ReduceArguments &a) {
-    cub::GridEvenShare<Offset> share;
-    share.num_items = call.getCount();
-    share.grid_size = gridDim.x;
-    if (Offset{blockIdx.x} * kShape.tileItems >= share.num_items)
+    Offset begin = a.portion * kReducePortion;
+    Offset size = getLesser(call.getCount() - begin, kReducePortion);
+    if (Offset{blockIdx.x} * kShape.tileItems >= size)
       return;
+    cub::GridEvenShare<u32> share;
+    share.num_items = static_cast<u32>(size);
+    share.grid_size = a.numBlocks;
     using Items = Input<Config::input, Config::element>;
     reduce::DeviceReduceKernel<Tuning>(
-        makeIterator<Items>(a.arrays.input, call.load), global<Item>(a.totals),
-        share.num_items, share, getCombine(call), getConvert(call));
+        makeIterator<Items>(a.arrays.input, call.load) + begin,
+        global<Item>(a.totals) + a.portion * a.numBlocks, share.num_items,
+        share, getCombine(call), getConvert(call));
   }
 };
 
@@ -28,8 +31,11 @@ struct Totals {
   static constexpr Shape kShape = kReduceShape;
 
   static void run(const Call &call, const ReduceArguments &a) {
-    auto numTotals = static_cast<int>(getLesser(
-        a.numBlocks, cuda::ceil_div(call.getCount(), kShape.tileItems)));
+    Offset count = call.getCount();
+    auto numTotals = static_cast<int>(
+        count / kReducePortion * a.numBlocks +
+        getLesser(a.numBlocks,
+                  cuda::ceil_div(count % kReducePortion, kShape.tileItems)));
     // The result may be written over the count.
     __syncthreads();
     using Result = Storer<Item>;

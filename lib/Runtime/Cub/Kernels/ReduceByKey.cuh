@@ -32,19 +32,28 @@ struct StoreRun {
   const Key *held;
 };
 
+/// As in CUB's own entry points, for which its tunings were chosen.
+using Index = If<kIs<Config::tuning, lengths>, int, u32>;
 using Keys = Input<Config::input, Key>;
 using Items = Input<Config::input2, Item>;
 template <typename Policy>
 using AgentFor = cub::detail::reduce::AgentReduceByKey<
     Policy, Keys, Storer<Key, HoldKey>, Items, Storer<Item, StoreRun>,
-    RunCounter, Functor<bool>, Combine, int, Item>;
+    RunCounter, Functor<bool>, Combine, Index, Item>;
 using Tuning =
     If<kIs<Config::tuning, lengths>,
        cub::detail::rle::encode::policy_hub<Item, Key>,
        cub::detail::reduce_by_key::policy_hub<Combine, Item, Key>>::MaxPolicy;
 
 struct Tiles : Sweeper<Tuning::ActivePolicy::ReduceByKeyPolicyT, AgentFor> {
+  static constexpr Shape kShape =
+      withRegisters(Sweeper::kShape, sizeof(Key) == 4 && sizeof(Item) == 4,
+                    kIs<Config::tuning, lengths> ? 64 : 80);
+
   static void run(const Call &call, const SweepArguments &a) {
+    Offset count = call.getCount();
+    if (getTileBegin() >= count)
+      return;
     __shared__ Storage storage;
     States states = getStates(a);
     Key held;
@@ -54,7 +63,7 @@ struct Tiles : Sweeper<Tuning::ActivePolicy::ReduceByKeyPolicyT, AgentFor> {
           Storer<Item, StoreRun>({call.store, &held}),
           RunCounter({call.finish}), {call.compare},
           makeOperator<Config::combine, Item>(call.combine))
-        .ConsumeRange(static_cast<int>(call.getCount()), states,
+        .ConsumeRange(static_cast<Index>(count), states,
                       /*start_tile=*/0);
   }
 };

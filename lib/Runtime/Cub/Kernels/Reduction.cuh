@@ -21,7 +21,7 @@ using Policy = Tuning::ActivePolicy::ReducePolicy;
 
 template <typename Items>
 using AgentFor =
-    reduce::AgentReduce<Policy, Items, Item *, Offset, Combine, Item, Convert>;
+    reduce::AgentReduce<Policy, Items, Item *, int, Combine, Item, Convert>;
 
 constexpr Shape kReduceShape{
     Policy::BLOCK_THREADS, Policy::BLOCK_THREADS * Policy::ITEMS_PER_THREAD,

@@ -22,6 +22,9 @@ using AgentFor =
 using Tuning = scan::policy_hub<Item, Item, Total, Offset, Combine>::MaxPolicy;
 
 struct Tiles : Sweeper<Tuning::ActivePolicy::ScanPolicyT, AgentFor> {
+  static constexpr Shape kShape = withRegisters(
+      Sweeper::kShape, kIs<Combine, plus> && sizeof(Item) == 8, 56);
+
   static void run(const Call &call, const SweepArguments &a) {
     __shared__ Storage storage;
     States states = getStates(a);

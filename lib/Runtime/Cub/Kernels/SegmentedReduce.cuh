@@ -12,6 +12,7 @@ struct Segments {
   using Agent = AgentFor<Items>;
 
   static constexpr Shape kShape = kReduceShape;
+  static constexpr Offset kMaxItems = cuda::std::numeric_limits<int>::max();
 
   static void run(const Call &call, const SegmentArguments &a) {
     Offset segment = a.firstSegment + blockIdx.x;
@@ -20,12 +21,21 @@ struct Segments {
     auto [begin, end] = call.bounds.get<Bounds>(segment);
     __shared__ Agent::TempStorage storage;
     Item total{};
-    if (begin != end)
-      total = Agent(storage,
-                    makeIterator<Items>(a.arrays.input,
-                                        GroupFunction{call.load, segment}),
-                    getCombine(call), getConvert(call))
-                  .ConsumeRange(begin, end);
+    // The agent has 32-bit offsets. Only the first thread's total is real.
+    for (Offset at = begin; at < end; at += kMaxItems) {
+      if (at != begin)
+        __syncthreads();
+      Items items = makeIterator<Items>(a.arrays.input,
+                                        GroupFunction{call.load, segment});
+      Item part = Agent(storage, items + at, getCombine(call), getConvert(call))
+                      .ConsumeRange(
+                          0, static_cast<int>(getLesser(end - at, kMaxItems)));
+      total = at != begin && threadIdx.x == 0
+                  ? Item(getCombine(call)(total, part))
+                  : part;
+      if (end - at <= kMaxItems)
+        break;
+    }
     if (threadIdx.x == 0)
       call.store(segment, total);
   }

@@ -131,8 +131,10 @@ struct Teams {
 
   static constexpr int kTeams =
       WarpPolicies::BLOCK_THREADS / Policy::WARP_THREADS;
-  static constexpr Shape kShape{WarpPolicies::BLOCK_THREADS, kTeams,
-                                kTeams * sizeof(typename Agent::TempStorage)};
+  static constexpr Shape kShape =
+      withRegisters({WarpPolicies::BLOCK_THREADS, kTeams,
+                     kTeams * sizeof(typename Agent::TempStorage)},
+                    sizeof(Key) == 4 && kIs<Value, none>, 32);
 
   static void run(const Call &call, const Arguments &a) {
     Segments segments(call, a);

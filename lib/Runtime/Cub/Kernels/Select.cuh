@@ -49,6 +49,9 @@ It getResults(const Call &call, const Arrays &arrays, const Portion &portion) {
 }
 
 struct Tiles : Sweeper<Tuning::ActivePolicy::SelectIfPolicyT, AgentFor> {
+  static constexpr Shape kShape =
+      withRegisters(Sweeper::kShape, sizeof(Item) == 4, 56);
+
   static void run(const Call &call, const SweepArguments &a) {
     Portion portion(call, a);
     if (getTileBegin() >= portion.size)

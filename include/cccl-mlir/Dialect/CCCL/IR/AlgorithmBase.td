@@ -104,7 +104,7 @@ class CCCL_AlgorithmOp<string mnemonic, list<CCCL_Clause> clauses = []>
       | `shape` `` custom<Shape>($shape, $static_shape)
       | `count` `(` $count `:` type($count) `)`
       | `maps` $maps
-      | `backend` `` $backend)
+      | `backend` `` custom<Backend>($backend))
     attr-dict-with-keyword
     `` custom<Regions>($load_region, $operator_region, $store_region
   }] # !if(hasTable, ", $table_region)", ")");

@@ -120,7 +120,7 @@ def DecomposePass : Pass<"cccl-decompose"> {
     |---|---|---|
     | `adjacent_difference`, `search` | a `transform` | the same |
     | `run_length_encode` | a `reduce` by key | the same |
-    | `unique` | a `select`, if its keys are large or its operator has side effects | also if the operator cannot be run on padding |
+    | `unique` | a `select`, if its keys are large or its operator has side effects | also if its items are large, or the operator cannot be run on padding |
     | `histogram` | a `reduce_by_index` | the same |
     | `reduce_by_index` | a `select`, a `sort` and a `reduce` by key, if its operator has no atomic form | the same, unless it counts items |
     | `top_k` | a radix selection, a `partition`, and a `sort` of `k` items | a `sort` |

@@ -46,7 +46,8 @@ static bool needsRewrite(AlgorithmOpInterface op, DecomposeFor target) {
     return false;
   if (auto unique = dyn_cast<UniqueOp>(*op))
     return !suitsRunKernel(unique) ||
-           (isForCub(op, target) && !toleratesPadding(op.getOperatorRegion()));
+           (isForCub(op, target) &&
+            (hasLargeItems(op) || !toleratesPadding(op.getOperatorRegion())));
   if (auto reduce = dyn_cast<ReduceByIndexOp>(*op))
     return isForCub(op, target) ? !isTally(reduce) : !matchAtomics(reduce);
   return isa<TopKOp>(op) || (isa<MergeOp, SortOp>(op) && hasLargeItems(op));

@@ -13,10 +13,20 @@ struct thread_block {};
 
 inline thread_block this_thread_block() { return {}; }
 
+/// The last blocks of a grid run this, so their loads must overlap.
 template <typename T>
 void memcpy_async(thread_block, T *destination, const T *source, int bytes) {
-  for (int i = threadIdx.x; i < bytes / int{sizeof(T)}; i += blockDim.x)
-    destination[i] = source[i];
+  constexpr int kBatch = sizeof(T) <= 4 ? 4 : 2;
+  int count = bytes / int{sizeof(T)}, stride = blockDim.x;
+#pragma unroll 1
+  for (int first = threadIdx.x; first < count; first += kBatch * stride) {
+    T batch[kBatch];
+    for (int i = 0; i < kBatch; ++i)
+      batch[i] = source[min(first + i * stride, count - 1)];
+    for (int i = 0; i < kBatch; ++i)
+      if (first + i * stride < count)
+        destination[first + i * stride] = batch[i];
+  }
 }
 
 inline void wait(thread_block) { __syncthreads(); }
