@@ -41,7 +41,7 @@ def pytest_addoption(parser):
     parser.addoption(
         "--devices",
         type=parse_devices,
-        help="a comma-separated subset of host,sim,cuda,cub; naming either of the last requires a GPU",
+        help="a comma-separated subset of host,sim,cuda,cub; the last two require a GPU",
     )
 
 

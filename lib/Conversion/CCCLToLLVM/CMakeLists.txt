@@ -1,4 +1,5 @@
 cccl_add_library(CCCLToLLVM
+  Aggregates.cpp
   Atomics.cpp
   BFloat16.cpp
   CubCalls.cpp

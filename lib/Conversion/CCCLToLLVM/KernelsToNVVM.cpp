@@ -37,6 +37,7 @@ struct ConvertKernelsToNVVM
                             symbols.lookup<LLVM::LLVMFuncOp>(
                                 Lowering::getInternalName(function.name)),
                             function);
+    splitAggregates(getOperation());
     Attribute target = NVVMTargetAttr::get(&getContext(), sm);
     getOperation().setTargetsAttr(ArrayAttr::get(&getContext(), target));
   }
