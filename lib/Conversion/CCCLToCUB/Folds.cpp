@@ -208,14 +208,14 @@ static void emitCommutative(CubEmitter &e, ReduceOp op) {
               [&](ValueRange place) { return items.load(place); });
     if (converts)
       defineConvert(e, call, op, [](ValueRange all) { return Values(all); });
-    call.define("store", /*numIndices=*/1, {item.types}, [&](ValueRange given) {
-      Groups groups(e, op);
-      Group group = groups.get(e.val(given.front()));
-      storeAfterInit(e, op, groups.getResultIndices(group),
-                     {group.length > 0, given.drop_front()});
-      return Values();
-    });
-    call.emit(items.getCapacity());
+    call.define("store", /*numIndices=*/1, {{e.getI1Type()}, item.types},
+                [&](ValueRange given) {
+                  Group group{e.val(given[0]), e.index(0), e.index(0)};
+                  storeAfterInit(e, op, Groups(e, op).getResultIndices(group),
+                                 {e.val(given[1]), given.drop_front(2)});
+                  return Values();
+                });
+    call.emit({items.getCapacity(), items.getItemCapacity()});
   });
 }
 

@@ -5,7 +5,6 @@
 #include "Errors.h"
 
 #include <algorithm>
-#include <limits>
 
 using namespace mlir::cccl::runtime;
 
@@ -77,7 +76,7 @@ void CubCall::launchBytes(const Kernel &kernel, int64_t blocks, void *arguments,
                           int sharedBytes) {
   if (status.failed() || blocks == 0)
     return;
-  if (blocks > std::numeric_limits<int32_t>::max()) {
+  if (blocks > kMaxInt) {
     status =
         makeError(CcclErrorExecution, "cannot launch kernel '", kernel.name,
                   "': CUB's offsets cannot hold ", blocks, " tiles");

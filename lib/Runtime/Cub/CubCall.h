@@ -8,8 +8,12 @@
 #include "InsertOnlyMap.h"
 
 #include <cstring>
+#include <limits>
 
 namespace mlir::cccl::runtime {
+
+/// The most blocks in a grid, and items for a kernel with 32-bit offsets.
+constexpr int64_t kMaxInt = std::numeric_limits<int32_t>::max();
 
 /// What a dispatch needs beyond a `Call`.
 class CubDevice {

@@ -3,7 +3,6 @@
 #include "Cub/Dispatch.h"
 
 #include <algorithm>
-#include <limits>
 
 using namespace mlir::cccl;
 using namespace mlir::cccl::runtime;
@@ -18,10 +17,13 @@ const CubAlgorithm *CubAlgorithm::find(std::string_view name) {
       {"reduce", "Reduce.cuh", {"Tiles", "Totals"}, dispatchReduce},
       {"segmented_reduce",
        "SegmentedReduce.cuh",
-       {"Segments"},
-       dispatchSegments},
+       {"Segments", "WideSegments"},
+       dispatchSegmentedReduce},
       {"scan", "Scan.cuh", {"Reset", "Tiles"}, dispatchScan},
-      {"segmented_scan", "SegmentedScan.cuh", {"Segments"}, dispatchSegments},
+      {"segmented_scan",
+       "SegmentedScan.cuh",
+       {"Segments"},
+       dispatchSegmentedScan},
       {"scan_by_key", "ScanByKey.cuh", {"Reset", "Tiles"}, dispatchScan},
       {"reduce_by_key", "ReduceByKey.cuh", {"Reset", "Tiles"}, dispatchScan},
       {"unique_by_key",
@@ -106,12 +108,20 @@ void runtime::dispatchReduce(CubCall &call) {
   call.launch(call.getKernel("Totals"), 1, a);
 }
 
-void runtime::dispatchSegments(CubCall &call) {
-  constexpr int64_t kMaxBlocks = std::numeric_limits<int32_t>::max();
-  for (int64_t first = 0; first < call.sizes[0]; first += kMaxBlocks)
-    call.launch(call.getKernel("Segments"),
-                std::min(call.sizes[0] - first, kMaxBlocks),
+/// Gives each segment a block.
+static void launchSegments(CubCall &call, const Kernel &kernel) {
+  for (int64_t first = 0; first < call.sizes[0]; first += kMaxInt)
+    call.launch(kernel, std::min(call.sizes[0] - first, kMaxInt),
                 SegmentArguments{call.getArrays(), first});
+}
+
+void runtime::dispatchSegmentedReduce(CubCall &call) {
+  bool isWide = std::max(call.sizes[0], call.sizes[1]) > kMaxInt;
+  launchSegments(call, call.getKernel(isWide ? "WideSegments" : "Segments"));
+}
+
+void runtime::dispatchSegmentedScan(CubCall &call) {
+  launchSegments(call, call.getKernel("Segments"));
 }
 
 void runtime::dispatchHistogram(CubCall &call) {
@@ -175,7 +185,7 @@ void runtime::dispatchScan(CubCall &call) {
 }
 
 void runtime::dispatchUniqueByKey(CubCall &call) {
-  if (call.sizes[0] <= std::numeric_limits<int32_t>::max())
+  if (call.sizes[0] <= kMaxInt)
     return dispatchScan(call);
   sweepOnce(call, call.getKernel("WideReset"), call.getKernel("WideTiles"));
 }

@@ -16,8 +16,9 @@ void dispatchForEach(CubCall &call);
 /// The second size is the number of addresses, which are all inputs.
 void dispatchTransform(CubCall &call);
 void dispatchReduce(CubCall &call);
-/// These count segments, and not items.
-void dispatchSegments(CubCall &call);
+/// These count segments. The second size of a reduction bounds its items.
+void dispatchSegmentedReduce(CubCall &call);
+void dispatchSegmentedScan(CubCall &call);
 void dispatchScan(CubCall &call);
 void dispatchUniqueByKey(CubCall &call);
 void dispatchSelection(CubCall &call);

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <limits>
 
 using namespace mlir::cccl;
 using namespace mlir::cccl::runtime;
@@ -88,7 +87,7 @@ void runtime::dispatchRadixSort(CubCall &call) {
   DoubleBuffer items(call);
   if (items.numItems == 0)
     return;
-  bool isWide = items.numItems > std::numeric_limits<int32_t>::max();
+  bool isWide = items.numItems > kMaxInt;
   Kernel tiles = call.getKernel(isWide ? "WideTiles" : "Tiles");
   // With no bits, one pass copies the items.
   bool hasBits = call.sizes[3] < call.sizes[4];

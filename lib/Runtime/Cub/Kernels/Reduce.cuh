@@ -8,7 +8,8 @@
 namespace {
 
 struct Tiles {
-  static constexpr Shape kShape = kReduceShape;
+  static constexpr Shape kShape = withRegisters(
+      kReduceShape, sizeof(Item) == 4 && kIs<Config::combine, function>, 40);
 
   static void run(const Call &call, const ReduceArguments &a) {
     Offset begin = a.portion * kReducePortion;
@@ -26,7 +27,16 @@ struct Tiles {
   }
 };
 
-/// `store` knows whether there were any items, and applies `init`.
+struct StoreTotal {
+  void operator()(Offset index, const Item &total) const {
+    store(index, hasItems, total);
+  }
+
+  Function store;
+  bool hasItems;
+};
+
+/// `store` applies `init`.
 struct Totals {
   static constexpr Shape kShape = kReduceShape;
 
@@ -38,12 +48,12 @@ struct Totals {
                   cuda::ceil_div(count % kReducePortion, kShape.tileItems)));
     // The result may be written over the count.
     __syncthreads();
-    using Result = Storer<Item>;
+    using Result = Storer<Item, StoreTotal>;
     using Init = reduce::empty_problem_init_t<Item>;
     reduce::DeviceReduceSingleTileKernel<Tuning, Item *, Result, int, Combine,
                                          Init, Item>(
-        global<Item>(a.totals), Result(call.store), numTotals, getCombine(call),
-        Init{}, {});
+        global<Item>(a.totals), Result({call.store, count != 0}), numTotals,
+        getCombine(call), Init{}, {});
   }
 };
 

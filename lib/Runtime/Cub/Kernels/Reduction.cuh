@@ -19,9 +19,9 @@ using Convert = Operator<
 using Tuning = reduce::policy_hub<Item, u32, Combine>::MaxPolicy;
 using Policy = Tuning::ActivePolicy::ReducePolicy;
 
-template <typename Items>
+template <typename Items, typename Index = int>
 using AgentFor =
-    reduce::AgentReduce<Policy, Items, Item *, int, Combine, Item, Convert>;
+    reduce::AgentReduce<Policy, Items, Item *, Index, Combine, Item, Convert>;
 
 constexpr Shape kReduceShape{
     Policy::BLOCK_THREADS, Policy::BLOCK_THREADS * Policy::ITEMS_PER_THREAD,

@@ -7,39 +7,39 @@
 
 namespace {
 
-struct Segments {
+template <typename Index>
+struct With {
   using Items = Input<Config::input, Config::element, GroupFunction>;
-  using Agent = AgentFor<Items>;
+  using Agent = AgentFor<Items, Index>;
 
-  static constexpr Shape kShape = kReduceShape;
-  static constexpr Offset kMaxItems = cuda::std::numeric_limits<int>::max();
+  static constexpr Shape kShape =
+      withRegisters(kReduceShape, sizeof(Item) == 4, 32);
 
   static void run(const Call &call, const SegmentArguments &a) {
-    Offset segment = a.firstSegment + blockIdx.x;
-    if (segment >= call.getCount())
+    using Unsigned = cuda::std::make_unsigned_t<Index>;
+    // The narrow kernel is launched only once.
+    Unsigned segment = blockIdx.x + (kIs<Index, int> ? 0 : a.firstSegment);
+    if (segment >= static_cast<Unsigned>(call.getCount()))
       return;
-    auto [begin, end] = call.bounds.get<Bounds>(segment);
-    __shared__ Agent::TempStorage storage;
+    auto [begin, end] = call.bounds.get<Bounds>(Offset(segment));
+    auto size = static_cast<Index>(end - begin);
+    __shared__ typename Agent::TempStorage storage;
     Item total{};
-    // The agent has 32-bit offsets. Only the first thread's total is real.
-    for (Offset at = begin; at < end; at += kMaxItems) {
-      if (at != begin)
-        __syncthreads();
-      Items items = makeIterator<Items>(a.arrays.input,
-                                        GroupFunction{call.load, segment});
-      Item part = Agent(storage, items + at, getCombine(call), getConvert(call))
-                      .ConsumeRange(
-                          0, static_cast<int>(getLesser(end - at, kMaxItems)));
-      total = at != begin && threadIdx.x == 0
-                  ? Item(getCombine(call)(total, part))
-                  : part;
-      if (end - at <= kMaxItems)
-        break;
+    if (size != 0) {
+      Items items = makeIterator<Items>(
+          a.arrays.input, GroupFunction{call.load, Offset(segment)});
+      total = Agent(storage, items + static_cast<Unsigned>(begin),
+                    getCombine(call), getConvert(call))
+                  .ConsumeRange(0, size);
     }
     if (threadIdx.x == 0)
-      call.store(segment, total);
+      call.store(Offset(segment), size != 0, total);
   }
 };
+
+// Short segments are bound by instructions, and 64 bits take more of those.
+using Segments = With<int>;
+using WideSegments = With<Offset>;
 
 } // namespace
 

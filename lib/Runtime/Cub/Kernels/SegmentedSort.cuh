@@ -148,17 +148,18 @@ struct Teams {
 
     __shared__ typename Agent::TempStorage storage[kTeams];
     u32 team = threadIdx.x / Policy::WARP_THREADS;
-    u32 lanes =
-        cub::WarpMask<Policy::WARP_THREADS>(team % (32 / Policy::WARP_THREADS));
-    for (u32 i = blockIdx.x * kTeams + team; i < static_cast<u32>(size);
-         i += gridDim.x * kTeams) {
-      auto [begin, end] = segments[list[i]];
-      Items from(a.arrays.input, a.arrays.input2, begin);
-      Items to(a.arrays.output, a.arrays.output2, begin);
-      Agent(storage[team])
-          .ProcessSegment(static_cast<int>(end - begin), from.keys, to.keys,
-                          from.values, to.values);
-      __syncwarp(lanes);
+    for (u32 first = blockIdx.x * kTeams; first < static_cast<u32>(size);
+         first += gridDim.x * kTeams) {
+      if (first + team < static_cast<u32>(size)) {
+        auto [begin, end] = segments[list[first + team]];
+        Items from(a.arrays.input, a.arrays.input2, begin);
+        Items to(a.arrays.output, a.arrays.output2, begin);
+        Agent(storage[team])
+            .ProcessSegment(static_cast<int>(end - begin), from.keys, to.keys,
+                            from.values, to.values);
+      }
+      // Teams that drifted apart would go on one at a time.
+      __syncwarp();
     }
   }
 };

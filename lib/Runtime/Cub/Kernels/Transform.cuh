@@ -31,7 +31,8 @@ struct Transformer<tuple<Elements...>> {
   static constexpr int kItemBytes = (sizeof(Elements) + ...);
 
   /// A tile of one item for each thread. Shared memory is what a launch needs
-  /// beside the items, or zero if they do not pass through it.
+  /// beside the items, or zero if they do not pass through it. Tiny items are
+  /// bound by instructions, which larger tiles save.
   static constexpr Shape kShape{
       Policy::block_threads,
       Policy::block_threads,
@@ -39,7 +40,7 @@ struct Transformer<tuple<Elements...>> {
                    : 0,
       Policy::block_threads * kItemBytes,
       /*digitBits=*/0,
-      Tuning::min_bif};
+      Tuning::min_bif * (kItemBytes < 4 ? 2 : 1)};
 
   struct Store {
     void operator()(Offset index, const Item &item) const {
