@@ -126,16 +126,21 @@ bool Compilation::callsCub() {
 }
 
 static runtime::CubRequest readCubRequest(DictionaryAttr fields) {
-  auto readMap = [&](StringRef field) {
-    std::map<std::string, std::string> map;
-    for (NamedAttribute entry : fields.getAs<DictionaryAttr>(field))
-      map[entry.getName().str()] = cast<StringAttr>(entry.getValue()).str();
-    return map;
-  };
-  return {fields.getAs<StringAttr>("name").str(),
-          fields.getAs<StringAttr>("algorithm").str(), readMap("descriptor"),
-          readMap("functions"),
-          fields.getAs<IntegerAttr>("state_bytes").getInt()};
+  runtime::CubRequest request{
+      .name = fields.getAs<StringAttr>("name").str(),
+      .algorithm = fields.getAs<StringAttr>("algorithm").str(),
+      .stateBytes = fields.getAs<IntegerAttr>("state_bytes").getInt(),
+      .isLight = fields.getAs<BoolAttr>("light").getValue()};
+  for (NamedAttribute entry : fields.getAs<DictionaryAttr>("descriptor"))
+    request.descriptor[entry.getName().str()] =
+        cast<StringAttr>(entry.getValue()).str();
+  for (NamedAttribute role : fields.getAs<DictionaryAttr>("functions")) {
+    auto function = cast<ArrayAttr>(role.getValue());
+    request.functions[role.getName().str()] = {
+        cast<StringAttr>(function[0]).str(),
+        cast<IntegerAttr>(function[1]).getInt()};
+  }
+  return request;
 }
 
 LogicalResult Compilation::buildCubPlans(int arch) {
@@ -179,7 +184,7 @@ LogicalResult Compilation::reportLinkError(const runtime::Error &error) {
       missing != externs.end() ? missing->loc : UnknownLoc::get(&context), log);
 
   auto isNamed = [&](const runtime::CubPlan &plan) {
-    return log.contains(plan.name);
+    return log.contains(plan.request.name);
   };
   bool namesNone = llvm::none_of(cubPlans, isNamed);
   DenseSet<Location> noted;
@@ -194,8 +199,13 @@ FailureOr<std::string> Compilation::link(int arch, runtime::LinkOutput output) {
     return failure();
   std::vector<runtime::NamedBytes> inputs = {
       {"the kernels", getKernelLtoIr().str()}};
-  for (const runtime::CubPlan &plan : cubPlans)
-    llvm::append_range(inputs, plan.ltoIr);
+  Location nowhere = UnknownLoc::get(&context);
+  if (callsCub()) {
+    auto ltoIr = runtime::getCubLtoIr(cubPlans, arch);
+    if (ltoIr.failed())
+      return reportLinkError(ltoIr.error());
+    llvm::append_range(inputs, *ltoIr);
+  }
   size_t numOwn = inputs.size();
   llvm::append_range(inputs, options.ltoIr);
 
@@ -210,7 +220,6 @@ FailureOr<std::string> Compilation::link(int arch, runtime::LinkOutput output) {
     inputs.push_back({source.name, std::move(*ltoIr)});
     return success();
   };
-  Location nowhere = UnknownLoc::get(&context);
   for (const runtime::NamedBytes &source : options.cudaSources)
     if (failed(addSource(source, nowhere)))
       return failure();

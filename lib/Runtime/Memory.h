@@ -14,6 +14,9 @@ namespace mlir::cccl::runtime {
 
 constexpr size_t kAllocationAlignment = 256;
 
+/// The shared memory that a kernel can have without asking the driver.
+constexpr int kDefaultSharedBytes = 48 * 1024;
+
 /// The bytes at the start of a workspace that are zero between launches.
 constexpr size_t kWorkspaceZeroBytes = 16;
 

@@ -1,9 +1,9 @@
 //===- Cub.h - Building calls of CUB ----------------------------*- C++ -*-===//
 //
-// NVRTC compiles CUB's kernels for a descriptor into a unit, whose functions
-// take the caller's as pointers. A few lines of NVVM IR then bind each call's
-// own functions to a unit, and the link inlines both. So a unit serves every
-// operator and iterator, and is compiled once.
+// NVRTC compiles CUB's kernels for a descriptor into a unit, which calls
+// external functions and tells them which call it is working for. A few lines
+// of NVVM IR pass those on to that call's own, and the link inlines them all.
+// So a unit serves every operator and iterator, and is compiled once.
 //
 //===----------------------------------------------------------------------===//
 
@@ -14,10 +14,22 @@
 
 #include <map>
 #include <memory>
+#include <vector>
 
 namespace mlir::cccl::runtime {
 
+constexpr size_t kMaxCubTransformInputs = 8;
+/// The most bins that CUB keeps in shared memory.
+constexpr int64_t kMaxCubSharedBins = 256;
+
 struct CubUnit;
+
+/// A device function with the external ABI.
+struct CubFunction {
+  std::string symbol;
+  /// The state included.
+  int64_t numPointers = 0;
+};
 
 /// What a `cccl.cub_call` says.
 struct CubRequest {
@@ -25,22 +37,27 @@ struct CubRequest {
   std::string name;
   std::string algorithm;
   std::map<std::string, std::string> descriptor;
-  /// For each role, the symbol of a device function.
-  std::map<std::string, std::string> functions;
+  /// By role.
+  std::map<std::string, CubFunction> functions;
   int64_t stateBytes = 0;
+  /// Whether the functions are so small that the kernels can do with the
+  /// registers that CUB's own have.
+  bool isLight = false;
 };
 
-/// A call that can run once its LTO-IR is linked with its functions.
 struct CubPlan {
-  std::string name;
+  CubRequest request;
   std::shared_ptr<const CubUnit> unit;
-  /// The call's kernels, and the unit that they call.
-  std::array<NamedBytes, 2> ltoIr;
 };
 
 /// Needs no GPU, and may run on several threads. A unit comes from memory, the
 /// disk cache or NVRTC.
-Result<CubPlan> buildCubPlan(const CubRequest &request, int arch);
+Result<CubPlan> buildCubPlan(CubRequest request, int arch);
+
+/// The kernels of all a program's plans, and their units, to be linked with the
+/// plans' functions.
+Result<std::vector<NamedBytes>> getCubLtoIr(std::span<const CubPlan> plans,
+                                            int arch);
 
 } // namespace mlir::cccl::runtime
 

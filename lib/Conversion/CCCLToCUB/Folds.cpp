@@ -253,7 +253,7 @@ static void emitOrdered(CubEmitter &e, ReduceOp op) {
 /// first ones go along in the accumulator.
 static void emitByKey(CubEmitter &e, ReduceOp op) {
   Traversal items(e, op);
-  checkFitsInInt(e, op, items.getCapacity(), "items");
+  checkFitsInInt(e, items.getCapacity(), "items");
   Region &region = op.getOperatorRegion();
   unsigned numKeys = op.getNumKeys();
   SmallVector<Type> types = op.getStoredTypes();

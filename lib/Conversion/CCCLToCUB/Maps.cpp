@@ -2,14 +2,11 @@
 
 #include "Algorithms.h"
 #include "cccl-mlir/Dialect/CCCL/Utils/Arrays.h"
+#include "cccl-mlir/Runtime/Cub.h"
 #include "mlir/IR/Matchers.h"
 
 using namespace mlir;
 using namespace mlir::cccl;
-
-// As in Runtime/Cub/Kernels/Abi.h.
-constexpr size_t kMaxTransformInputs = 8;
-constexpr int64_t kMaxSharedBins = 256;
 
 /// A larger element gains nothing by going through shared memory.
 constexpr int64_t kMaxFetchedBytes = 16;
@@ -21,7 +18,7 @@ void cccl::emitCubMap(CubEmitter &e, AlgorithmOpInterface op) {
   for (auto [input, map] : llvm::zip_equal(op.getInputs(), maps))
     if (map.isIdentity() && mayBePointer(input) &&
         getElementSize(getElementTypeOrSelf(input)) <= kMaxFetchedBytes &&
-        fetched.size() < kMaxTransformInputs &&
+        fetched.size() < runtime::kMaxCubTransformInputs &&
         !llvm::is_contained(fetched, input))
       fetched.push_back(input);
 
@@ -66,13 +63,13 @@ static bool holdsEveryBin(Value samples, Value numBins) {
   APInt known;
   return getElementSize(getElementTypeOrSelf(samples)) >= 4 ||
          (matchPattern(numBins, m_ConstantInt(&known)) &&
-          known.ule(kMaxSharedBins));
+          known.ule(runtime::kMaxCubSharedBins));
 }
 
 void cccl::emitCub(CubEmitter &e, ReduceByIndexOp op) {
   Traversal items(e, op);
   Val numBins = e.val(op.getResultLength());
-  checkFitsInInt(e, op, numBins, "bins");
+  checkFitsInInt(e, numBins, "bins");
   auto getBin = [&](ValueRange item) -> Values {
     Type type = getElementSize(item.front().getType()) <= 4
                     ? Type(e.getI32Type())

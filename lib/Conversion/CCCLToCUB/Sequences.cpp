@@ -193,12 +193,11 @@ void cccl::defineOutCounts(CubEmitter &e, CubCall &call,
   });
 }
 
-void cccl::checkFitsInInt(Emitter &e, Operation *op, Val size, StringRef noun) {
+void cccl::checkFitsInInt(Emitter &e, Val size, StringRef noun) {
   constexpr int64_t kLimit = std::numeric_limits<int32_t>::max();
   AssertOp::create(e, size <= kLimit,
-                   ("'" + op->getName().getStringRef() + "' op has {} " + noun +
-                    ", but CUB's offsets hold " + Twine(kLimit) +
-                    "; use the native back end")
+                   ("this op has {} " + noun + ", but CUB's offsets hold " +
+                    Twine(kLimit) + "; use the native back end")
                        .str(),
                    ValueRange(size));
 }

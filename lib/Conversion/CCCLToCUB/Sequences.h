@@ -79,7 +79,7 @@ private:
 void defineOutCounts(CubEmitter &e, CubCall &call, AlgorithmOpInterface op);
 
 /// Ends the call with an error if `size` needs more than 31 bits.
-void checkFitsInInt(Emitter &e, Operation *op, Val size, StringRef noun);
+void checkFitsInInt(Emitter &e, Val size, StringRef noun);
 
 } // namespace mlir::cccl
 

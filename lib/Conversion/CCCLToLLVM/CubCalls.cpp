@@ -32,22 +32,47 @@ static Value addBytes(OpBuilder &b, Location loc, Value pointer,
 // On the host
 //===----------------------------------------------------------------------===//
 
+/// Whether a function is a few plain loads, stores and sums.
+static bool isLight(func::FuncOp function) {
+  constexpr int kMaxOps = 64;
+  int numOps = 0;
+  return !function.getBody()
+              .walk([&](Operation *op) {
+                numOps += !op->hasTrait<OpTrait::ConstantLike>();
+                bool isHeavy = isa<CallExternOp, func::CallOp>(op) ||
+                               op->getName().getDialectNamespace() == "math";
+                return WalkResult(failure(isHeavy || numOps > kMaxOps));
+              })
+              .wasInterrupted();
+}
+
 /// Leaves what the compiler must build for `op` on the module.
-static void recordRequest(Operation *module, CubCallOp op, int64_t stateBytes) {
+static void recordRequest(Operation *module, SymbolTableCollection &symbols,
+                          CubCallOp op, int64_t stateBytes) {
   Builder b(op.getContext());
   SmallVector<Attribute> requests;
   if (auto earlier = module->getAttrOfType<ArrayAttr>(kCubRequestsAttrName))
     llvm::append_range(requests, earlier);
-  NamedAttrList symbols;
-  for (NamedAttribute role : op.getFunctions())
-    symbols.append(role.getName(),
-                   cast<SymbolRefAttr>(role.getValue()).getLeafReference());
+  NamedAttrList functions;
+  bool areLight = true;
+  for (NamedAttribute role : op.getFunctions()) {
+    auto function = symbols.lookupSymbolIn<func::FuncOp>(
+        module, cast<SymbolRefAttr>(role.getValue()));
+    int64_t numPointers =
+        function->getAttrOfType<DenseI32ArrayAttr>(kExportAttrName).size() +
+        (function.getNumResults() != 0);
+    functions.append(role.getName(),
+                     b.getArrayAttr({function.getSymNameAttr(),
+                                     b.getI64IntegerAttr(numPointers)}));
+    areLight = areLight && isLight(function);
+  }
   requests.push_back(b.getDictionaryAttr(
       {{"name", op.getNameAttr()},
        {"algorithm", op.getAlgorithmAttr()},
        {"descriptor", op.getDescriptor()},
-       {"functions", symbols.getDictionary(op.getContext())},
+       {"functions", functions.getDictionary(op.getContext())},
        {"state_bytes", b.getI64IntegerAttr(stateBytes)},
+       {"light", b.getBoolAttr(areLight)},
        {"location", LocationAttr(op.getLoc())}}));
   module->setAttr(kCubRequestsAttrName, b.getArrayAttr(requests));
 }
@@ -83,10 +108,12 @@ struct CubCallLowering : LoweringPattern<CubCallOp> {
                    createStackArray(rewriter, loc, i64, adaptor.getSizes()),
                    createStackArray(rewriter, loc, i64, adaptor.getAddresses()),
                    state});
-    recordRequest(lowering.module, op, stateBytes);
+    recordRequest(lowering.module, symbols, op, stateBytes);
     rewriter.eraseOp(op);
     return success();
   }
+
+  mutable SymbolTableCollection symbols;
 };
 
 } // namespace
@@ -120,31 +147,31 @@ static Value loadState(ImplicitLocOpBuilder &b, Value address, Type type) {
       b, type, LLVM::IntToPtrOp::create(b, global, bits));
 }
 
-void cccl::addExternalAbiWrapper(Lowering &lowering, LLVM::LLVMFuncOp callee,
-                                 const ExportedFunction &function) {
-  ImplicitLocOpBuilder b(callee.getLoc(), callee);
+void cccl::giveExternalAbi(Lowering &lowering, LLVM::LLVMFuncOp lowered,
+                           const ExportedFunction &function) {
+  ImplicitLocOpBuilder b(lowered.getLoc(), lowered);
   Location loc = b.getLoc();
   ArrayRef<int32_t> sizes = function.structSizes;
   ArrayRef<Type> members = function.type.getInputs().drop_front(sizes.front());
   ArrayRef<Type> results = function.type.getResults();
-  auto wrapper = LLVM::LLVMFuncOp::create(
+  auto exported = LLVM::LLVMFuncOp::create(
       b, function.name,
       LLVM::LLVMFunctionType::get(
           b.getType<LLVM::LLVMVoidType>(),
           SmallVector<Type>(sizes.size() + !results.empty(),
                             b.getType<LLVM::LLVMPointerType>())));
-  wrapper->setAttr(kExportAttrName, b.getUnitAttr());
-  b.setInsertionPointToStart(wrapper.addEntryBlock(b));
+  exported->setAttr(kExportAttrName, b.getUnitAttr());
+  b.setInsertionPointToStart(exported.addEntryBlock(b));
 
   SmallVector<Value> operands;
   int64_t offset = 0;
-  for (Type type : callee.getArgumentTypes().drop_back(members.size())) {
+  for (Type type : lowered.getArgumentTypes().drop_back(members.size())) {
     operands.push_back(
-        loadState(b, addBytes(b, loc, wrapper.getArgument(0), offset), type));
+        loadState(b, addBytes(b, loc, exported.getArgument(0), offset), type));
     offset += getSlotSize(type);
   }
   for (auto [size, pointer] :
-       llvm::drop_begin(llvm::zip(sizes, wrapper.getArguments()))) {
+       llvm::drop_begin(llvm::zip(sizes, exported.getArguments()))) {
     CStruct argument(b, loc, members.take_front(size), pointer);
     for (auto [i, type] : llvm::enumerate(members.take_front(size)))
       operands.push_back(
@@ -152,11 +179,19 @@ void cccl::addExternalAbiWrapper(Lowering &lowering, LLVM::LLVMFuncOp callee,
     members = members.drop_front(size);
   }
 
-  Value returned = LLVM::CallOp::create(b, callee, operands).getResult();
-  CStruct result(b, loc, results, wrapper.getArguments().back());
-  for (size_t i : llvm::seq(results.size()))
-    result.store(i, results.size() == 1
-                        ? returned
-                        : LLVM::ExtractValueOp::create(b, returned, i));
-  LLVM::ReturnOp::create(b, ValueRange());
+  // A call would pass aggregates, which `splitAggregates` could not reach.
+  LLVM::BrOp::create(b, operands, &lowered.front());
+  exported.getBody().getBlocks().splice(exported.end(),
+                                        lowered.getBody().getBlocks());
+  lowered.erase();
+  for (auto exit : exported.getOps<LLVM::ReturnOp>()) {
+    b.setInsertionPoint(exit);
+    CStruct result(b, loc, results, exported.getArguments().back());
+    for (size_t i : llvm::seq(results.size()))
+      result.store(
+          i, results.size() == 1
+                 ? exit.getArg()
+                 : b.createOrFold<LLVM::ExtractValueOp>(exit.getArg(), i));
+    exit.getArgMutable().clear();
+  }
 }

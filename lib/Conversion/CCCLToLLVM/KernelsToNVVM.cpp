@@ -33,10 +33,10 @@ struct ConvertKernelsToNVVM
       return signalPassFailure();
     SymbolTable symbols(getOperation());
     for (const ExportedFunction &function : exported)
-      addExternalAbiWrapper(lowering,
-                            symbols.lookup<LLVM::LLVMFuncOp>(
-                                Lowering::getInternalName(function.name)),
-                            function);
+      giveExternalAbi(lowering,
+                      symbols.lookup<LLVM::LLVMFuncOp>(
+                          Lowering::getInternalName(function.name)),
+                      function);
     splitAggregates(getOperation());
     Attribute target = NVVMTargetAttr::get(&getContext(), sm);
     getOperation().setTargetsAttr(ArrayAttr::get(&getContext(), target));

@@ -117,10 +117,10 @@ struct ExportedFunction {
 
 /// Removes the marks of the functions that it gives.
 SmallVector<ExportedFunction> takeExportedFunctions(Operation *module);
-/// After `run`, gives `callee` a wrapper with its old name and the external
-/// ABI.
-void addExternalAbiWrapper(Lowering &lowering, LLVM::LLVMFuncOp callee,
-                           const ExportedFunction &function);
+/// After `run`, replaces `lowered` with a function that has its old name and
+/// the external ABI.
+void giveExternalAbi(Lowering &lowering, LLVM::LLVMFuncOp lowered,
+                     const ExportedFunction &function);
 
 } // namespace mlir::cccl
 

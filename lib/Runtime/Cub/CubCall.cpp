@@ -12,7 +12,7 @@ constexpr int64_t kScratchAlignment = 256;
 
 LoadedCubPlan::LoadedCubPlan(const CubPlan &plan) : unit(plan.unit) {
   for (size_t i = 0; i < unit->shapes.size(); ++i)
-    kernelNames.push_back(unit->getKernelName(plan.name, i));
+    kernelNames.push_back(unit->getKernelName(plan.request.name, i));
 }
 
 Status CubCall::run() {

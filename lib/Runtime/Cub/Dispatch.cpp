@@ -10,6 +10,9 @@ using namespace mlir::cccl::runtime::cub_abi;
 
 using Kernel = CubCall::Kernel;
 
+static_assert(kMaxTransformInputs == kMaxCubTransformInputs &&
+              kMaxSharedBins == kMaxCubSharedBins);
+
 const CubAlgorithm *CubAlgorithm::find(std::string_view name) {
   static const auto &algorithms = *new std::vector<CubAlgorithm>{
       {"for_each", "ForEach.cuh", {"Visit"}, dispatchForEach},
@@ -68,7 +71,8 @@ void runtime::dispatchForEach(CubCall &call) {
 
 /// Like CUB, takes the smallest tile that keeps enough bytes in flight.
 void runtime::dispatchTransform(CubCall &call) {
-  constexpr int kMaxItemsPerThread = 32, kMaxSharedBytes = 48 * 1024 - 128;
+  constexpr int kMaxItemsPerThread = 32,
+                kMaxSharedBytes = kDefaultSharedBytes - 128;
   Kernel tiles = call.getKernel("Tiles");
   auto getSharedBytes = [&](int items) {
     return tiles.sharedBytes == 0 ? 0

@@ -35,7 +35,7 @@ void dispatchRadixSort(CubCall &call);
 /// The last size is the number of segments, which is what `count` gives.
 void dispatchSegmentedSort(CubCall &call);
 
-/// The parts of the scratch memory that hold the states of `numTiles`.
+/// The part of the scratch memory that holds the states of `numTiles`.
 CubCall::Part getTileStates(void *&pointer, const CubCall::Kernel &tiles,
                             int64_t numTiles);
 

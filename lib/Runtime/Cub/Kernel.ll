@@ -1,7 +1,5 @@
 ; One kernel of a call. Plan.cpp fills in the names that start with a dollar sign.
 
-declare void @$body(i8*, i8* $parameters)
-
 define void @$kernel($arguments %arguments, $state %state) {
   %arguments.copy = alloca $arguments
   %state.copy = alloca $state
@@ -9,7 +7,7 @@ define void @$kernel($arguments %arguments, $state %state) {
   store $state %state, $state* %state.copy
   %arguments.bytes = bitcast $arguments* %arguments.copy to i8*
   %state.bytes = bitcast $state* %state.copy to i8*
-  call void @$body(i8* %arguments.bytes, i8* %state.bytes $functions) alwaysinline
+  call void @$body(i32 $caller, i8* %state.bytes, i8* %arguments.bytes) alwaysinline
   ret void
 }
 

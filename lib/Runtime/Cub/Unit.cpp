@@ -69,7 +69,8 @@ static Result<std::string> spellConfig(const CubRequest &request) {
 
 static NvrtcInput getSource(const CubUnit &unit, const std::string &config) {
   NvrtcInput input{concat(unit.name, ".cu"),
-                   concat("#include \"Descriptor.cuh\"\n",
+                   concat("#define CCCL_UNIT ", unit.name, "\n",
+                          "#include \"Descriptor.cuh\"\n",
                           "namespace { struct Config {\n", config, "}; }\n",
                           "#include \"", unit.algorithm.header, "\"\n"),
                    {"-std=c++20", "-default-device"},
@@ -98,6 +99,8 @@ static Result<std::string> compile(NvrtcInput input, int arch) {
   }();
   std::string key = concat("NVRTC ", *version, ", sm_", arch, ", headers ",
                            headerDigest, "\n", input.source);
+  for (const std::string &option : input.options)
+    key += option + "\n";
   DiskCache cache = DiskCache::getDefault();
   if (std::optional<std::string> cached = cache.find(key))
     return std::move(*cached);

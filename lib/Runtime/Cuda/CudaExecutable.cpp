@@ -18,7 +18,7 @@ public:
                  std::span<const CubPlan> plans)
       : device(device), module(module) {
     for (const CubPlan &plan : plans)
-      cubPlans.emplace(plan.name, plan);
+      cubPlans.emplace(plan.request.name, plan);
   }
   CudaExecutable(const CudaExecutable &) = delete;
   CudaExecutable &operator=(const CudaExecutable &) = delete;
@@ -233,7 +233,6 @@ static Status nameKernel(const Status &status, const char *kernel) {
 /// each launch.
 Result<CUfunction> CudaCall::loadKernel(const char *kernel,
                                         unsigned sharedBytes) const {
-  constexpr unsigned kDefaultSharedBytes = 48 * 1024;
   CUfunction function = nullptr;
   RETURN_IF_FAILED(nameKernel(
       driver.cuModuleGetFunction(&function, executable.module, kernel),

@@ -2,7 +2,6 @@
 
 #include "FunctionPrinter.h"
 
-#include "cccl-mlir/Dialect/CCCL/IR/CCCLDialect.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -160,10 +159,9 @@ LogicalResult FunctionPrinter::print(LLVMFuncOp function) {
     if (failed(verifyTypes(&op)))
       return failure();
 
-  os << formatv("\ndefine {0}{1}({2}) {3}{{\n",
+  os << formatv("\ndefine {0}{1}({2}) {{\n",
                 isVisible(function) ? "" : "internal ", head,
-                typed(function.getArguments()),
-                function->hasAttr(kExportAttrName) ? "alwaysinline " : "");
+                typed(function.getArguments()));
   for (Block &block : function.getBody()) {
     os << label(&block) << ":\n";
     if (!block.isEntryBlock())

@@ -25,6 +25,8 @@ LogicalResult AssertOp::verify() {
 }
 
 LogicalResult CubCallOp::verifySymbolUses(SymbolTableCollection &symbols) {
+  if (getSizes().empty())
+    return emitOpError("needs a size");
   for (NamedAttribute entry : getDescriptor())
     if (!isa<StringAttr>(entry.getValue()))
       return emitOpError() << "descriptor entry " << entry.getName()
@@ -42,6 +44,15 @@ LogicalResult CubCallOp::verifySymbolUses(SymbolTableCollection &symbols) {
         getState().getTypes())
       return emitOpError() << "function " << name
                            << " must take the state first";
+    auto sizes = function->getAttrOfType<DenseI32ArrayAttr>(kExportAttrName);
+    if (!sizes || sizes.empty() ||
+        std::cmp_not_equal(sizes[0], getState().size()) ||
+        *llvm::min_element(sizes.asArrayRef()) < 0 ||
+        llvm::sum_of(sizes.asArrayRef(), int64_t{0}) !=
+            function.getNumArguments())
+      return emitOpError()
+             << "function " << name << " must have a '" << kExportAttrName
+             << "' that divides up its arguments, beginning with the state";
   }
   return success();
 }

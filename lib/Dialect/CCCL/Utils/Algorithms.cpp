@@ -4,9 +4,12 @@
 
 #include "cccl-mlir/Dialect/CCCL/Utils/Words.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/AffineMap.h"
+#include "mlir/IR/Matchers.h"
 #include "mlir/IR/TypeUtilities.h"
+#include "mlir/Interfaces/LoopLikeInterface.h"
 
 using namespace mlir;
 using namespace mlir::cccl;
@@ -45,9 +48,21 @@ bool cccl::hasSideEffects(Region &region) {
   });
 }
 
+/// Upstream takes some of these to be pure, but garbage can make a loop run for
+/// years, and a division by zero is undefined.
+static bool needsRealOperands(Operation *op) {
+  using namespace arith;
+  if (isa<CeilDivSIOp, CeilDivUIOp, DivSIOp, DivUIOp, FloorDivSIOp, RemSIOp,
+          RemUIOp>(op))
+    return !matchPattern(op->getOperand(1), m_NonZero());
+  return isa<LoopLikeOpInterface, math::FPowIOp, math::IPowIOp>(op);
+}
+
 bool cccl::toleratesPadding(Region &region) {
-  return llvm::all_of(region.getOps(),
-                      [](Operation &op) { return isPure(&op); });
+  WalkResult result = region.walk([](Operation *op) {
+    return WalkResult(success(isPure(op) && !needsRealOperands(op)));
+  });
+  return !result.wasInterrupted();
 }
 
 Values cccl::emitShape(Emitter &e, AlgorithmOpInterface op) {

@@ -7,7 +7,7 @@
 #ifndef CCCL_MLIR_LIB_RUNTIME_CUB_KERNELS_ABI_H
 #define CCCL_MLIR_LIB_RUNTIME_CUB_KERNELS_ABI_H
 
-/// The functions that a call may supply, in the order that a kernel takes them.
+/// The functions that a call may supply.
 #define CCCL_CUB_FUNCTIONS(X)                                                  \
   X(count)                                                                     \
   X(bounds)                                                                    \
@@ -33,13 +33,15 @@ struct Shape {
   /// The items, or segments, that a block takes at once.
   int tileItems = 0;
   int sharedBytes = 0;
-  /// The scratch memory that each tile needs.
+  /// The bytes that the host must provide for each unit of work: a tile's
+  /// state, total or edge key, a bin, or a row of a transform's shared memory.
   int tileBytes = 0;
   /// The bits of a radix sort's digit.
   int digitBits = 0;
   /// The bytes that a transform wants in flight on each multiprocessor.
   int bytesInFlight = 0;
-  /// The blocks that must fit on a multiprocessor, or zero.
+  /// The blocks that must fit on a multiprocessor, or zero. One sets no limit,
+  /// but makes ptxas generous with registers.
   int residentBlocks = 0;
 };
 
@@ -50,6 +52,8 @@ struct Arrays {
 };
 
 constexpr int kMaxTransformInputs = 8;
+/// The most that a function takes: the state, an index, and those inputs.
+constexpr int kMaxPointers = 2 + kMaxTransformInputs;
 
 struct TransformArguments {
   void *inputs[kMaxTransformInputs];

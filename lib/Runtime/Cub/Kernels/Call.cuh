@@ -1,7 +1,7 @@
 //===- Call.cuh - The caller's functions, as CUB wants them ----*- CUDA -*-===//
 //
-// A kernel gets them as pointers, so that its LTO-IR suits any caller. They are
-// constants at link time, and are inlined then.
+// A unit has one external function for each role, and tells it which caller it
+// is working for. That is a constant at link time.
 //
 //===----------------------------------------------------------------------===//
 
@@ -14,29 +14,53 @@
 #include <cuda/cmath>
 #include <cuda/std/iterator>
 
+using External = void(int caller, void *state, void *, void *, void *, void *,
+                      void *, void *, void *, void *, void *);
+
+#define CCCL_JOIN(unit, role) unit##_##role
+#define CCCL_SYMBOL(unit, role) CCCL_JOIN(unit, role)
+#define CCCL_DECLARE(role)                                                     \
+  extern "C" __device__ External CCCL_SYMBOL(CCCL_UNIT, role);
+CCCL_CUB_FUNCTIONS(CCCL_DECLARE)
+#undef CCCL_DECLARE
+
 namespace {
 
 using namespace mlir::cccl::runtime::cub_abi;
 
 /// A stateful operator with the external ABI.
+template <External &Callee>
 struct Function {
   template <typename... Arguments>
   void operator()(Arguments... arguments) const {
-    using Signature = void(void *, If<true, void *, Arguments>...);
-    reinterpret_cast<Signature *>(address)(state, &arguments...);
+    invoke(&arguments...);
   }
 
   template <typename Result, typename... Arguments>
   Result get(Arguments... arguments) const {
-    using Signature = void(void *, If<true, void *, Arguments>..., void *);
     Result result{};
-    reinterpret_cast<Signature *>(address)(state, &arguments..., &result);
+    invoke(&arguments..., &result);
     return result;
   }
 
+  template <typename... Pointers>
+  void invoke(Pointers... pointers) const {
+    if constexpr (1 + sizeof...(Pointers) < kMaxPointers)
+      invoke(pointers..., nullptr);
+    else
+      Callee(caller, state, pointers...);
+  }
+
+  int caller;
   void *state;
-  void *address;
 };
+
+/// The type of each role's function.
+namespace role {
+#define CCCL_DECLARE(name) using name = Function<CCCL_SYMBOL(CCCL_UNIT, name)>;
+CCCL_CUB_FUNCTIONS(CCCL_DECLARE)
+#undef CCCL_DECLARE
+} // namespace role
 
 struct Bounds {
   Offset begin, end;
@@ -45,7 +69,7 @@ struct Bounds {
 struct Call {
   Offset getCount() const { return count.get<Offset>(); }
 
-#define CCCL_DECLARE(name) Function name;
+#define CCCL_DECLARE(name) role::name name;
   CCCL_CUB_FUNCTIONS(CCCL_DECLARE)
 #undef CCCL_DECLARE
 };
@@ -61,22 +85,24 @@ T *global(T *address) {
   return global<T>(static_cast<void *>(address));
 }
 
-template <typename Result>
+template <typename Result, typename Role>
 struct Functor {
   template <typename... Arguments>
   Result operator()(Arguments... arguments) const {
     return function.template get<Result>(arguments...);
   }
 
-  Function function;
+  Role function;
 };
 
-/// `Name` is one of CUB's own functors, or `function`.
-template <typename Name, typename Result>
-using Operator = If<kIs<Name, function>, Functor<Result>, Name>;
+using Comparison = Functor<bool, role::compare>;
 
-template <typename Name, typename Result>
-Operator<Name, Result> makeOperator(Function own) {
+/// `Name` is one of CUB's own functors, or `function`.
+template <typename Name, typename Result, typename Role = role::combine>
+using Operator = If<kIs<Name, function>, Functor<Result, Role>, Name>;
+
+template <typename Name, typename Result, typename Role>
+Operator<Name, Result, Role> makeOperator(Role own) {
   if constexpr (kIs<Name, function>)
     return {own};
   else
@@ -88,19 +114,22 @@ Operator<Name, Result> makeOperator(Function own) {
 //===----------------------------------------------------------------------===//
 
 /// A function that is also told which segment or part an index belongs to.
-struct GroupFunction {
+template <typename Role>
+struct InGroup {
   template <typename T>
   void operator()(Offset index, T value) const {
     function(group, index, value);
   }
   template <typename Result>
   Result get(Offset index) const {
-    return function.get<Result>(group, index);
+    return function.template get<Result>(group, index);
   }
 
-  Function function;
+  Role function;
   Offset group;
 };
+using GroupLoad = InGroup<role::load>;
+using GroupStore = InGroup<role::store>;
 
 template <typename Derived, typename T>
 struct Iterator {
@@ -124,7 +153,7 @@ struct Iterator {
   Offset index = 0;
 };
 
-template <typename T, typename Load = Function>
+template <typename T, typename Load = role::load>
 struct Loader : Iterator<Loader<T, Load>, T> {
   explicit Loader(Load load) : load(load) {}
 
@@ -138,7 +167,7 @@ struct Loader : Iterator<Loader<T, Load>, T> {
   Load load;
 };
 
-template <typename T, typename Store = Function>
+template <typename T, typename Store = role::store>
 struct Storer : Iterator<Storer<T, Store>, T> {
   struct Slot {
     void operator=(const T &value) const { store(index, value); }
@@ -159,9 +188,9 @@ struct Storer : Iterator<Storer<T, Store>, T> {
 };
 
 /// `Access` is `pointer` or `function`.
-template <typename Access, typename T, typename Load = Function>
+template <typename Access, typename T, typename Load = role::load>
 using Input = If<kIs<Access, pointer>, T *, Loader<T, Load>>;
-template <typename Access, typename T, typename Store = Function>
+template <typename Access, typename T, typename Store = role::store>
 using Output = If<kIs<Access, pointer>, T *, Storer<T, Store>>;
 
 template <typename It, typename Own>
@@ -182,12 +211,17 @@ inline Offset getThreadInGrid() {
 
 inline Offset getLesser(Offset a, Offset b) { return a < b ? a : b; }
 
+constexpr Shape withResidentBlocks(Shape shape, int blocks) {
+  shape.residentBlocks = blocks;
+  return shape;
+}
+
 /// ptxas rations registers by a heuristic, and CUB was tuned with what that
 /// gave its own kernels. This asks for the same, where it is known to differ.
 constexpr Shape withRegisters(Shape shape, bool applies, int registers) {
-  if (applies && __CUDA_ARCH__ == 900)
-    shape.residentBlocks = 65536 / (shape.threads * registers);
-  return shape;
+  return withResidentBlocks(shape, applies && __CUDA_ARCH__ == 900
+                                       ? 65536 / (shape.threads * registers)
+                                       : 0);
 }
 
 /// CUB's tuning, or one warp with an item for each thread if the agent would
@@ -224,13 +258,12 @@ __forceinline__ void runKernel(void (*)(const Call &, const Arguments &),
 template <int...>
 __device__ char spelledShape;
 
-#define CCCL_PARAMETER(name) , void *name
-#define CCCL_BIND(name) {state, name},
+#define CCCL_BIND(name) {caller, state},
 
 /// Defines the function that a caller's kernel calls.
 #define CCCL_EXPORT(Kernel, symbol)                                            \
-  extern "C" __device__ void symbol(                                           \
-      void *arguments, void *state CCCL_CUB_FUNCTIONS(CCCL_PARAMETER)) {       \
+  extern "C" __device__ void symbol(int caller, void *state,                   \
+                                    void *arguments) {                         \
     runKernel<Kernel>(Kernel::run, {CCCL_CUB_FUNCTIONS(CCCL_BIND)},            \
                       arguments);                                              \
   }

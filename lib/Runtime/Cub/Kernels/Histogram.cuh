@@ -31,7 +31,7 @@ struct FindBin {
       bin = convert.get<int>(sample);
   }
 
-  Function convert;
+  role::convert convert;
 };
 
 /// CUB passes a block's bin as a sample, which must be able to hold it.

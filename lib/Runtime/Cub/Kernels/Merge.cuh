@@ -14,11 +14,11 @@ namespace merge = cub::detail::merge;
 
 using Item = Config::item;
 using First = Input<Config::input, Item>;
-using Second = Input<Config::input2, Item>;
+using Second = Input<Config::input2, Item, role::load2>;
 using Results = Output<Config::output, Item>;
 template <typename Policy>
 using AgentFor = merge::agent_t<Policy, First, none *, Second, none *, Results,
-                                none *, int, Functor<bool>>;
+                                none *, int, Comparison>;
 using Tuning = merge::policy_hub<Item, none>::max_policy;
 
 struct Counts {
@@ -69,7 +69,7 @@ struct Partitions {
           makeIterator<First>(a.arrays.input, call.load),
           makeIterator<Second>(a.arrays.input2, call.load2), first, second,
           getLesser(tile * Tiles::kTileItems, first + second),
-          Functor<bool>{call.compare});
+          Comparison{call.compare});
   }
 };
 

@@ -14,7 +14,7 @@ namespace sort = cub::detail::merge_sort;
 
 using Key = Config::key;
 using Value = Config::value;
-using Less = Functor<bool>;
+using Less = Comparison;
 using Tuning = sort::policy_hub<Key *>::MaxPolicy;
 using Agents =
     sort::merge_sort_vsmem_helper_t<Tuning::ActivePolicy::MergeSortPolicy,

@@ -8,8 +8,10 @@
 namespace {
 
 struct Tiles {
-  static constexpr Shape kShape = withRegisters(
-      kReduceShape, sizeof(Item) == 4 && kIs<Config::combine, function>, 40);
+  /// A function is applied in a chain, and ptxas would save registers by
+  /// putting off the loads.
+  static constexpr Shape kShape =
+      withResidentBlocks(kReduceShape, kIs<Config::combine, function> ? 1 : 0);
 
   static void run(const Call &call, const ReduceArguments &a) {
     Offset begin = a.portion * kReducePortion;
@@ -32,7 +34,7 @@ struct StoreTotal {
     store(index, hasItems, total);
   }
 
-  Function store;
+  role::store store;
   bool hasItems;
 };
 

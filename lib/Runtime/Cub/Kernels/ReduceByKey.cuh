@@ -28,18 +28,18 @@ struct StoreRun {
     store(run, *held, total);
   }
 
-  Function store;
+  role::store store;
   const Key *held;
 };
 
 /// As in CUB's own entry points, for which its tunings were chosen.
 using Index = If<kIs<Config::tuning, lengths>, int, u32>;
 using Keys = Input<Config::input, Key>;
-using Items = Input<Config::input2, Item>;
+using Items = Input<Config::input2, Item, role::load2>;
 template <typename Policy>
 using AgentFor = cub::detail::reduce::AgentReduceByKey<
     Policy, Keys, Storer<Key, HoldKey>, Items, Storer<Item, StoreRun>,
-    RunCounter, Functor<bool>, Combine, Index, Item>;
+    RunCounter, Comparison, Combine, Index, Item>;
 using Tuning =
     If<kIs<Config::tuning, lengths>,
        cub::detail::rle::encode::policy_hub<Item, Key>,

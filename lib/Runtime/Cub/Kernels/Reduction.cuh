@@ -15,7 +15,8 @@ namespace reduce = cub::detail::reduce;
 using Item = Config::item;
 using Combine = Operator<Config::combine, Item>;
 using Convert = Operator<
-    If<kIs<Config::convert, function>, function, cuda::std::__identity>, Item>;
+    If<kIs<Config::convert, function>, function, cuda::std::__identity>, Item,
+    role::convert>;
 using Tuning = reduce::policy_hub<Item, u32, Combine>::MaxPolicy;
 using Policy = Tuning::ActivePolicy::ReducePolicy;
 

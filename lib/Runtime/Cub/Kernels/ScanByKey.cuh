@@ -14,11 +14,11 @@ namespace by_key = cub::detail::scan_by_key;
 
 using Key = Config::key;
 using Keys = Input<Config::input, Key>;
-using Items = Input<Config::input2, Item>;
+using Items = Input<Config::input2, Item, role::load2>;
 using Results = Output<Config::output, Item>;
 template <typename Policy>
 using AgentFor =
-    by_key::AgentScanByKey<Policy, Keys, Items, Results, Functor<bool>, Combine,
+    by_key::AgentScanByKey<Policy, Keys, Items, Results, Comparison, Combine,
                            Init, Offset, Item>;
 using Tuning = by_key::policy_hub<Keys, Item, Item, Combine>::MaxPolicy;
 

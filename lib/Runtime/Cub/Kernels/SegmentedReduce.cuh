@@ -9,7 +9,7 @@ namespace {
 
 template <typename Index>
 struct With {
-  using Items = Input<Config::input, Config::element, GroupFunction>;
+  using Items = Input<Config::input, Config::element, GroupLoad>;
   using Agent = AgentFor<Items, Index>;
 
   static constexpr Shape kShape =
@@ -26,8 +26,8 @@ struct With {
     __shared__ typename Agent::TempStorage storage;
     Item total{};
     if (size != 0) {
-      Items items = makeIterator<Items>(
-          a.arrays.input, GroupFunction{call.load, Offset(segment)});
+      Items items = makeIterator<Items>(a.arrays.input,
+                                        GroupLoad{call.load, Offset(segment)});
       total = Agent(storage, items + static_cast<Unsigned>(begin),
                     getCombine(call), getConvert(call))
                   .ConsumeRange(0, size);

@@ -12,8 +12,8 @@ namespace {
 
 namespace scan = cub::detail::scan;
 
-using Items = Input<Config::input, Item, GroupFunction>;
-using Results = Output<Config::output, Item, GroupFunction>;
+using Items = Input<Config::input, Item, GroupLoad>;
+using Results = Output<Config::output, Item, GroupStore>;
 template <typename Policy>
 using AgentFor =
     scan::AgentScan<Policy, Items, Results, Combine, Init, Offset, Item>;
@@ -31,9 +31,8 @@ struct Segments : Fitted<Tuning::DefaultPolicy::ScanPolicyT, AgentFor> {
     __shared__ Storage storage;
     Agent agent(
         storage,
-        makeIterator<Items>(a.arrays.input, GroupFunction{call.load, segment}),
-        makeIterator<Results>(a.arrays.output,
-                              GroupFunction{call.store, segment}),
+        makeIterator<Items>(a.arrays.input, GroupLoad{call.load, segment}),
+        makeIterator<Results>(a.arrays.output, GroupStore{call.store, segment}),
         getCombine(call), getInit(call));
     Agent::RunningPrefixCallbackOp prefix(getCombine(call));
     auto getSize = [end = end](Offset tile) {

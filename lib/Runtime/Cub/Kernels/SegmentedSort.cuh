@@ -40,7 +40,7 @@ struct Segments {
 
   Bounds operator[](u32 i) const { return bounds.get<Bounds>(first + i); }
 
-  Function bounds;
+  role::bounds bounds;
   Offset first, count;
 };
 

@@ -19,7 +19,7 @@ constexpr auto kMode =
 
 using Item = Config::item;
 using Items = Input<Config::input, Item>;
-using Part = Storer<Item, GroupFunction>;
+using Part = Storer<Item, GroupStore>;
 using Results = If<kKeepsAll, select::partition_distinct_output_t<Part, Part>,
                    Output<Config::output, Item>>;
 using Test = If<kCompares, none, function>;
@@ -34,9 +34,9 @@ struct Context : FromStart {
 };
 
 template <typename Policy>
-using AgentFor =
-    select::AgentSelectIf<Policy, Items, none *, Results, Operator<Test, bool>,
-                          Operator<Compare, bool>, int, Context, kMode>;
+using AgentFor = select::AgentSelectIf<
+    Policy, Items, none *, Results, Operator<Test, bool, role::test>,
+    Operator<Compare, bool, role::compare>, int, Context, kMode>;
 using Tuning = select::policy_hub<Item, none, int, kKeepsAll, kMode>::MaxPolicy;
 
 template <typename It = Results>

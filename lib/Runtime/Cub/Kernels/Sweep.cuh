@@ -87,13 +87,13 @@ struct Portion {
   Offset numFirst = 0, numSecond = 0;
   bool isLast;
   Offset *after;
-  Function finish;
+  role::finish finish;
 };
 
 struct CountRuns {
   void operator()(Offset, Offset runs) const { finish(runs, Offset{0}); }
 
-  Function finish;
+  role::finish finish;
 };
 using RunCounter = Storer<Offset, CountRuns>;
 

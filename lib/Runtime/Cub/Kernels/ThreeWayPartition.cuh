@@ -14,12 +14,11 @@ namespace partition = cub::detail::three_way_partition;
 
 using Item = Config::item;
 using Items = Input<Config::input, Item>;
-using Part = Storer<Item, GroupFunction>;
+using Part = Storer<Item, GroupStore>;
 template <typename Policy>
-using AgentFor =
-    partition::AgentThreeWayPartition<Policy, Items, Part, Part, Part,
-                                      Functor<bool>, Functor<bool>, int,
-                                      FromStart>;
+using AgentFor = partition::AgentThreeWayPartition<
+    Policy, Items, Part, Part, Part, Functor<bool, role::test>,
+    Functor<bool, role::test2>, int, FromStart>;
 using Tuning = partition::policy_hub<Item, int>::MaxPolicy;
 
 struct Tiles

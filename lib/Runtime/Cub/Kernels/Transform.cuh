@@ -11,6 +11,10 @@
 
 #include <cub/device/dispatch/kernels/transform.cuh>
 
+template <int Size, int Align>
+struct thrust::proclaim_trivially_relocatable<bytes<Size, Align>>
+    : cuda::std::true_type {};
+
 namespace {
 
 namespace transform = cub::detail::transform;
@@ -47,7 +51,7 @@ struct Transformer<tuple<Elements...>> {
       cuda::std::apply([&](auto... each) { store(index, each...); }, item);
     }
 
-    Function store;
+    role::store store;
   };
 
   template <typename T>

@@ -15,9 +15,9 @@ namespace unique = cub::detail::unique_by_key;
 using Key = Config::key;
 using Value = Config::value;
 using Keys = Input<Config::input, Key>;
-using Values = Input<Config::input2, Value>;
+using Values = Input<Config::input2, Value, role::load2>;
 using KeptKeys = Output<Config::output, Key>;
-using KeptValues = Output<Config::output2, Value>;
+using KeptValues = Output<Config::output2, Value, role::store2>;
 using Tuned =
     unique::policy_hub<Key, Value>::MaxPolicy::ActivePolicy::UniqueByKeyPolicyT;
 
@@ -25,7 +25,7 @@ template <typename Index>
 struct With {
   template <typename Policy>
   using AgentFor = unique::AgentUniqueByKey<Policy, Keys, Values, KeptKeys,
-                                            KeptValues, Functor<bool>, Index>;
+                                            KeptValues, Comparison, Index>;
 
   struct Tiles : Sweeper<Tuned, AgentFor> {
     static void run(const Call &call, const SweepArguments &a) {
