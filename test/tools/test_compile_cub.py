@@ -216,6 +216,14 @@ def test_other_architectures(cccl_compile, tmp_path, sm):
     assert f"sm_{sm}".encode() in cubin
 
 
+def test_functions_are_inlined_by_the_newer_linker(cccl_compile):
+    """From sm_100 on it is another compiler. Two callers of one unit tempt it most."""
+    program = reduction("muli") + reduction("xori", name="g")
+    ptx = cccl_compile(program, CUB, "--arch=sm_120")
+    assert {"cccl_f_cub_reduce_Tiles", "cccl_g_cub_reduce_Tiles"} <= kernels(ptx)
+    assert not re.findall(r"\bcall\b[^;]*", ptx)
+
+
 @pytest.mark.parametrize(
     ("flag", "transform", "scan"),
     [("--backend=native", "backend<cub>", ""), (CUB, "", "backend<native>")],

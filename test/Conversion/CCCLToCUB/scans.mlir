@@ -62,6 +62,38 @@ func.func @guarded(%x: memref<?xi32>) {
 
 // -----
 
+// Garbage could make a loop run for years. Upstream takes both to be pure.
+// CHECK-LABEL: func.func @loops_and_remainders
+// CHECK: cccl.cub_call "scan" {{.+}} item = "guarded<8, 8>"
+// CHECK: cccl.cub_call "scan" {{.+}} item = "guarded<8, 8>"
+// CHECK: cccl.cub_call "scan" {{.+}} item = "u32"
+func.func @loops_and_remainders(%x: memref<?xi32>) {
+  %c1 = arith.constant 1 : i32
+  %c7 = arith.constant 7 : i32
+  cccl.scan ins(%x : memref<?xi32>) outs(%x : memref<?xi32>) backend<cub>
+    operator (%a: i32, %b: i32) {
+      %sum = scf.for %i = %c1 to %b step %c1 iter_args(%s = %a) -> i32 : i32 {
+        %next = arith.addi %s, %i : i32
+        scf.yield %next : i32
+      }
+      cccl.yield %sum : i32
+    }
+  cccl.scan ins(%x : memref<?xi32>) outs(%x : memref<?xi32>) backend<cub>
+    operator (%a: i32, %b: i32) {
+      %rest = arith.remui %a, %b : i32
+      cccl.yield %rest : i32
+    }
+  cccl.scan ins(%x : memref<?xi32>) outs(%x : memref<?xi32>) backend<cub>
+    operator (%a: i32, %b: i32) {
+      %sum = arith.addi %a, %b : i32
+      %rest = arith.remui %sum, %c7 : i32
+      cccl.yield %rest : i32
+    }
+  return
+}
+
+// -----
+
 // An array is a pointer only if it is also an array of CUB's type.
 // CHECK-LABEL: func.func @carriers
 // CHECK: cccl.cub_call "scan" {{.+}} input = "pointer", item = "bytes<24, 8>", {{.+}} output = "pointer"}

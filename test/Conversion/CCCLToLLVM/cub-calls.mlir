@@ -4,7 +4,8 @@
 
 // The module says what must be built for the call.
 // CHECK: cccl.cub_requests = [{algorithm = "scan", descriptor = {item = "u64"},
-// CHECK-SAME: functions = {combine = "combine", count = "count"}, location = loc("here":1:2),
+// CHECK-SAME: functions = {combine = ["combine", 4], count = ["count", 2]}, light = true,
+// CHECK-SAME: location = loc("here":1:2),
 // CHECK-SAME: name = "my_scan", state_bytes = 56 : i64}]
 // CHECK: llvm.mlir.global private constant @[[$NAME:.+]]("my_scan\00")
 
@@ -32,32 +33,29 @@ func.func private @host(%flag: i1, %x: memref<4xf32>, %n: index, %address: index
 // The device reads the same places, and knows that an array is in global memory.
 // CHECK: gpu.module @cccl_kernels
 // CHECK-LABEL: llvm.func @count(%arg0: !llvm.ptr, %arg1: !llvm.ptr) attributes {cccl.export}
-// CHECK: %[[FLAG:.+]] = llvm.load %arg0
 // CHECK: %[[DATA:.+]] = llvm.getelementptr %arg0[16]
 // CHECK: %[[BITS:.+]] = llvm.load %[[DATA]]
 // CHECK: %[[GLOBAL:.+]] = llvm.inttoptr %[[BITS]] : i64 to !llvm.ptr<1>
 // CHECK: %[[POINTER:.+]] = llvm.addrspacecast %[[GLOBAL]]
 // CHECK: %[[LAST:.+]] = llvm.getelementptr %arg0[48]
 // CHECK: %[[N:.+]] = llvm.load %[[LAST]]
-// CHECK: %[[COUNT:.+]] = llvm.call @user.count(%[[FLAG]], %{{[0-9]+}}, %[[POINTER]], {{.+}}, %[[N]])
-// CHECK: llvm.store %[[COUNT]], %arg1
+// CHECK: llvm.br ^bb1(%[[POINTER]], %[[N]] :
+// CHECK: llvm.store %{{.+}}, %arg1 : i64
 func.func private @count(%flag: i1, %x: memref<4xf32>, %n: index) -> index
     attributes {cccl.device, cccl.export = array<i32: 3>} {
+  %zero = arith.constant 0.0 : f32
+  memref.store %zero, %x[%n] : memref<4xf32>
   return %n : index
 }
 
 // The other parameters and the results are C structs.
 // CHECK-LABEL: llvm.func @combine(%arg0: !llvm.ptr, %arg1: !llvm.ptr, %arg2: !llvm.ptr, %arg3: !llvm.ptr)
 // CHECK: %[[A:.+]] = llvm.load %arg1 : !llvm.ptr -> i8
-// CHECK: %[[AT_B:.+]] = llvm.getelementptr %arg1[4]
-// CHECK: %[[B:.+]] = llvm.load %[[AT_B]] : !llvm.ptr -> f32
-// CHECK: %[[C:.+]] = llvm.load %arg2 : !llvm.ptr -> i8
 // CHECK: %[[AT_D:.+]] = llvm.getelementptr %arg2[4]
 // CHECK: %[[D:.+]] = llvm.load %[[AT_D]] : !llvm.ptr -> f32
-// CHECK: %[[BOTH:.+]] = llvm.call @user.combine({{.+}}, %[[A]], %[[B]], %[[C]], %[[D]])
-// CHECK: %[[FIRST:.+]] = llvm.extractvalue %[[BOTH]][0]
+// CHECK: llvm.br ^bb1(%[[A]], %[[D]] : i8, f32)
+// CHECK: ^bb1(%[[FIRST:.+]]: i8, %[[SECOND:.+]]: f32):
 // CHECK: llvm.store %[[FIRST]], %arg3
-// CHECK: %[[SECOND:.+]] = llvm.extractvalue %[[BOTH]][1]
 // CHECK: %[[AT_SECOND:.+]] = llvm.getelementptr %arg3[4]
 // CHECK: llvm.store %[[SECOND]], %[[AT_SECOND]]
 func.func private @combine(%flag: i1, %x: memref<4xf32>, %n: index,

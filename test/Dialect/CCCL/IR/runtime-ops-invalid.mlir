@@ -81,3 +81,20 @@ func.func @cub_state_is_too_long(%n: index) {
       state(%n, %n : index, index)
   return
 }
+
+// -----
+
+func.func private @visit(index, index) attributes {cccl.export = array<i32: 1, 2>}
+func.func @cub_structs_do_not_add_up(%n: index) {
+  // expected-error @below {{function @visit must have a 'cccl.export' that divides up its arguments}}
+  cccl.cub_call "for_each" {} as "call" functions {store = @visit} sizes(%n) state(%n : index)
+  return
+}
+
+// -----
+
+func.func @cub_call_of_no_size() {
+  // expected-error @below {{needs a size}}
+  cccl.cub_call "for_each" {} as "call" functions {} sizes()
+  return
+}
