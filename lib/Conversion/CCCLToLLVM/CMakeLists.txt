@@ -1,5 +1,4 @@
 cccl_add_library(CCCLToLLVM
-  Aggregates.cpp
   Atomics.cpp
   BFloat16.cpp
   CubCalls.cpp

@@ -179,7 +179,6 @@ void cccl::giveExternalAbi(Lowering &lowering, LLVM::LLVMFuncOp lowered,
     members = members.drop_front(size);
   }
 
-  // A call would pass aggregates, which `splitAggregates` could not reach.
   LLVM::BrOp::create(b, operands, &lowered.front());
   exported.getBody().getBlocks().splice(exported.end(),
                                         lowered.getBody().getBlocks());

@@ -37,7 +37,6 @@ struct ConvertKernelsToNVVM
                       symbols.lookup<LLVM::LLVMFuncOp>(
                           Lowering::getInternalName(function.name)),
                       function);
-    splitAggregates(getOperation());
     Attribute target = NVVMTargetAttr::get(&getContext(), sm);
     getOperation().setTargetsAttr(ArrayAttr::get(&getContext(), target));
   }

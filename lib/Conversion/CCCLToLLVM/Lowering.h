@@ -99,10 +99,6 @@ Value widenBool(OpBuilder &b, Location loc, Value value);
 /// back quiet.
 void keepBFloat16AsBits(Operation *module);
 
-/// Carries each struct and array between blocks, and through selects, as its
-/// scalars. nvJitLink 13.0 can loop for ever on a phi of an aggregate.
-void splitAggregates(Operation *module);
-
 /// Structs, opaque elements and external functions.
 void populateElementPatterns(Lowering &lowering);
 void populateAtomicPatterns(Lowering &lowering);

@@ -34,6 +34,7 @@ struct NvJitLink {
   LIBRARY_FUNCTION(nvJitLinkGetLinkedCubinSize);
   LIBRARY_FUNCTION(nvJitLinkGetLinkedPtx);
   LIBRARY_FUNCTION(nvJitLinkGetLinkedPtxSize);
+  LIBRARY_FUNCTION(nvJitLinkVersion);
 };
 
 class Linker {
@@ -139,6 +140,11 @@ Result<std::string> Linker::runLibrary(LinkOutput output) const {
   std::vector options = {archOption.c_str(), "-lto", "-no-cache"};
   if (output == LinkOutput::Ptx)
     options.push_back("-ptx");
+  // In 13.0 the default search for address spaces can loop for ever on a struct
+  // that a loop carries. The other one gives the same code.
+  if (unsigned major = 0, minor = 0;
+      !api.nvJitLinkVersion(&major, &minor) && major == 13 && minor == 0)
+    options.insert(options.end(), {"-Xnvvm=-Xllc", "-Xnvvm=-mem-space-alg=1"});
   nvJitLinkHandle handle = nullptr;
   nvJitLinkResult code =
       api.nvJitLinkCreate(&handle, options.size(), options.data());

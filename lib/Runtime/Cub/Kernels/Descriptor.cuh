@@ -28,22 +28,14 @@ using f64 = double;
 using none = cub::NullType;
 using cuda::std::tuple;
 
-template <int Align>
-using Word =
-    cuda::std::conditional_t<Align >= 4,
-                             cuda::std::conditional_t<Align >= 8, u64, u32>,
-                             cuda::std::conditional_t<Align == 2, u16, u8>>;
-
 /// An item that only the call's functions understand.
 template <int Size, int Align>
 struct alignas(Align) bytes {
-  bytes() = default;
-  /// This keeps it from being passed as one value, on which nvJitLink 13.0 can
-  /// loop for ever.
-  bytes(const bytes &other) { *this = other; }
-  bytes &operator=(const bytes &) = default;
-
-  Word<Align> words[Size / sizeof(Word<Align>)];
+  using Word =
+      cuda::std::conditional_t<Align >= 4,
+                               cuda::std::conditional_t<Align >= 8, u64, u32>,
+                               cuda::std::conditional_t<Align == 2, u16, u8>>;
+  Word words[Size / sizeof(Word)];
 };
 
 /// An item with a flag that says whether it is real. What CUB leaves

@@ -25,6 +25,7 @@
 static_assert(CUB_VERSION == 300001, "these kernels use CUB 3.0.1's internals");
 
 // The tunings name these for the host's sake, but NVRTC is not shown them.
+#undef CUB_DEFINE_SUB_POLICY_GETTER
 #define CUB_DEFINE_SUB_POLICY_GETTER(name)
 CUB_NAMESPACE_BEGIN
 namespace detail {

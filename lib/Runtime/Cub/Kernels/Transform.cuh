@@ -11,10 +11,6 @@
 
 #include <cub/device/dispatch/kernels/transform.cuh>
 
-template <int Size, int Align>
-struct thrust::proclaim_trivially_relocatable<bytes<Size, Align>>
-    : cuda::std::true_type {};
-
 namespace {
 
 namespace transform = cub::detail::transform;
