@@ -71,9 +71,21 @@ CCCL_MLIR_EXPORT void ccclOptionsDestroy(CcclOptions *options);
 ///   tuning    tile overrides, such as "block-threads=64,items-per-thread=4";
 ///             the keys are the options of the pass convert-cccl-to-gpu
 ///   checked   true to check offsets, edges and indices that are in device
-///             memory, which waits for the device; by default false
+///             memory, which waits for the device, and not to fuse; by default
+///             false
+///   fuse      false to give each op its own kernels; by default true
 CCCL_MLIR_EXPORT CcclError *ccclOptionsSet(CcclOptions *options,
                                            const char *name, const char *value);
+
+/// `remark` is one line, such as "sum.mlir:7:8: remark: kernel
+/// cccl_sum_reduce", and is valid only during the call.
+typedef void (*CcclRemarkHandler)(const char *remark, void *userData);
+/// While compiling, tells `handler` what was fused, what was not and why, the
+/// kernels, and where the host waits. It is called on the compiling thread.
+/// Null turns that off.
+CCCL_MLIR_EXPORT void ccclOptionsSetRemarkHandler(CcclOptions *options,
+                                                  CcclRemarkHandler handler,
+                                                  void *userData);
 
 /// Adds a file that defines external functions: LTO-IR, CUDA C++ source (.cu),
 /// or a shared library for `host` and `sim`. Each device uses the kinds that it

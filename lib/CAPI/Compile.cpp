@@ -25,6 +25,15 @@ CcclError *ccclOptionsSet(CcclOptions *options, const char *name,
   return toError(unwrap(options)->set(name, value));
 }
 
+void ccclOptionsSetRemarkHandler(CcclOptions *options,
+                                 CcclRemarkHandler handler, void *userData) {
+  unwrap(options)->onRemark = nullptr;
+  if (handler)
+    unwrap(options)->onRemark = [=](const std::string &remark) {
+      handler(remark.c_str(), userData);
+    };
+}
+
 CcclError *ccclOptionsAddLinkFile(CcclOptions *options, const char *path) {
   return toError(unwrap(options)->addLinkFile(path));
 }

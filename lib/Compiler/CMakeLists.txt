@@ -1,8 +1,8 @@
 cccl_add_library(CCCLPipelines
   Dialects.cpp
   Pipelines.cpp
-  DEPENDS CCCLTargetNVVM CCCLToCUB CCCLToGPU CCCLToLLVM CCCLToLoops
-          CCCLTransforms)
+  DEPENDS CCCLFromLinalg CCCLTargetNVVM CCCLToCUB CCCLToGPU CCCLToLLVM
+          CCCLToLoops CCCLTransforms)
 
 cccl_add_library(CCCLCompiler
   Compilation.cpp

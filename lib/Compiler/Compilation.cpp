@@ -6,6 +6,7 @@
 #include "cccl-mlir/Conversion/CCCLToLLVM/Symbols.h"
 #include "cccl-mlir/Dialect/CCCL/IR/CCCLOps.h"
 #include "cccl-mlir/Dialect/CCCL/Transforms/Passes.h"
+#include "cccl-mlir/Dialect/CCCL/Utils/Remarks.h"
 #include "mlir/Parser/Parser.h"
 #include "mlir/Transforms/Passes.h"
 #include "llvm/ADT/StringSet.h"
@@ -23,12 +24,40 @@ static const DialectRegistry &getRegistry() {
   return *registry;
 }
 
+namespace {
+
+/// Spells a remark as a diagnostic would be, in one line.
+struct RemarkStreamer : remark::detail::MLIRRemarkStreamerBase {
+  explicit RemarkStreamer(const CompileOptions &options) : options(options) {}
+
+  void streamOptimizationRemark(const remark::detail::Remark &remark) override {
+    std::string line;
+    llvm::raw_string_ostream os(line);
+    if (auto place = remark.getLocation()->findInstanceOf<FileLineColLoc>())
+      os << place.getFilename().getValue() << ':' << place.getLine() << ':'
+         << place.getColumn() << ": ";
+    os << "remark: ";
+    for (const remark::detail::Remark::Arg &part : remark.getArgs())
+      os << part.val;
+    options.onRemark(line);
+  }
+
+  const CompileOptions &options;
+};
+
+} // namespace
+
 Compilation::Compilation(const CompileOptions &options)
     : options(options),
       context(getRegistry(), MLIRContext::Threading::DISABLED),
       handler(sources, &context, diagnosticStream) {
   // The op in question is often one that the user never wrote.
   context.printOpOnDiagnostic(false);
+  if (options.onRemark)
+    (void)remark::enableOptimizationRemarks(
+        context, std::make_unique<RemarkStreamer>(options),
+        std::make_unique<remark::RemarkEmittingPolicyAll>(),
+        {kRemarkCategory.str(), "", "", "", ""});
 }
 
 runtime::Error Compilation::takeError() {
@@ -69,31 +98,35 @@ Compilation::run(function_ref<void(OpPassManager &)> buildPipeline) {
   return pm.run(*module);
 }
 
-LogicalResult Compilation::bufferize() {
+LogicalResult Compilation::bufferize(Backend backend) {
   if (failed(run([&](OpPassManager &pm) {
         pm.addPass(createPrepareEntryPointsPass({options.function}));
         pm.addPass(createSymbolDCEPass());
       })))
     return failure();
-  DenseMap<StringAttr, FunctionType> originalTypes;
+  DenseMap<StringAttr, OriginalFunction> originals;
   for (auto function : module->getOps<func::FuncOp>())
-    originalTypes[function.getSymNameAttr()] = function.getFunctionType();
+    originals.try_emplace(function.getSymNameAttr(), function);
 
   if (failed(run([&](OpPassManager &pm) {
-        buildBufferizationPipeline(pm, options.checked);
+        buildBufferizationPipeline(pm,
+                                   {options.checked, options.fuse, backend});
       })))
     return failure();
   for (auto function : module->getOps<func::FuncOp>())
     if (function.isPublic())
       signatures.push_back(
-          getSignature(function, originalTypes[function.getSymNameAttr()]));
+          getSignature(function, originals.at(function.getSymNameAttr())));
   for (auto op : module->getOps<ExternOp>())
     externs.push_back({op.getSymName().str(), op.getLoc(), op.getSourceAttr()});
   return success();
 }
 
 LogicalResult Compilation::lower(Source source, Device device, int arch) {
-  if (failed(parse(source)) || failed(bufferize()))
+  Backend backend = device == Device::Cuda
+                        ? options.backend.value_or(Backend::Auto)
+                        : Backend::Auto;
+  if (failed(parse(source)) || failed(bufferize(backend)))
     return failure();
   if (device == Device::Host)
     return run(buildHostPipeline);
@@ -110,9 +143,8 @@ LogicalResult Compilation::lower(Source source, Device device, int arch) {
   // Inside the pipeline, a missing toolkit would look like a fault in the IR.
   if (auto version = runtime::getNvvmIrVersion(); version.failed())
     return report(UnknownLoc::get(&context), version.error());
-  return run([&](OpPassManager &pm) {
-    buildCudaPipeline(pm, *kernels, options.backend.value_or(Backend::Auto));
-  });
+  return run(
+      [&](OpPassManager &pm) { buildCudaPipeline(pm, *kernels, backend); });
 }
 
 StringRef Compilation::getKernelLtoIr() {

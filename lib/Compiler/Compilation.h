@@ -41,7 +41,7 @@ private:
 
   LogicalResult parse(Source source);
   LogicalResult run(function_ref<void(OpPassManager &)> buildPipeline);
-  LogicalResult bufferize();
+  LogicalResult bufferize(Backend backend);
   LogicalResult buildCubPlans(int arch);
   LogicalResult reportLinkError(const runtime::Error &error);
   LogicalResult report(Location loc, const runtime::Error &error);

@@ -58,14 +58,15 @@ Status CompileOptions::set(std::string_view name, std::string_view text) {
     if (failed(parseKernelOptions(value, os)))
       return invalid(error);
     tuning = value;
-  } else if (name == "checked") {
+  } else if (name == "checked" || name == "fuse") {
     if (value != "true" && value != "false")
-      return invalid("checked must be true or false, but is '" + value + "'");
-    checked = value == "true";
+      return invalid(Twine(name) + " must be true or false, but is '" + value +
+                     "'");
+    (name == "fuse" ? fuse : checked) = value == "true";
   } else {
     return invalid(
         "unknown option '" + Twine(name) +
-        "'; expected device, backend, function, arch, tuning or checked");
+        "'; expected device, backend, function, arch, tuning, checked or fuse");
   }
   return {};
 }

@@ -20,14 +20,20 @@ static void addCleanup(OpPassManager &pm) {
   pm.addPass(createCSEPass());
 }
 
-void cccl::buildBufferizationPipeline(OpPassManager &pm, bool checked) {
+void cccl::buildBufferizationPipeline(OpPassManager &pm,
+                                      const FrontOptions &front) {
   pm.addPass(createCheckSupportedPass());
   pm.addPass(createLiftControlFlowToSCFPass());
   pm.addPass(createNormalizePass());
+  pm.addPass(createConvertLinalgToCCCLPass());
   pm.addPass(createInsertLengthChecksPass());
   pm.addPass(createInlinerPass());
   pm.addPass(createSymbolDCEPass());
   addCleanup(pm);
+  if (front.fuse && !front.checked) {
+    pm.addPass(createFusePass({front.backend}));
+    pm.addPass(bufferization::createEmptyTensorEliminationPass());
+  }
 
   bufferization::OneShotBufferizePassOptions options;
   options.bufferizeFunctionBoundaries = true;
@@ -44,7 +50,7 @@ void cccl::buildBufferizationPipeline(OpPassManager &pm, bool checked) {
   addCleanup(pm);
   pm.addPass(createLowerCopiesPass());
   pm.addPass(createInsertBufferChecksPass());
-  if (checked) {
+  if (front.checked) {
     pm.addPass(createInsertIndexChecksPass());
     pm.addPass(createInsertTableChecksPass());
   }
@@ -169,6 +175,14 @@ struct BufferizationPipelineOptions
   Option<bool> checked{
       *this, "checked",
       llvm::cl::desc("Also check offsets, edges and indices in device memory")};
+  Option<bool> fuse{*this, "fuse", llvm::cl::desc("Fuse algorithms"),
+                    llvm::cl::init(true)};
+  Option<Backend> backend{
+      *this, "backend", llvm::cl::desc("The back end that fusion plans for"),
+      llvm::cl::init(Backend::Auto),
+      llvm::cl::values(clEnumValN(Backend::Auto, "auto", "The faster one"),
+                       clEnumValN(Backend::Native, "native", "Our kernels"),
+                       clEnumValN(Backend::Cub, "cub", "CUB's kernels"))};
 };
 
 } // namespace
@@ -178,9 +192,10 @@ void cccl::registerPassesAndPipelines() {
   registerCCCLTransformsPasses();
   PassPipelineRegistration<BufferizationPipelineOptions>(
       "cccl-bufferization-pipeline",
-      "Normalize, bufferize, deallocate and insert checks",
+      "Normalize, fuse, bufferize, deallocate and insert checks",
       [](OpPassManager &pm, const BufferizationPipelineOptions &options) {
-        buildBufferizationPipeline(pm, options.checked);
+        buildBufferizationPipeline(
+            pm, {options.checked, options.fuse, options.backend});
       });
   PassPipelineRegistration<>("cccl-host-pipeline",
                              "Lower bufferized IR to loops in the LLVM dialect",

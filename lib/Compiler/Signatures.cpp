@@ -2,9 +2,10 @@
 
 #include "Signatures.h"
 
-#include "cccl-mlir/Dialect/CCCL/IR/CCCLTypes.h"
+#include "cccl-mlir/Dialect/CCCL/IR/CCCLOps.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Bufferization/Transforms/BufferViewFlowAnalysis.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "llvm/ADT/TypeSwitch.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -58,8 +59,24 @@ static bool mayWrite(Operation *user, Value array) {
   return isa<CallOpInterface>(user);
 }
 
+OriginalFunction::OriginalFunction(func::FuncOp function)
+    : type(function.getFunctionType()) {
+  int numSteps = 0;
+  function.walk([&](Operation *op) {
+    // A callee may have any number.
+    if (isa<CallOpInterface>(op) &&
+        llvm::any_of(op->getOperandTypes(), llvm::IsaPred<TensorType>))
+      numSteps += 2;
+    else if (!isa<tensor::EmptyOp>(op))
+      numSteps += isa<AlgorithmOpInterface>(op) ||
+                  isa<DestinationStyleOpInterface>(op) ||
+                  llvm::any_of(op->getResultTypes(), llvm::IsaPred<TensorType>);
+  });
+  hasIntermediates = numSteps > 1;
+}
+
 runtime::Signature cccl::getSignature(func::FuncOp function,
-                                      FunctionType original) {
+                                      const OriginalFunction &original) {
   runtime::Signature signature{function.getName().str()};
   BufferViewFlowAnalysis views(function);
   auto isWritten = [&](BlockArgument argument, Type written) {
@@ -78,13 +95,21 @@ runtime::Signature cccl::getSignature(func::FuncOp function,
   };
 
   for (auto [argument, type] :
-       llvm::zip_equal(function.getArguments(), original.getInputs())) {
+       llvm::zip_equal(function.getArguments(), original.type.getInputs())) {
     signature.arguments.push_back(describe(argument.getType(), type));
     signature.arguments.back().isWritten =
         isa<ShapedType>(type) && isWritten(argument, type);
   }
+  bool writesAny =
+      llvm::any_of(signature.arguments, [](const runtime::ValueType &type) {
+        return type.isWritten;
+      });
+  for (auto [argument, type] :
+       llvm::zip_equal(signature.arguments, original.type.getInputs()))
+    argument.mustKeepValues = original.hasIntermediates && writesAny &&
+                              isa<TensorType>(type) && !argument.isWritten;
   for (auto [result, type] :
-       llvm::zip_equal(function.getResultTypes(), original.getResults()))
+       llvm::zip_equal(function.getResultTypes(), original.type.getResults()))
     signature.results.push_back(describe(result, type));
   return signature;
 }

@@ -8,8 +8,18 @@
 
 namespace mlir::cccl {
 
-/// Describes a bufferized entry point, whose type the user wrote as `original`.
-runtime::Signature getSignature(func::FuncOp function, FunctionType original);
+/// What an entry point was like as the user wrote it.
+struct OriginalFunction {
+  explicit OriginalFunction(func::FuncOp function);
+
+  FunctionType type;
+  /// Whether it has several ops on arrays, which fusion may reorder.
+  bool hasIntermediates;
+};
+
+/// Describes a bufferized entry point.
+runtime::Signature getSignature(func::FuncOp function,
+                                const OriginalFunction &original);
 
 } // namespace mlir::cccl
 

@@ -81,6 +81,32 @@ Status Call::callCub(const char *plan, const int64_t *, void *const *, void *) {
 // Arguments
 //===----------------------------------------------------------------------===//
 
+Status Call::copyEndangeredArguments(std::span<CcclArray> arguments) {
+  auto isWritten = [&](ByteRange span) {
+    for (size_t i = 0; i < arguments.size(); ++i) {
+      if (!signature.arguments[i].isWritten)
+        continue;
+      ByteRange other = getSpan(arguments[i]);
+      uintptr_t a = getAddress(span.data), b = getAddress(other.data);
+      if (std::max(a, b) < std::min(a + span.size, b + other.size))
+        return true;
+    }
+    return false;
+  };
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    if (!signature.arguments[i].mustKeepValues)
+      continue;
+    ByteRange span = getSpan(arguments[i]);
+    if (!isWritten(span))
+      continue;
+    Result<void *> spanCopy = allocate(Allocation::Device, span.size);
+    RETURN_IF_FAILED(spanCopy);
+    RETURN_IF_FAILED(copy(*spanCopy, span.data, span.size));
+    arguments[i] = getRelocatedView(arguments[i], *spanCopy);
+  }
+  return {};
+}
+
 void *Call::allocateSlot(const ValueType &type) {
   if (type.isArray)
     return arena.allocate(sizeof(Descriptor) +
@@ -189,6 +215,7 @@ Result<Results> Call::execute(PackedFunction entry,
   std::pmr::vector<CcclArray> prepared(arguments.begin(), arguments.end(),
                                        &arena);
   RETURN_IF_FAILED(prepare(prepared));
+  RETURN_IF_FAILED(copyEndangeredArguments(prepared));
 
   std::pmr::vector<void *> slots(&arena);
   slots.reserve(arguments.size() + signature.results.size());

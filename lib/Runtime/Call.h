@@ -82,6 +82,7 @@ protected:
   const Signature &getSignature() const { return signature; }
 
 private:
+  Status copyEndangeredArguments(std::span<CcclArray> arguments);
   void *allocateSlot(const ValueType &type);
   Status invoke(PackedFunction entry, void **slots);
   Result<Results> execute(PackedFunction entry,

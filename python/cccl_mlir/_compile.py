@@ -18,6 +18,7 @@ def compile(
     link: Iterable[LinkInput] = (),
     tuning: Mapping[str, int] | None = None,
     checked: bool = False,
+    fuse: bool = True,
     name: str = "<ir>",
 ) -> Program:
     """Compile MLIR text or bytecode.
@@ -35,7 +36,8 @@ def compile(
             the kinds that it can run.
         tuning: Tile overrides, such as {"block_threads": 64}.
         checked: Report bad offsets, edges and indices, even where that waits
-            for the device.
+            for the device. Nothing is then fused.
+        fuse: False gives each op its own kernels. The program's `remarks` say what was fused.
         name: What diagnostics call the IR.
 
     Raises:
@@ -53,6 +55,7 @@ def compile(
         "function": function,
         "tuning": _format_tuning(tuning) if tuning else None,
         "checked": "true" if checked else None,
+        "fuse": None if fuse else "false",
     }
     for option, value in settings.items():
         if value is not None:

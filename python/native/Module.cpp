@@ -15,7 +15,7 @@ class Options {
 public:
   static void bind(nb::module_ &module);
 
-  const CcclOptions *get() const { return options.get(); }
+  CcclOptions *get() const { return options.get(); }
 
 private:
   std::unique_ptr<CcclOptions, decltype(&ccclOptionsDestroy)> options{
@@ -33,11 +33,13 @@ private:
   Function &lookUp(const char *name);
   Function &getItem(const char *name);
   nb::tuple getFunctionNames() const;
+  nb::tuple getRemarks() const;
   const char *getDevice() const { return ccclProgramGetDevice(program.get()); }
   void synchronize(nb::handle stream) const;
 
   ProgramHandle program;
   std::vector<Function> functions;
+  std::vector<std::string> remarks;
 };
 
 } // namespace
@@ -64,6 +66,10 @@ Program::Program(const char *name, const nb::bytes &source,
   const void *data = source.data();
   size_t size = source.size();
   CcclProgram *compiled = nullptr;
+  auto collect = [](const char *remark, void *self) {
+    static_cast<Program *>(self)->remarks.emplace_back(remark);
+  };
+  ccclOptionsSetRemarkHandler(options.get(), collect, this);
   checkWithoutGil(
       [&] { return ccclCompile(name, data, size, options.get(), &compiled); });
   program.reset(compiled, [](CcclProgram *finished) {
@@ -96,6 +102,15 @@ nb::tuple Program::getFunctionNames() const {
   return nb::tuple(names);
 }
 
+nb::tuple Program::getRemarks() const {
+  nb::list lines;
+  // A location in bytecode may name a file in any encoding.
+  for (const std::string &remark : remarks)
+    lines.append(nb::bytes(remark.data(), remark.size())
+                     .attr("decode")("utf-8", "replace"));
+  return nb::tuple(lines);
+}
+
 void Program::synchronize(nb::handle stream) const {
   void *pointer = Stream::fromPython(stream).getPointer();
   checkWithoutGil(
@@ -108,6 +123,9 @@ void Program::bind(nb::module_ &module) {
       .def(nb::init<const char *, const nb::bytes &, const Options &>())
       .def_prop_ro("device", &Program::getDevice, "'cuda', 'host' or 'sim'.")
       .def_prop_ro("function_names", &Program::getFunctionNames)
+      .def_prop_ro(
+          "remarks", &Program::getRemarks,
+          "What was fused and what was not, the kernels and the waits.")
       .def("__getitem__", &Program::getItem, nb::rv_policy::reference_internal)
       .def(
           "__call__",

@@ -1,4 +1,5 @@
-// RUN: cccl-opt %s --cccl-prepare-entry-points --cccl-bufferization-pipeline --split-input-file \
+// RUN: cccl-opt %s --cccl-prepare-entry-points --cccl-bufferization-pipeline=fuse=false \
+// RUN:   --split-input-file \
 // RUN:   | FileCheck %s --implicit-check-not=tensor --implicit-check-not=func.func \
 // RUN:     --implicit-check-not=memref.copy --implicit-check-not=_iterator
 

@@ -40,6 +40,12 @@ CompileFlags::CompileFlags()
       checked("checked",
               cl::desc("Report bad offsets, edges and indices, even where "
                        "that waits for the device"),
+              cl::cat(getToolCategory())),
+      noFuse("no-fuse", cl::desc("Give each op its own kernels"),
+             cl::cat(getToolCategory())),
+      explain("explain",
+              cl::desc("Say what was fused, what was not and why, and list the "
+                       "kernels and the waits"),
               cl::cat(getToolCategory())) {}
 
 Expected<Owned<CcclOptions>>
@@ -59,6 +65,12 @@ CompileFlags::createOptions(const cl::opt<std::string> &toolFlag) const {
     return error;
   if (Error error = forward(checked, checked ? "true" : "false"))
     return error;
+  cantFail(toError(
+      ccclOptionsSet(options.get(), "fuse", noFuse ? "false" : "true")));
+  if (explain)
+    ccclOptionsSetRemarkHandler(
+        options.get(),
+        [](const char *remark, void *) { errs() << remark << '\n'; }, nullptr);
   for (const std::string &path : links)
     if (Error error =
             toError(ccclOptionsAddLinkFile(options.get(), path.c_str())))

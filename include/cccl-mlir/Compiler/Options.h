@@ -6,6 +6,7 @@
 #include "cccl-mlir/Dialect/CCCL/IR/CCCLDialect.h"
 #include "cccl-mlir/Runtime/Toolkit.h"
 
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -29,6 +30,8 @@ struct CompileOptions {
   std::optional<int> arch;
   std::string tuning;
   bool checked = false;
+  bool fuse = true;
+  std::function<void(const std::string &)> onRemark;
 
   std::vector<runtime::NamedBytes> ltoIr;
   std::vector<runtime::NamedBytes> cudaSources;

@@ -15,10 +15,19 @@ void registerDialects(DialectRegistry &registry);
 /// Our passes, and the pipelines below.
 void registerPassesAndPipelines();
 
-/// `cccl-bufferization-pipeline`: from any accepted IR to algorithms in normal
-/// form on memrefs, with deallocation and run-time checks. If `checked`, those
-/// include the values in arrays, for which the host must wait.
-void buildBufferizationPipeline(OpPassManager &pm, bool checked = false);
+struct FrontOptions {
+  /// Also check the values in arrays, for which the host must wait. Each op
+  /// must then stay as it was written, so nothing is fused.
+  bool checked = false;
+  bool fuse = true;
+  /// What fusion plans for, in the ops that name none.
+  Backend backend = Backend::Auto;
+};
+
+/// `cccl-bufferization-pipeline`: from any accepted IR to fused algorithms in
+/// normal form on memrefs, with deallocation and run-time checks.
+void buildBufferizationPipeline(OpPassManager &pm,
+                                const FrontOptions &options = {});
 
 // These take what the bufferization pipeline makes.
 

@@ -5,6 +5,23 @@
 
 include "mlir/Pass/PassBase.td"
 
+def ConvertLinalgToCCCLPass : Pass<"convert-linalg-to-cccl"> {
+  let summary = "Rewrite `linalg` and the ops that compute tensors as algorithms";
+  let description = [{
+    It takes every structured op of `linalg`, on tensors or memrefs; `softmax`,
+    `pack` and `unpack`; `tensor.generate`, `splat`, `pad` and `concat`; and
+    scalar ops on tensors. The algorithms are in normal form, and the sizes of
+    a structured op's operands are checked at run time.
+
+    A reduction becomes a `cccl.reduce` only if its body is known to be
+    associative. Otherwise each result runs its loops in order.
+  }];
+  let dependentDialects = [
+    "bufferization::BufferizationDialect", "CCCLDialect",
+    "memref::MemRefDialect"
+  ];
+}
+
 def ConvertCCCLToLoopsPass : Pass<"convert-cccl-to-loops"> {
   let summary = "Lower algorithms to sequential loops";
   let description = [{

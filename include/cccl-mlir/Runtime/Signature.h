@@ -35,6 +35,9 @@ struct ValueType {
   ElementType element;
   bool isArray = false;
   bool isWritten = false;
+  /// The function may read it after it has written other arguments, so if it
+  /// shares memory with one of those, the function must get a copy.
+  bool mustKeepValues = false;
   /// Only row-major arrays are admitted, even where `strides` is dynamic.
   bool isRowMajor = false;
   std::vector<Extent> shape;

@@ -26,7 +26,9 @@ constexpr int64_t kMaxStagedItemBytes = 1536;
 static void emitKernels(Kernel &k, AlgorithmOpInterface op) {
   switch (getFamily(op)) {
   case Family::Map:
-    return emitMap(k, op);
+    return isa<LineTransformOp>(op)
+               ? emitLineTransform(k, cast<LineTransformOp>(op))
+               : emitMap(k, op);
   case Family::Reduce:
     return emitReduce(k, cast<ReduceOp>(op));
   case Family::Scan:

@@ -4,6 +4,7 @@ cccl_add_library(CCCLToGPU
   ChunkList.cpp
   DeviceBins.cpp
   DeviceLines.cpp
+  DeviceLineTransform.cpp
   DeviceMap.cpp
   DeviceMerge.cpp
   DeviceMergeSort.cpp
@@ -22,6 +23,7 @@ cccl_add_library(CCCLToGPU
   SeparateDeviceCode.cpp
   SortBuffers.cpp
   StagedScan.cpp
+  Tallies.cpp
   TileAccess.cpp
   TileTree.cpp
   Tuning.cpp

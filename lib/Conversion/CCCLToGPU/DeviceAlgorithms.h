@@ -9,6 +9,7 @@ namespace mlir::cccl {
 
 /// Each emits the launches for one op, and the scratch memory that they need.
 void emitMap(Kernel &k, AlgorithmOpInterface transformOrForEach);
+void emitLineTransform(Kernel &k, LineTransformOp op);
 void emitReduce(Kernel &k, ReduceOp op);
 void emitScan(Kernel &k, ScanOp op);
 void emitPartition(Kernel &k, AlgorithmOpInterface selectOrPartition);

@@ -11,6 +11,7 @@
 #include "DeviceAlgorithms.h"
 #include "TileAccess.h"
 #include "cccl-mlir/Dialect/CCCL/Transforms/Decompose.h"
+#include "cccl-mlir/Dialect/CCCL/Utils/Operators.h"
 #include "mlir/IR/Matchers.h"
 
 #include <bit>
@@ -39,7 +40,6 @@ public:
   void emit();
 
 private:
-  Value getIdentity(Kind kind, Type type) const;
   Values getIdentities() const;
   Values getAddends(ValueRange item) const;
   Values combineAll(ValueRange a, ValueRange b) const;
@@ -96,16 +96,9 @@ BinEmitter::BinEmitter(Kernel &k, ReduceByIndexOp op)
       std::min(sharedBytes / slotBytes, 2 * shape.getItems())));
 }
 
-Value BinEmitter::getIdentity(Kind kind, Type type) const {
-  // Upstream's is +0.0, which would lose the sign of a sum of -0.0.
-  if (kind == Kind::addf)
-    return arith::ConstantOp::create(k, k.getFloatAttr(type, -0.0));
-  return arith::getIdentityValue(kind, type, k, k.getLoc());
-}
-
 Values BinEmitter::getIdentities() const {
   return llvm::map_to_vector(columns, [&](const Column &column) {
-    return getIdentity(column.kind, column.localType);
+    return emitIdentity(k, column.kind, column.localType);
   });
 }
 
@@ -268,8 +261,9 @@ void BinEmitter::storeBin(Val bin) const {
 void BinEmitter::emit() {
   k.launchEach("clear", numBins, [&](Val bin) {
     for (const Column &column : columns)
-      k.store(column.global, bin,
-              getIdentity(column.kind, getElementTypeOrSelf(column.global)));
+      k.store(
+          column.global, bin,
+          emitIdentity(k, column.kind, getElementTypeOrSelf(column.global)));
   });
 
   // A block's bins cost about as much to clear and hand in as a few tiles.

@@ -42,9 +42,11 @@ int64_t cccl::getSharedBytes(ArrayRef<BlockArgument> arrays) {
   return bytes;
 }
 
-void Kernel::launch(StringRef phase, Val blocks, function_ref<void()> body) {
-  Val one = index(1), threads = index(tuning.tile.threads);
-  launchOp = gpu::LaunchOp::create(*this, blocks, one, one, threads, one, one);
+void Kernel::launch(StringRef phase, Val blocks, int64_t threads,
+                    function_ref<void()> body) {
+  Val one = index(1), blockSize = index(threads);
+  launchOp =
+      gpu::LaunchOp::create(*this, blocks, one, one, blockSize, one, one);
   launchOp.setFunction(
       (op->getName().stripDialect() + (phase.empty() ? "" : "_") + phase)
           .str());
@@ -58,6 +60,7 @@ void Kernel::launch(StringRef phase, Val blocks, function_ref<void()> body) {
   // it, each shuffle under such a branch gets a second, divergent copy.
   warpIndex = val(broadcast((thread() / kWarpSize).toI32(), 0)[0]).toIndex();
   body();
+  privatizeTallies(threads);
   gpu::TerminatorOp::create(*this);
   applyCacheHints(launchOp);
   mostSharedBytes = std::max(

@@ -27,7 +27,11 @@ public:
   void launch(Val blocks, function_ref<void()> body) {
     launch("", blocks, body);
   }
-  void launch(StringRef phase, Val blocks, function_ref<void()> body);
+  void launch(StringRef phase, Val blocks, function_ref<void()> body) {
+    launch(phase, blocks, tuning.tile.threads, body);
+  }
+  void launch(StringRef phase, Val blocks, int64_t threads,
+              function_ref<void()> body);
   /// Runs `body` at each index below `count`, a thread for each.
   void launchEach(StringRef phase, Val count, function_ref<void(Val)> body);
 
@@ -84,6 +88,8 @@ public:
 
 private:
   Values shuffle(ValueRange item, Val::Operand lane, gpu::ShuffleMode mode);
+  /// At the end of a kernel, moves what `cccl.tally` counts to shared memory.
+  void privatizeTallies(int64_t threads);
 
   AlgorithmOpInterface op;
   Tuning tuning;

@@ -2,6 +2,7 @@
 
 #include "cccl-mlir/Conversion/CCCLToGPU/DeviceCode.h"
 #include "cccl-mlir/Conversion/Passes.h"
+#include "cccl-mlir/Dialect/CCCL/Utils/Remarks.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/Dialect/GPU/Utils/GPUUtils.h"
 #include "llvm/ADT/StringExtras.h"
@@ -34,7 +35,8 @@ static LogicalResult outline(gpu::LaunchOp launch, SymbolTable &kernels) {
       outlineKernelFunc(launch, getKernelName(launch), operands);
   for (NamedAttribute attribute : launch->getDialectAttrs())
     kernel->setAttr(attribute.getName(), attribute.getValue());
-  kernels.insert(kernel);
+  remarkFact(launch.getLoc(), "Kernel",
+             "kernel " + kernels.insert(kernel).strref());
 
   OpBuilder b(launch);
   gpu::LaunchFuncOp::create(b, launch.getLoc(), kernel,
@@ -46,6 +48,8 @@ static LogicalResult outline(gpu::LaunchOp launch, SymbolTable &kernels) {
 }
 
 static void referToKernelModule(CubCallOp call, gpu::GPUModuleOp kernels) {
+  remarkFact(call.getLoc(), "Kernel",
+             "kernels of CUB's " + call.getAlgorithm() + ", " + call.getName());
   NamedAttrList functions;
   for (NamedAttribute role : call.getFunctions())
     functions.append(

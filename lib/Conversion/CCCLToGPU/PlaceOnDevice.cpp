@@ -4,6 +4,7 @@
 #include "cccl-mlir/Conversion/Passes.h"
 #include "cccl-mlir/Dialect/CCCL/Transforms/NormalForm.h"
 #include "cccl-mlir/Dialect/CCCL/Utils/Emitter.h"
+#include "cccl-mlir/Dialect/CCCL/Utils/Remarks.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -37,6 +38,8 @@ static LogicalResult useDeviceGlobal(memref::GetGlobalOp op) {
 }
 
 static LogicalResult copyToHost(memref::LoadOp op) {
+  remarkFact(op.getLoc(), "Wait",
+             "the host waits for the device here, to read a value");
   Emitter e(op);
   MemRefType type = op.getMemRefType();
   SmallVector<OpFoldResult> offsets = op.getIndices();

@@ -3,7 +3,7 @@
 #include "TileAccess.h"
 
 #include "cccl-mlir/Dialect/CCCL/Utils/Words.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/IR/IRMapping.h"
 
 #include <numeric>
 
@@ -36,6 +36,26 @@ Values cccl::getStreamedOutputs(AlgorithmOpInterface op) {
   return arrays;
 }
 
+/// Whether `store` fills a new array of the domain's shape, which nothing else
+/// in the op can see. Fusion keeps an intermediate so.
+static bool isCopy(AlgorithmOpInterface op, memref::StoreOp store) {
+  auto alloc = store.getMemRef().getDefiningOp<gpu::AllocOp>();
+  if (!alloc || op.getRank() == 0 ||
+      !llvm::equal(store.getIndices(),
+                   op.getLoadRegion().getArguments().take_front(op.getRank())))
+    return false;
+  return alloc->getBlock() == op->getBlock() &&
+         llvm::none_of(
+             store.getMemRef().getUsers(),
+             [&](Operation *user) {
+               Operation *outer = op->getBlock()->findAncestorOpInBlock(*user);
+               return user != store && !(outer && op->isBeforeInBlock(outer));
+             }) &&
+         getMixedValues(store.getMemRefType().getShape(),
+                        alloc.getDynamicSizes(),
+                        op->getContext()) == op.getMixedShape();
+}
+
 //===----------------------------------------------------------------------===//
 // Positions
 //===----------------------------------------------------------------------===//
@@ -46,9 +66,15 @@ TileAccess::TileAccess(Kernel &k, AlgorithmOpInterface op, FullTiles fullTiles,
       capacity(k.index(1)) {
   for (OpFoldResult extent : op.getMixedShape())
     capacity = capacity * k.val(extent);
-  for (const Values &arrays : {getStreamedInputs(op), getStreamedOutputs(op)})
-    for (Value array : arrays)
-      footprints.try_emplace(array, k, array);
+  for (auto store : op.getLoadRegion().getOps<memref::StoreOp>()) {
+    if (!isCopy(op, store))
+      continue;
+    copies.push_back(store);
+    copiedArrays.push_back(store.getMemRef());
+  }
+  for (Value array :
+       concat(getStreamedInputs(op), getStreamedOutputs(op), copiedArrays))
+    footprints.try_emplace(array, k, array);
 }
 
 void TileAccess::enterKernel() { shape = emitCountedShape(k, op); }
@@ -115,7 +141,8 @@ Val TileAccess::areVectorizable(ValueRange arrays) const {
 
 Val TileAccess::canUseVectors() const {
   Val inputsAllow = areVectorizable(getStreamedInputs(op));
-  return inputsAllow && areVectorizable(getStreamedOutputs(op));
+  return inputsAllow &&
+         areVectorizable(concat(getStreamedOutputs(op), copiedArrays));
 }
 
 Val TileAccess::useVectors(ValueRange arrays) const {
@@ -199,6 +226,8 @@ Items TileAccess::load(const WarpTile &tile) const {
     for (int64_t slot : tile.slots())
       elements[slot].push_back(column[slot]);
   }
+  if (tile.isFull() && !copies.empty())
+    return loadWithCopies(tile, elements);
 
   Values zeros = emitZeros(k, op.getItemTypes());
   return llvm::map_to_vector(tile.slots(), [&](int64_t slot) {
@@ -209,6 +238,28 @@ Items TileAccess::load(const WarpTile &tile) const {
         },
         zeros);
   });
+}
+
+Items TileAccess::loadWithCopies(const WarpTile &tile,
+                                 ArrayRef<Values> elements) const {
+  Block &body = op.getLoadRegion().front();
+  SmallVector<Values> columns(copies.size());
+  Items items;
+  for (int64_t slot : tile.slots()) {
+    IRMapping mapping;
+    mapping.map(body.getArguments(),
+                concat(getIndices(tile, slot), elements[slot]));
+    auto lookUp = [&](Value value) { return mapping.lookupOrDefault(value); };
+    for (Operation &step : body.without_terminator())
+      if (!llvm::is_contained(copies, &step))
+        k.clone(step, mapping);
+    for (auto [column, copy] : llvm::zip_equal(columns, copies))
+      column.push_back(lookUp(memref::StoreOp(copy).getValueToStore()));
+    items.push_back(
+        llvm::map_to_vector(body.getTerminator()->getOperands(), lookUp));
+  }
+  writeStreams(tile, copiedArrays, columns);
+  return items;
 }
 
 void TileAccess::prefetchAhead() const {
@@ -237,10 +288,9 @@ void TileAccess::prefetchAhead() const {
 // Storing
 //===----------------------------------------------------------------------===//
 
-void TileAccess::writeStreams(const WarpTile &tile,
+void TileAccess::writeStreams(const WarpTile &tile, ValueRange arrays,
                               ArrayRef<Values> columns) const {
   const TileShape &layout = tile.getShape();
-  Values arrays = getStreamedOutputs(op);
   auto writeVectors = [&] {
     for (auto [array, elements] : llvm::zip_equal(arrays, columns)) {
       Vectors vectors = getVectors(array);
@@ -294,5 +344,5 @@ void TileAccess::storeFull(const WarpTile &tile,
         emitOutputWrite(k, op.getOutputs()[i], write, indices);
     }
   }
-  writeStreams(tile, columns);
+  writeStreams(tile, getStreamedOutputs(op), columns);
 }

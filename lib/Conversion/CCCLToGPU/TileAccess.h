@@ -7,6 +7,7 @@
 #include "WarpTile.h"
 #include "cccl-mlir/Dialect/CCCL/Utils/Algorithms.h"
 #include "cccl-mlir/Dialect/CCCL/Utils/Arrays.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 namespace mlir::cccl {
 
@@ -70,7 +71,9 @@ private:
 
   Values readElements(const WarpTile &tile, Value array, AffineMap map) const;
   DenseMap<Value, Values> readStreams(const WarpTile &tile) const;
-  void writeStreams(const WarpTile &tile, ArrayRef<Values> columns) const;
+  Items loadWithCopies(const WarpTile &tile, ArrayRef<Values> elements) const;
+  void writeStreams(const WarpTile &tile, ValueRange arrays,
+                    ArrayRef<Values> columns) const;
   void storeFull(const WarpTile &tile, ArrayRef<Partial> results) const;
 
   Kernel &k;
@@ -79,6 +82,9 @@ private:
   bool reverse;
   Values shape;
   Val capacity;
+  /// The stores with which the load fills new arrays, which it streams too.
+  SmallVector<memref::StoreOp> copies;
+  Values copiedArrays;
   DenseMap<Value, Footprint> footprints;
 };
 

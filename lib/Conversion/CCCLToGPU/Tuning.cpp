@@ -104,7 +104,8 @@ static int64_t getVectorRun(ArrayRef<int64_t> elementSizes) {
 
 Family cccl::getFamily(AlgorithmOpInterface op) {
   return TypeSwitch<Operation *, Family>(op)
-      .Case<ForEachOp, TransformOp>([](auto) { return Family::Map; })
+      .Case<ForEachOp, LineTransformOp, TransformOp>(
+          [](auto) { return Family::Map; })
       .Case<ReduceOp, ScanOp>([&](auto fold) {
         if (fold.getKeys())
           return Family::Staged;

@@ -5,6 +5,7 @@
 #include "Loops.h"
 #include "cccl-mlir/Conversion/Passes.h"
 #include "cccl-mlir/Dialect/CCCL/Transforms/Decompose.h"
+#include "cccl-mlir/Dialect/CCCL/Utils/Remarks.h"
 #include "mlir/Dialect/Complex/IR/Complex.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -47,6 +48,8 @@ static void emitMapLoops(Emitter &e, AlgorithmOpInterface op) {
 }
 
 static void replaceWithLoops(AlgorithmOpInterface algorithm) {
+  remarkFact(algorithm.getLoc(), "Loop",
+             "loop for '" + algorithm->getName().getStringRef() + "'");
   Emitter e(algorithm);
   TypeSwitch<Operation *>(algorithm)
       .Case<ForEachOp, TransformOp>([&](auto op) { emitMapLoops(e, op); })

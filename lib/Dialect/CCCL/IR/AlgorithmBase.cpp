@@ -158,7 +158,7 @@ void CCCLDialect::getCanonicalizationPatterns(
 //===----------------------------------------------------------------------===//
 
 LogicalResult YieldOp::verify() {
-  if (!isa<AlgorithmOpInterface, LambdaOp>((*this)->getParentOp()))
+  if (!isa<AlgorithmOpInterface, AllReduceOp, LambdaOp>((*this)->getParentOp()))
     return emitOpError("must end a region of an algorithm or a lambda");
   return success();
 }

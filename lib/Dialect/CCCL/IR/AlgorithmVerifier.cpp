@@ -161,6 +161,12 @@ LogicalResult cccl::detail::verifyOperatorArguments(AlgorithmOpInterface op,
                          role);
 }
 
+LogicalResult cccl::detail::verifyTakesIndicesAndItem(AlgorithmOpInterface op) {
+  return verifyOperatorArguments(
+      op, prependIndices(op->getContext(), op.getRank(), op.getItemTypes()),
+      "the indices and the item");
+}
+
 LogicalResult cccl::detail::verifyOperatorResults(AlgorithmOpInterface op,
                                                   TypeRange expected,
                                                   StringRef role) {

@@ -12,6 +12,7 @@ cccl_add_library(CCCLDialect
   FoldOps.cpp
   HistogramOps.cpp
   IteratorOps.cpp
+  LineOps.cpp
   MapOps.cpp
   OperatorOps.cpp
   ReindexingIteratorOps.cpp

@@ -36,13 +36,7 @@ LogicalResult ForEachOp::verifyRegions() {
     return emitOpError("needs an operator");
   if (getInputs().empty() && !getStaticShape())
     return emitOpError("needs an input or a shape");
-  if (failed(verifyAlgorithm(op)))
-    return failure();
-
-  SmallVector<Type> arguments(op.getRank(), IndexType::get(getContext()));
-  llvm::append_range(arguments, op.getItemTypes());
-  if (failed(
-          verifyOperatorArguments(op, arguments, "the indices and the item")))
+  if (failed(verifyAlgorithm(op)) || failed(verifyTakesIndicesAndItem(op)))
     return failure();
   if (SmallVector<Type> yielded = getYieldedTypes(getOperatorRegion());
       !yielded.empty())

@@ -15,6 +15,8 @@ LogicalResult verifyAlgorithm(AlgorithmOpInterface op);
 LogicalResult verifyOperatorArguments(AlgorithmOpInterface op,
                                       TypeRange expected, StringRef role);
 
+LogicalResult verifyTakesIndicesAndItem(AlgorithmOpInterface op);
+
 /// Checks that the operator, if there is one, gives `expected`.
 LogicalResult verifyOperatorResults(AlgorithmOpInterface op, TypeRange expected,
                                     StringRef role);
@@ -84,6 +86,10 @@ std::string spell(TypeRange types);
 /// `(%a: f32, ...) { ... }`
 ParseResult parseRegionWithArguments(OpAsmParser &parser, Region &region);
 void printRegionWithArguments(OpAsmPrinter &printer, Region &region);
+inline void printRegionWithArguments(OpAsmPrinter &printer, Operation *,
+                                     Region &region) {
+  printRegionWithArguments(printer, region);
+}
 
 // The custom directives of the assembly formats.
 

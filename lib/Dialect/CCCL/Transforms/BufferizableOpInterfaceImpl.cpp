@@ -283,9 +283,9 @@ void cccl::registerBufferizableOpInterfaceExternalModels(
   registry.addExtension(+[](MLIRContext *context, CCCLDialect *) {
     context->loadDialect<memref::MemRefDialect>();
     attach<AlgorithmModel, AdjacentDifferenceOp, ForEachOp, HistogramOp,
-           MergeOp, PartitionOp, ReduceByIndexOp, ReduceOp, RunLengthEncodeOp,
-           ScanOp, SearchOp, SelectOp, SortOp, TopKOp, TransformOp, UniqueOp>(
-        context);
+           LineTransformOp, MergeOp, PartitionOp, ReduceByIndexOp, ReduceOp,
+           RunLengthEncodeOp, ScanOp, SearchOp, SelectOp, SortOp, TopKOp,
+           TransformOp, UniqueOp>(context);
     attach<RefusingModel, CacheModifiedIteratorOp, ExternalIteratorOp, LambdaOp,
            OffsetIteratorOp, OperatorOp, PermutationIteratorOp,
            ReverseIteratorOp, StridedIteratorOp, TransformIteratorOp,

@@ -6,11 +6,26 @@ cccl_add_library(CCCLTransforms
   Decompose/Bins.cpp
   Decompose/Decompose.cpp
   Decompose/LargeItems.cpp
+  Decompose/Lines.cpp
   Decompose/Maps.cpp
   Decompose/Materialize.cpp
   Decompose/TopK.cpp
   ExpandOps.cpp
   FoldIterators.cpp
+  Fusion/Analysis.cpp
+  Fusion/Consumers.cpp
+  Fusion/DeadValues.cpp
+  Fusion/Emission.cpp
+  Fusion/Fuse.cpp
+  Fusion/Fuser.cpp
+  Fusion/Lines.cpp
+  Fusion/Operands.cpp
+  Fusion/Producers.cpp
+  Fusion/Riders.cpp
+  Fusion/Selections.cpp
+  Fusion/Siblings.cpp
+  Fusion/Views.cpp
+  Fusion/Waits.cpp
   IndexChecks.cpp
   LengthChecks.cpp
   LowerCopies.cpp

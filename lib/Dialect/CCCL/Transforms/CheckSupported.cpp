@@ -2,11 +2,10 @@
 
 #include "cccl-mlir/Dialect/CCCL/IR/CCCLOps.h"
 #include "cccl-mlir/Dialect/CCCL/Transforms/Passes.h"
-#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/Tensor/IR/Tensor.h"
 
 namespace mlir::cccl {
 #define GEN_PASS_DEF_CHECKSUPPORTEDPASS
@@ -17,16 +16,8 @@ using namespace mlir;
 using namespace mlir::cccl;
 
 constexpr StringLiteral kDialects[] = {
-    "arith", "bufferization", "cccl", "cf",     "complex", "func",  "index",
-    "math",  "memref",        "scf",  "tensor", "ub",      "vector"};
-
-static bool computesOnTensors(Operation *op) {
-  if (auto select = dyn_cast<arith::SelectOp>(op))
-    return isa<TensorType>(select.getCondition().getType());
-  return isa<tensor::GenerateOp, tensor::PadOp, tensor::SplatOp>(op) ||
-         (op->hasTrait<OpTrait::Elementwise>() &&
-          llvm::any_of(op->getResultTypes(), llvm::IsaPred<TensorType>));
-}
+    "arith",  "bufferization", "cccl",   "cf",  "complex", "func", "index",
+    "linalg", "math",          "memref", "scf", "tensor",  "ub",   "vector"};
 
 static LogicalResult checkArrayType(Operation *op, Type type) {
   auto array = dyn_cast<BaseMemRefType>(type);
@@ -49,7 +40,8 @@ static LogicalResult check(Operation *op, ModuleOp module) {
     return op->emitOpError("has a null character in its name");
 
   if (!llvm::is_contained(kDialects, op->getName().getDialectNamespace()) &&
-      !isa<gpu::PrintfOp>(op))
+      !isa<affine::AffineApplyOp, affine::AffineMaxOp, affine::AffineMinOp,
+           gpu::PrintfOp>(op))
     return op->emitOpError("is not supported");
   if (isa<CubCallOp>(op))
     return op->emitOpError(
@@ -57,8 +49,6 @@ static LogicalResult check(Operation *op, ModuleOp module) {
   if (isa<func::ConstantOp>(op))
     return op->emitOpError(
         "is not supported; pass a function as a 'cccl.operator'");
-  if (computesOnTensors(op))
-    return op->emitOpError("is not supported on tensors; use 'cccl.transform'");
   if (isa<memref::AtomicRMWOp, memref::GenericAtomicRMWOp>(op)) {
     Type type = op->getResultTypes().front();
     if (!isElementType(type) || type.isInteger(1))

@@ -4,6 +4,7 @@
 #include "Rounding.h"
 #include "cccl-mlir/Dialect/CCCL/IR/CCCLOps.h"
 #include "cccl-mlir/Dialect/CCCL/Transforms/Passes.h"
+#include "cccl-mlir/Dialect/CCCL/Utils/Arrays.h"
 #include "cccl-mlir/Dialect/CCCL/Utils/Words.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Arith/Transforms/Passes.h"
@@ -200,6 +201,18 @@ static LogicalResult expandAtomic(memref::AtomicRMWOp op,
   return success();
 }
 
+static LogicalResult expandTally(TallyOp op, PatternRewriter &rewriter) {
+  Emitter e(op.getLoc(), rewriter);
+  Value one = e.integer(op.getBins().getType().getElementType(), 1);
+  Val numBins = e.val(getArraySize(e, op.getBins(), 0));
+  e.when(e.val(op.getIndex()).isBelow(numBins), [&] {
+    memref::AtomicRMWOp::create(e, arith::AtomicRMWKind::addi, one,
+                                op.getBins(), op.getIndex());
+  });
+  rewriter.eraseOp(op);
+  return success();
+}
+
 /// The kernels have taken the hint by now.
 static LogicalResult dropCacheHint(CacheHintOp op, PatternRewriter &rewriter) {
   rewriter.replaceOp(op, op.getSource());
@@ -219,7 +232,7 @@ struct ExpandOps : cccl::impl::ExpandOpsPassBase<ExpandOps> {
     RewritePatternSet patterns(&getContext());
     populateRoundingPatterns(patterns);
     patterns.add(expandMakeStruct).add(expandGetField).add(expandAtomic);
-    patterns.add(expandIPowI).add(expandFPowI);
+    patterns.add(expandIPowI).add(expandFPowI).add(expandTally);
     patterns.add(expandSincos).add(expandClamp).add(expandAddWithCarry);
     patterns.add(expandComplexBitcast).add(expandSwitch).add(dropCacheHint);
     patterns.add(expandClassify<math::IsFiniteOp>);

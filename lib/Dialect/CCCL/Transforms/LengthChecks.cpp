@@ -7,7 +7,6 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
-#include "mlir/IR/Matchers.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 namespace mlir::cccl {
@@ -17,14 +16,6 @@ namespace mlir::cccl {
 
 using namespace mlir;
 using namespace mlir::cccl;
-
-void cccl::insertCheck(Emitter &e, Operation *op, Val condition,
-                       const Twine &message, ValueRange values) {
-  if (!matchPattern(condition, m_One()))
-    AssertOp::create(
-        e, condition,
-        ("'" + op->getName().getStringRef() + "' op " + message).str(), values);
-}
 
 /// The sizes of an array are in range already, but those of `shape` may not be.
 static void checkShape(Emitter &e, AlgorithmOpInterface op) {

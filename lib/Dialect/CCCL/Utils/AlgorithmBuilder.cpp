@@ -5,6 +5,7 @@
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/IR/IRMapping.h"
+#include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
 using namespace mlir::cccl;
@@ -13,12 +14,36 @@ using namespace mlir::cccl;
 // AlgorithmBuilder
 //===----------------------------------------------------------------------===//
 
+/// A copy of `op` with other results and empty regions.
+static AlgorithmOpInterface copyShell(Emitter &e, Operation *op,
+                                      TypeRange results) {
+  return cast<AlgorithmOpInterface>(e.insert(Operation::create(
+      op->getLoc(), op->getName(), results, op->getOperands(),
+      op->getDiscardableAttrDictionary(), op->getPropertiesStorage(),
+      BlockRange(), op->getNumRegions())));
+}
+
+AlgorithmBuilder AlgorithmBuilder::like(Emitter &e,
+                                        AlgorithmOpInterface model) {
+  AlgorithmOpInterface op = copyShell(e, model, TypeRange());
+  if (auto table = dyn_cast<TableOpInterface>(*model)) {
+    IRMapping mapping;
+    table.getTableRegion().cloneInto(
+        &cast<TableOpInterface>(*op).getTableRegion(), mapping);
+  }
+  return {e, op};
+}
+
 AlgorithmBuilder &AlgorithmBuilder::over(ValueRange shape, Value count) {
-  op.getShapeMutable().assign(shape);
-  op.setStaticShapeAttr(e.getDenseI64ArrayAttr(
-      SmallVector<int64_t>(shape.size(), ShapedType::kDynamic)));
-  if (count)
-    op.getCountMutable().assign(count);
+  return over(SmallVector<OpFoldResult>(shape.begin(), shape.end()), count);
+}
+
+AlgorithmBuilder &AlgorithmBuilder::over(ArrayRef<OpFoldResult> shape,
+                                         Value count) {
+  auto [staticSizes, sizes] = decomposeMixedValues(shape);
+  op.getShapeMutable().assign(sizes);
+  op.setStaticShapeAttr(e.getDenseI64ArrayAttr(staticSizes));
+  op.getCountMutable().assign(count ? ValueRange(count) : ValueRange());
   return *this;
 }
 
@@ -53,10 +78,36 @@ AlgorithmBuilder &AlgorithmBuilder::load(LoadFn body) {
   return *this;
 }
 
+AlgorithmBuilder &
+AlgorithmBuilder::loadFrom(function_ref<Values(ValueRange, InputFn)> body) {
+  Values inputs;
+  SmallVector<AffineMap> maps;
+  Region &region = op.getLoadRegion();
+  unsigned rank = op.getRank();
+  auto read = [&](Value array, AffineMap map) -> Value {
+    for (size_t i : llvm::seq(inputs.size()))
+      if (inputs[i] == array && maps[i] == map)
+        return region.getArgument(rank + i);
+    inputs.push_back(array);
+    maps.push_back(map);
+    return region.addArgument(getElementTypeOrSelf(array), e.getLoc());
+  };
+  fill(region, rank, /*types=*/{}, [&](ValueRange indices, ValueRange) {
+    // More arguments would move those that `indices` points at.
+    YieldOp::create(e, body(Values(indices), read));
+  });
+  ins(inputs);
+  op.setMapsAttr({});
+  if (!llvm::all_of(maps, [](AffineMap map) {
+        return map.isIdentity() || map.getNumResults() == 0;
+      }))
+    op.setMapsAttr(e.getAffineMapArrayAttr(maps));
+  return *this;
+}
+
 AlgorithmBuilder &AlgorithmBuilder::loadAs(AlgorithmOpInterface model,
                                            LoadFn body) {
-  over(model.getShape(), model.getCount()).ins(model.getInputs());
-  op.setStaticShapeAttr(e.getDenseI64ArrayAttr(*model.getStaticShape()));
+  over(model.getMixedShape(), model.getCount()).ins(model.getInputs());
   op.setMapsAttr(model.getMapsAttr());
   return load([&](ValueRange indices, ValueRange elements) {
     Values item = emitLoadRegion(e, model, indices, elements);
@@ -99,6 +150,8 @@ AlgorithmBuilder &AlgorithmBuilder::store(StoreFn body) {
 AlgorithmBuilder &AlgorithmBuilder::storeAs(AlgorithmOpInterface model,
                                             LoadFn body) {
   outs(model.getOutputs());
+  if (model.getStoreRegion().empty())
+    return *this;
   return store([&](ValueRange indices, ValueRange result) {
     return emitStoreRegion(e, model, indices,
                            body ? body(indices, result) : Values(result));
@@ -114,7 +167,19 @@ AlgorithmOpInterface AlgorithmBuilder::finish() {
     store([](ValueRange, ValueRange result) {
       return llvm::map_to_vector(result, [](Value v) { return Write{v}; });
     });
-  return op;
+
+  SmallVector<Type> results;
+  for (OpOperand *destination : op.getDestinations())
+    llvm::append_range(results, getTensorTypes(destination->get().getType()));
+  if (results.empty())
+    return op;
+  OpBuilder::InsertionGuard guard(e);
+  e.setInsertionPointAfter(op);
+  AlgorithmOpInterface finished = copyShell(e, op, results);
+  for (auto [to, from] : llvm::zip(finished->getRegions(), op->getRegions()))
+    to.takeBody(from);
+  op.erase();
+  return finished;
 }
 
 void cccl::emitForEach(Emitter &e, ValueRange shape,

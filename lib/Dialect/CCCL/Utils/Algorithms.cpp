@@ -2,10 +2,12 @@
 
 #include "cccl-mlir/Dialect/CCCL/Utils/Algorithms.h"
 
+#include "cccl-mlir/Dialect/CCCL/Utils/Arrays.h"
 #include "cccl-mlir/Dialect/CCCL/Utils/Words.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/AffineMap.h"
 #include "mlir/IR/Matchers.h"
 #include "mlir/IR/TypeUtilities.h"
@@ -13,6 +15,30 @@
 
 using namespace mlir;
 using namespace mlir::cccl;
+
+void cccl::insertCheck(Emitter &e, Operation *op, Val condition,
+                       const Twine &message, ValueRange values) {
+  if (!matchPattern(condition, m_One()))
+    AssertOp::create(
+        e, condition,
+        ("'" + op->getName().getStringRef() + "' op " + message).str(), values);
+}
+
+bool cccl::usesAny(Operation *op, const DenseSet<Value> &values) {
+  auto visit = [&](Operation *nested) {
+    return WalkResult(failure(llvm::any_of(
+        nested->getOperands(), [&](Value v) { return values.contains(v); })));
+  };
+  return op->walk(visit).wasInterrupted();
+}
+
+DenseSet<Value> cccl::findDependents(Block &block, ValueRange sources) {
+  DenseSet<Value> dependents(llvm::from_range, sources);
+  for (Operation &op : block)
+    if (usesAny(&op, dependents))
+      dependents.insert_range(op.getResults());
+  return dependents;
+}
 
 Operation *cccl::findOutermostAlgorithm(Operation *user, Value value) {
   Operation *outermost = user;
@@ -65,6 +91,60 @@ bool cccl::toleratesPadding(Region &region) {
   return !result.wasInterrupted();
 }
 
+static SmallVector<OpOperand *> getTensorDestinations(Operation *algorithm) {
+  return llvm::filter_to_vector(
+      cast<AlgorithmOpInterface>(algorithm).getDestinations(),
+      [](OpOperand *array) { return isa<TensorType>(array->get().getType()); });
+}
+
+Value cccl::getTiedResult(OpOperand &destination) {
+  Operation *op = destination.getOwner();
+  for (auto [tensor, result] :
+       llvm::zip_equal(getTensorDestinations(op), op->getResults()))
+    if (tensor == &destination)
+      return result;
+  return {};
+}
+
+OpOperand &cccl::getTiedDestination(OpResult result) {
+  return *getTensorDestinations(result.getOwner())[result.getResultNumber()];
+}
+
+Value cccl::traceToLoad(TransformOp op, Value value) {
+  auto passBack = [&](Region &region, unsigned numIndices, Region &source) {
+    auto argument = dyn_cast<BlockArgument>(value);
+    if (argument && argument.getParentRegion() == &region &&
+        argument.getArgNumber() >= numIndices)
+      value = source.front().getTerminator()->getOperand(
+          argument.getArgNumber() - numIndices);
+  };
+  passBack(op.getStoreRegion(), AlgorithmOpInterface(op).getRank(),
+           op.getOperatorRegion());
+  passBack(op.getOperatorRegion(), /*numIndices=*/0, op.getLoadRegion());
+  return value;
+}
+
+Value cccl::findSplatValue(Emitter &e, Value array) {
+  while (isa_and_nonnull<tensor::CastOp, tensor::CollapseShapeOp,
+                         tensor::ExpandShapeOp, tensor::ExtractSliceOp>(
+      array.getDefiningOp()))
+    array = array.getDefiningOp()->getOperand(0);
+  if (SplatElementsAttr splat; matchPattern(array, m_Constant(&splat))) {
+    auto number = dyn_cast<TypedAttr>(splat.getSplatValue<Attribute>());
+    return number ? arith::ConstantOp::create(e, number) : Value();
+  }
+
+  auto fill = array.getDefiningOp<TransformOp>();
+  AlgorithmOpInterface op = fill;
+  if (!op || !op.isInNormalForm() || op->getNumResults() != 1 ||
+      op.getOutputs().size() != 1 || !op.overwritesOutput(0))
+    return {};
+  Value value = traceToLoad(
+      fill, op.getStoreRegion().front().getTerminator()->getOperand(0));
+  return op->isAncestor(value.getParentBlock()->getParentOp()) ? Value()
+                                                               : value;
+}
+
 Values cccl::emitShape(Emitter &e, AlgorithmOpInterface op) {
   return llvm::map_to_vector(op.getMixedShape(), [&](OpFoldResult size) {
     return Value(e.val(size));
@@ -110,8 +190,7 @@ Val cccl::linearize(Emitter &e, ValueRange indices, ValueRange sizes) {
 
 Value cccl::emitInputRead(Emitter &e, Value input, AffineMap map,
                           ValueRange indices) {
-  return memref::LoadOp::create(
-      e, input, applyPermutationMap<Value>(map, Values(indices)));
+  return emitRead(e, input, applyPermutationMap<Value>(map, Values(indices)));
 }
 
 Values cccl::emitLoadRegion(Emitter &e, AlgorithmOpInterface op,
@@ -120,9 +199,16 @@ Values cccl::emitLoadRegion(Emitter &e, AlgorithmOpInterface op,
 }
 
 Values cccl::emitLoad(Emitter &e, AlgorithmOpInterface op, ValueRange indices) {
+  return emitLoad(e, op, indices, [&](Value input, AffineMap map) {
+    return emitInputRead(e, input, map, indices);
+  });
+}
+
+Values cccl::emitLoad(Emitter &e, AlgorithmOpInterface op, ValueRange indices,
+                      InputFn read) {
   Values elements;
   for (auto [input, map] : llvm::zip(op.getInputs(), op.getInputMaps()))
-    elements.push_back(emitInputRead(e, input, map, indices));
+    elements.push_back(read(input, map));
   return emitLoadRegion(e, op, indices, elements);
 }
 
@@ -203,8 +289,7 @@ Partial Combiner::fromInit(ValueRange init) const {
   if (init.empty())
     return none();
   return some(llvm::map_to_vector(init, [&](Value value) -> Value {
-    return isa<MemRefType>(value.getType()) ? memref::LoadOp::create(e, value)
-                                            : value;
+    return isa<ShapedType>(value.getType()) ? emitRead(e, value, {}) : value;
   }));
 }
 

@@ -3,6 +3,7 @@
 #include "cccl-mlir/Dialect/CCCL/Utils/Arrays.h"
 
 #include "cccl-mlir/Dialect/CCCL/IR/CCCLTypes.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 
@@ -14,6 +15,18 @@ OpFoldResult cccl::getArraySize(ImplicitLocOpBuilder &b, Value array,
   return isa<TensorType>(array.getType())
              ? tensor::getMixedSize(b, b.getLoc(), array, dim)
              : memref::getMixedSize(b, b.getLoc(), array, dim);
+}
+
+Value cccl::emitRead(Emitter &e, Value array, ValueRange indices) {
+  if (isa<TensorType>(array.getType()))
+    return e.createOrFold<tensor::ExtractOp>(array, indices);
+  return memref::LoadOp::create(e, array, indices);
+}
+
+Value cccl::emitAsTensor(Emitter &e, Value buffer) {
+  return bufferization::ToTensorOp::create(
+      e, memref::getTensorTypeFromMemRefType(buffer.getType()), buffer,
+      /*restrict=*/true, /*writable=*/true);
 }
 
 Footprint::Footprint(Emitter &e, Value memref)

@@ -6,5 +6,6 @@ cccl_add_library(CCCLUtils
   Arrays.cpp
   Groups.cpp
   Keys.cpp
+  Operators.cpp
   Words.cpp
   DEPENDS CCCLDialect)

@@ -2,7 +2,7 @@
 
 #include "cccl-mlir/Dialect/CCCL/Utils/Groups.h"
 
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "cccl-mlir/Dialect/CCCL/Utils/Arrays.h"
 
 using namespace mlir;
 using namespace mlir::cccl;
@@ -14,7 +14,7 @@ Val cccl::emitTableLength(Emitter &e, TableOpInterface op) {
 Values cccl::emitTableEntry(Emitter &e, TableOpInterface op, Val index) {
   Values arguments = {index};
   for (Value array : op.getTable())
-    arguments.push_back(memref::LoadOp::create(
+    arguments.push_back(emitRead(
         e, array, Values(cast<ShapedType>(array.getType()).getRank(), index)));
   return cloneYieldingRegion(e, op.getTableRegion(), arguments);
 }

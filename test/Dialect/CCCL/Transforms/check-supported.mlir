@@ -48,33 +48,9 @@ func.func @barrier() {
 
 // -----
 
-func.func @linalg(%x: memref<4xf32>) {
-  // expected-error @below {{'linalg.copy' op is not supported}}
-  linalg.copy ins(%x : memref<4xf32>) outs(%x : memref<4xf32>)
-  return
-}
-
-// -----
-
-func.func @elementwise(%x: tensor<4xf32>) {
-  // expected-error @below {{is not supported on tensors; use 'cccl.transform'}}
-  %0 = arith.addf %x, %x : tensor<4xf32>
-  return
-}
-
-// -----
-
-func.func @select(%which: tensor<4xi1>, %x: tensor<4xf32>) {
-  // expected-error @below {{is not supported on tensors}}
-  %0 = arith.select %which, %x, %x : tensor<4xi1>, tensor<4xf32>
-  return
-}
-
-// -----
-
-func.func @splat(%value: f32) {
-  // expected-error @below {{is not supported on tensors}}
-  %0 = tensor.splat %value : tensor<4xf32>
+func.func @affine_loop() {
+  // expected-error @below {{'affine.for' op is not supported}}
+  affine.for %i = 0 to 4 {}
   return
 }
 

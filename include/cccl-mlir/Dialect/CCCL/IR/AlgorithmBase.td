@@ -146,7 +146,7 @@ class CCCL_TerminatorOp<string mnemonic, list<Trait> traits = []>
 }
 
 def CCCL_YieldOp : CCCL_TerminatorOp<"yield"> {
-  let summary = "Ends a load region, an operator region or a lambda";
+  let summary = "Ends a load, an operator, a table or a lambda";
   let arguments = (ins Variadic<CCCL_Element>:$values);
   let assemblyFormat = "attr-dict ($values^ `:` type($values))?";
   let hasVerifier = 1;

@@ -94,4 +94,33 @@ def CCCL_ReduceByIndexOp
   }];
 }
 
+def CCCL_TallyOp : CCCL_Op<"tally"> {
+  let summary = "Adds one to a bin, by the end of the algorithm around it";
+  let description = [{
+    An index that is out of range is ignored. Nothing in the algorithm may read
+    the bins. So if there is a static number of them, up to 4096, each block of
+    a native kernel counts in shared memory, in 32 bits.
+
+    ```mlir
+    func.func @sum_and_count(%x: memref<?xindex>, %sum: memref<index>,
+                             %bins: memref<256xi32>) {
+      cccl.reduce ins(%x : memref<?xindex>) outs(%sum : memref<index>)
+        load (%i: index, %v: index) {
+          cccl.tally %bins[%v] : memref<256xi32>
+          cccl.yield %v : index
+        }
+        operator (%a: index, %b: index) {
+          %ab = arith.addi %a, %b : index
+          cccl.yield %ab : index
+        }
+      return
+    }
+    ```
+  }];
+  let arguments = (ins Arg<MemRefRankOf<[I32, I64], [1]>, "",
+                           [MemRead, MemWrite]>:$bins,
+                       Index:$index);
+  let assemblyFormat = "$bins `[` $index `]` attr-dict `:` type($bins)";
+}
+
 #endif // CCCL_MLIR_DIALECT_CCCL_IR_HISTOGRAMOPS_TD

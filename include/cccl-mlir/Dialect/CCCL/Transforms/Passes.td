@@ -5,6 +5,14 @@
 
 include "mlir/Pass/PassBase.td"
 
+def BackendOption : Option<"backend", "backend", "::mlir::cccl::Backend",
+       "::mlir::cccl::Backend::Auto", "For the ops that name none", [{
+  ::llvm::cl::values(
+      clEnumValN(::mlir::cccl::Backend::Auto, "auto", "The faster one"),
+      clEnumValN(::mlir::cccl::Backend::Native, "native", "Our kernels"),
+      clEnumValN(::mlir::cccl::Backend::Cub, "cub", "CUB's kernels"))
+}]>;
+
 def PrepareEntryPointsPass : Pass<"cccl-prepare-entry-points", "ModuleOp"> {
   let summary = "Leave only the entry points public, and check their types";
   let description = [{
@@ -42,6 +50,21 @@ def NormalizePass : Pass<"cccl-normalize", "ModuleOp"> {
     is read through an operator or an iterator.
   }];
   let dependentDialects = ["complex::ComplexDialect", "memref::MemRefDialect"];
+}
+
+def FusePass : Pass<"cccl-fuse"> {
+  let summary = "Fuse algorithms on tensors, and keep their counts on the device";
+  let description = [{
+    The algorithms must be in normal form. Run `cccl-insert-length-checks`
+    first, as fusion takes it that lengths agree. It also canonicalizes.
+
+    The remarks in the category `cccl` say what was fused, and what was not and
+    why. docs/fusion.md has the rules.
+  }];
+  let options = [BackendOption];
+  let dependentDialects = [
+    "bufferization::BufferizationDialect", "memref::MemRefDialect"
+  ];
 }
 
 def LowerCopiesPass : Pass<"cccl-lower-copies"> {
@@ -99,15 +122,7 @@ def ChooseBackendPass : Pass<"cccl-choose-backend"> {
   let description = [{
     An op's own `backend` comes before the option. `auto` is `native`.
   }];
-  let options = [
-    Option<"backend", "backend", "::mlir::cccl::Backend",
-           "::mlir::cccl::Backend::Auto", "For the ops that name none", [{
-      ::llvm::cl::values(
-          clEnumValN(::mlir::cccl::Backend::Auto, "auto", "The faster one"),
-          clEnumValN(::mlir::cccl::Backend::Native, "native", "Our kernels"),
-          clEnumValN(::mlir::cccl::Backend::Cub, "cub", "CUB's kernels"))
-    }]>
-  ];
+  let options = [BackendOption];
 }
 
 def DecomposePass : Pass<"cccl-decompose"> {
@@ -119,6 +134,7 @@ def DecomposePass : Pass<"cccl-decompose"> {
     | Algorithm | Becomes, for native kernels | For CUB |
     |---|---|---|
     | `adjacent_difference`, `search` | a `transform` | the same |
+    | `line_transform` | `reduce`s and a `transform`, if its lines do not fit on chip | those, always |
     | `run_length_encode` | a `reduce` by key | the same |
     | `unique` | a `select`, if its keys are large or its operator has side effects | also if its items are large, or the operator cannot be run on padding |
     | `histogram` | a `reduce_by_index` | the same |

@@ -7,7 +7,7 @@
 
 namespace mlir::cccl {
 
-/// Builds an algorithm on memrefs in normal form. Give it the operands and
+/// Builds an algorithm in normal form. Give it the operands and
 /// attributes, then the regions in order, and call `finish`.
 class AlgorithmBuilder {
 public:
@@ -26,12 +26,22 @@ public:
     return {e, op};
   }
 
+  /// Starts from the operands, the attributes and the table of `model`.
+  static AlgorithmBuilder like(Emitter &e, AlgorithmOpInterface model);
+
+  /// The op so far, which has no results until `finish`.
+  AlgorithmOpInterface getOp() const { return op; }
+
   /// Sets the domain, with a 0-d `count` or null.
   AlgorithmBuilder &over(ValueRange shape, Value count = {});
+  AlgorithmBuilder &over(ArrayRef<OpFoldResult> shape, Value count = {});
   AlgorithmBuilder &ins(ValueRange arrays);
   AlgorithmBuilder &outs(ValueRange arrays);
 
   AlgorithmBuilder &load(LoadFn body);
+  /// The inputs are those that `body` reads.
+  AlgorithmBuilder &
+  loadFrom(function_ref<Values(ValueRange indices, InputFn read)> body);
   /// Takes the domain and the items of `model`, and passes them through `body`.
   AlgorithmBuilder &loadAs(AlgorithmOpInterface model, LoadFn body = nullptr);
 

@@ -13,6 +13,17 @@ LogicalResult verifyNormalForm(AlgorithmOpInterface op);
 /// Checks that `op` is bufferized and in normal form, as lowerings need.
 LogicalResult verifyLowerable(AlgorithmOpInterface op);
 
+/// Asserts `condition`, with a message about `op` in which "{}" is the next
+/// value.
+void insertCheck(Emitter &e, Operation *op, Val condition, const Twine &message,
+                 ValueRange values = {});
+
+/// Whether `op` or one inside it uses any of `values`.
+bool usesAny(Operation *op, const DenseSet<Value> &values);
+
+/// `sources`, and the results in `block` that follow from them.
+DenseSet<Value> findDependents(Block &block, ValueRange sources);
+
 /// The outermost algorithm around `user` that `value` is defined before, or
 /// else `user` itself.
 Operation *findOutermostAlgorithm(Operation *user, Value value);
@@ -22,6 +33,18 @@ bool hasSideEffects(Region &region);
 
 /// Whether `region` may also be run on values that are no items.
 bool toleratesPadding(Region &region);
+
+/// Convert between a destination of an op in normal form and its result, which
+/// is null for a memref.
+Value getTiedResult(OpOperand &destination);
+OpOperand &getTiedDestination(OpResult result);
+
+/// Follows a value in the store or the operator of `op` back to the load's
+/// region or beyond, as far as it is passed on unchanged.
+Value traceToLoad(TransformOp op, Value value);
+
+/// The value of every element of `array`, if that is known, or else null.
+Value findSplatValue(Emitter &e, Value array);
 
 /// The sizes of the domain.
 Values emitShape(Emitter &e, AlgorithmOpInterface op);
@@ -46,6 +69,11 @@ Values emitLoadRegion(Emitter &e, AlgorithmOpInterface op, ValueRange indices,
 
 /// Reads the inputs for an item, and runs the load region.
 Values emitLoad(Emitter &e, AlgorithmOpInterface op, ValueRange indices);
+
+/// Gives the element of `array` that `map` picks for an item.
+using InputFn = function_ref<Value(Value array, AffineMap map)>;
+Values emitLoad(Emitter &e, AlgorithmOpInterface op, ValueRange indices,
+                InputFn read);
 
 /// Runs the store region, if there is one, on a result.
 SmallVector<Write> emitStoreRegion(Emitter &e, AlgorithmOpInterface op,

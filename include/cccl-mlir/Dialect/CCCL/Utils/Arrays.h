@@ -10,6 +10,12 @@ namespace mlir::cccl {
 /// One size of a tensor or a memref.
 OpFoldResult getArraySize(ImplicitLocOpBuilder &b, Value array, unsigned dim);
 
+/// An element of a tensor or a memref.
+Value emitRead(Emitter &e, Value array, ValueRange indices);
+
+/// A new memref, which is never written again, as a tensor.
+Value emitAsTensor(Emitter &e, Value buffer);
+
 /// Where a memref lies in memory.
 struct Footprint {
   Footprint(Emitter &e, Value memref);

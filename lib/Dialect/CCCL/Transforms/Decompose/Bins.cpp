@@ -3,9 +3,9 @@
 #include "Rewrites.h"
 #include "cccl-mlir/Dialect/CCCL/Transforms/Decompose.h"
 #include "cccl-mlir/Dialect/CCCL/Utils/Groups.h"
+#include "cccl-mlir/Dialect/CCCL/Utils/Operators.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/IR/Matchers.h"
-#include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
 using namespace mlir::cccl;
@@ -14,11 +14,7 @@ using namespace mlir::cccl;
 // Histograms
 //===----------------------------------------------------------------------===//
 
-/// Gives the bin of a sample, or a number that is no bin. An even bin fits in
-/// an `i32`.
-using Binner = std::function<Val(Value sample)>;
-
-static Value widen(Emitter &e, HistogramOp op, Value number, Type type) {
+Value cccl::emitWidened(Emitter &e, HistogramOp op, Value number, Type type) {
   if (number.getType() == type)
     return number;
   if (isa<FloatType>(type))
@@ -36,7 +32,7 @@ static Val isAtMost(Emitter &e, HistogramOp op, Value a, Value b) {
 static Binner binByEdges(Emitter &e, HistogramOp op) {
   return [&e, op](Value sample) mutable {
     TableOpInterface table = op;
-    Value wide = widen(e, op, sample, table.getEntryTypes().front());
+    Value wide = emitWidened(e, op, sample, table.getEntryTypes().front());
     Val numBins = e.val(op.getTableLength());
     Val numEdges = e.select(numBins > 0, numBins + 1, numBins);
     return e.bisect(e.index(0), numEdges, [&](Val i) {
@@ -48,8 +44,8 @@ static Binner binByEdges(Emitter &e, HistogramOp op) {
 static Binner binFloatsEvenly(Emitter &e, HistogramOp op) {
   Type type = op.getRange()[0].getType().isF64() ? Type(e.getF64Type())
                                                  : e.getF32Type();
-  Value lower = widen(e, op, op.getRange()[0], type);
-  Value upper = widen(e, op, op.getRange()[1], type);
+  Value lower = emitWidened(e, op, op.getRange()[0], type);
+  Value upper = emitWidened(e, op, op.getRange()[1], type);
   Val numBins = e.val(op.getResultLength());
   Value count = arith::SIToFPOp::create(e, type, numBins.to(e.getI64Type()));
   Value scale =
@@ -62,7 +58,7 @@ static Binner binFloatsEvenly(Emitter &e, HistogramOp op) {
           APFloat::getLargest(cast<FloatType>(type).getFloatSemantics())));
   Val lastBin = (numBins - 1).toI32();
   return [=, &e](Value sample) {
-    Value x = widen(e, op, sample, type);
+    Value x = emitWidened(e, op, sample, type);
     Val isInRange = isAtMost(e, op, lower, x) && !isAtMost(e, op, upper, x);
     Value scaled =
         arith::MulFOp::create(e, arith::SubFOp::create(e, x, lower), scale);
@@ -93,8 +89,8 @@ static Binner binIntegersEvenly(Emitter &e, HistogramOp op) {
   Type i64 = e.getI64Type();
   bool isNarrow = getElementSize(op.getRange()[0].getType()) <= 4;
   Type type = isNarrow ? e.getI32Type() : i64;
-  Val lower = e.val(widen(e, op, op.getRange()[0], type));
-  Val width = e.val(widen(e, op, op.getRange()[1], type)) - lower;
+  Val lower = e.val(emitWidened(e, op, op.getRange()[0], type));
+  Val width = e.val(emitWidened(e, op, op.getRange()[1], type)) - lower;
   // The division may be moved above the check of the range.
   Val divisor = e.select(width.equals(0), e.integer(type, 1), width).to(i64);
   Val numBins = e.val(op.getResultLength()).to(i64);
@@ -105,7 +101,7 @@ static Binner binIntegersEvenly(Emitter &e, HistogramOp op) {
   high = high + roundedUp.isBelow(low).to(i64);
 
   return [=, &e](Value sample) {
-    Val offset = e.val(widen(e, op, sample, type)) - lower;
+    Val offset = e.val(emitWidened(e, op, sample, type)) - lower;
     Val wide = offset.to(i64);
     auto multiplyHigh = [&](Val factor) {
       return e.val(arith::MulUIExtendedOp::create(e, wide, factor).getHigh());
@@ -122,6 +118,13 @@ static Binner binIntegersEvenly(Emitter &e, HistogramOp op) {
     Val bin = wide * whole + multiplyByFraction();
     return e.select(offset.isBelow(width), bin.toI32(), e.i32(-1));
   };
+}
+
+Binner cccl::emitBinner(Emitter &e, HistogramOp op) {
+  if (op.hasTable())
+    return binByEdges(e, op);
+  return isa<FloatType>(op.getRange()[0].getType()) ? binFloatsEvenly(e, op)
+                                                    : binIntegersEvenly(e, op);
 }
 
 Type cccl::getTallyType(AlgorithmOpInterface op) {
@@ -144,10 +147,7 @@ AlgorithmBuilder cccl::createTally(Emitter &e, Value numBins, Type type) {
 }
 
 void cccl::emitAsReduceByIndex(Emitter &e, HistogramOp op) {
-  Binner getBin = op.hasTable() ? binByEdges(e, op)
-                  : isa<FloatType>(op.getRange()[0].getType())
-                      ? binFloatsEvenly(e, op)
-                      : binIntegersEvenly(e, op);
+  Binner getBin = emitBinner(e, op);
   Type type = getTallyType(op);
   createTally(e, op.getResultLength(), type)
       .loadAs(op,
@@ -165,41 +165,17 @@ void cccl::emitAsReduceByIndex(Emitter &e, HistogramOp op) {
 // Reductions by index
 //===----------------------------------------------------------------------===//
 
-static std::optional<arith::AtomicRMWKind> getAtomicKind(Operation *op) {
-  using namespace arith;
-  using Kind = AtomicRMWKind;
-  return TypeSwitch<Operation *, std::optional<Kind>>(op)
-      .Case([](AddFOp) { return Kind::addf; })
-      .Case([](AddIOp) { return Kind::addi; })
-      .Case([](AndIOp) { return Kind::andi; })
-      .Case([](OrIOp) { return Kind::ori; })
-      .Case([](XOrIOp) { return Kind::xori; })
-      .Case([](MaxSIOp) { return Kind::maxs; })
-      .Case([](MaxUIOp) { return Kind::maxu; })
-      .Case([](MinSIOp) { return Kind::mins; })
-      .Case([](MinUIOp) { return Kind::minu; })
-      .Case([](MaximumFOp) { return Kind::maximumf; })
-      .Case([](MinimumFOp) { return Kind::minimumf; })
-      .Default(std::nullopt);
-}
-
 std::optional<SmallVector<arith::AtomicRMWKind>>
 cccl::matchAtomics(ReduceByIndexOp op) {
-  Block &body = op.getOperatorRegion().front();
-  OperandRange results = body.getTerminator()->getOperands();
-  if (!llvm::hasNItems(body, results.size() + 1))
+  using Kind = arith::AtomicRMWKind;
+  auto kinds = matchReductionKinds(op.getOperatorRegion());
+  if (!kinds)
     return std::nullopt;
-  SmallVector<arith::AtomicRMWKind> kinds;
-  for (auto [i, result] : llvm::enumerate(results)) {
-    Operation *step = result.getDefiningOp();
-    auto kind = step ? getAtomicKind(step) : std::nullopt;
-    if (!kind || getElementSize(result.getType()) < 4 ||
-        !llvm::is_contained(step->getOperands(), body.getArgument(i)) ||
-        !llvm::is_contained(step->getOperands(),
-                            body.getArgument(results.size() + i)))
+  for (auto [kind, type] : llvm::zip_equal(*kinds, op.getStoredTypes()))
+    if (getElementSize(type) < 4 ||
+        llvm::is_contained(
+            {Kind::maxnumf, Kind::minnumf, Kind::mulf, Kind::muli}, kind))
       return std::nullopt;
-    kinds.push_back(*kind);
-  }
   return kinds;
 }
 

@@ -39,7 +39,13 @@ static bool isForCub(AlgorithmOpInterface op, DecomposeFor target) {
   return target == DecomposeFor::Kernels && op.getBackend() == Backend::Cub;
 }
 
+static bool isForNative(AlgorithmOpInterface op, DecomposeFor target) {
+  return target == DecomposeFor::Kernels && op.getBackend() != Backend::Cub;
+}
+
 static bool needsRewrite(AlgorithmOpInterface op, DecomposeFor target) {
+  if (isa<LineTransformOp>(op))
+    return !isForNative(op, target) || !op->hasAttr(kFitsOnChipAttrName);
   if (isa<AdjacentDifferenceOp, HistogramOp, RunLengthEncodeOp, SearchOp>(op))
     return true;
   if (target == DecomposeFor::Loops)
@@ -88,6 +94,12 @@ static bool emitReplacement(AlgorithmOpInterface op, DecomposeFor target) {
   TypeSwitch<Operation *>(op)
       .Case<AdjacentDifferenceOp, SearchOp>(
           [&](auto map) { emitAsTransform(e, map); })
+      .Case([&](LineTransformOp lines) {
+        if (isForNative(op, target))
+          emitByLineLength(e, lines);
+        else
+          emitAsReductions(e, lines);
+      })
       .Case([&](UniqueOp unique) { emitAsSelect(e, unique); })
       .Case([&](RunLengthEncodeOp encode) { emitAsReduceByKey(e, encode); })
       .Case([&](HistogramOp histogram) { emitAsReduceByIndex(e, histogram); })

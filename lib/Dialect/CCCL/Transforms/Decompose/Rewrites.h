@@ -22,6 +22,9 @@ void emitAsReduceByIndex(Emitter &e, HistogramOp op);
 void emitAsSortAndReduce(Emitter &e, ReduceByIndexOp op);
 void emitAsRadixSelection(Emitter &e, TopKOp op);
 void emitAsSort(Emitter &e, TopKOp op);
+void emitAsReductions(Emitter &e, LineTransformOp op);
+/// Keeps the op for lines that fit on chip.
+void emitByLineLength(Emitter &e, LineTransformOp op);
 void emitOnPositions(Emitter &e, SortOp op);
 void emitOnPositions(Emitter &e, MergeOp op);
 void emitOnPositions(Emitter &e, TopKOp op);

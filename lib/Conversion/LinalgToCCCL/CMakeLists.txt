@@ -1,0 +1,6 @@
+cccl_add_library(CCCLFromLinalg
+  Accumulation.cpp
+  LinalgToCCCL.cpp
+  StructuredOps.cpp
+  TensorOps.cpp
+  DEPENDS CCCLUtils)

@@ -1,0 +1,269 @@
+//===- Waits.cpp - Counts and scalars that stay on the device -------------===//
+
+#include "Rules.h"
+#include "cccl-mlir/Dialect/CCCL/Utils/Arrays.h"
+#include "cccl-mlir/Dialect/CCCL/Utils/Remarks.h"
+#include "mlir/IR/IRMapping.h"
+
+using namespace mlir;
+using namespace mlir::cccl;
+using namespace mlir::cccl::fusion;
+
+//===----------------------------------------------------------------------===//
+// Counts
+//===----------------------------------------------------------------------===//
+
+/// The algorithm of which `count` is an `out_count`, or null.
+static Algorithm getCounter(Value count) {
+  auto op = count ? count.getDefiningOp<CompactingOpInterface>() : nullptr;
+  bool counts =
+      op && llvm::is_contained(op.getOutCountsMutable(),
+                               getTiedDestination(cast<OpResult>(count)));
+  return counts ? cast<Algorithm>(*op) : nullptr;
+}
+
+/// A check of a size against what is known of a count needs no wait.
+bool fusion::foldBoundOfCount(Fuser &f, arith::CmpIOp op) {
+  Value low = op.getLhs(), high = op.getRhs();
+  if (op.getPredicate() == arith::CmpIPredicate::sge)
+    std::swap(low, high);
+  else if (op.getPredicate() != arith::CmpIPredicate::sle)
+    return false;
+
+  bool holds = isZeroInteger(low) && getCounter(getCountOnDevice(high));
+  Value count = getCountOnDevice(low);
+  if (Algorithm counter = getCounter(count)) {
+    std::optional<int64_t> limit = getConstantIntValue(high);
+    holds = limit && *limit >= std::numeric_limits<int32_t>::max() &&
+            getElementTypeOrSelf(count).isInteger(32);
+    if (counter.getRank() == 1) {
+      OpFoldResult capacity = counter.getMixedShape().front();
+      std::optional<int64_t> known = getConstantIntValue(capacity);
+      holds |= capacity == OpFoldResult(high) ||
+               (limit && known && *known <= *limit);
+    }
+  }
+  if (!holds)
+    return false;
+  op.replaceAllUsesWith(Value(Emitter(op).boolean(true)));
+  f.erase(op);
+  return true;
+}
+
+/// The array of which `array` is the first `length` elements, or null.
+static Value getWhole(Value array, OpFoldResult length) {
+  auto slice = array.getDefiningOp<tensor::ExtractSliceOp>();
+  bool isPrefix = slice && slice.getSourceType().getRank() == 1 &&
+                  slice.hasZeroOffset() && slice.hasUnitStride() &&
+                  slice.getMixedSizes().front() == length;
+  return isPrefix ? slice.getSource() : Value();
+}
+
+/// Outputs that are only ever cut to their count all get the same length, so
+/// that the next op can take them whole.
+bool fusion::fitOutputsToItems(Fuser &, Algorithm op) {
+  if (op.getResultSpace() != ResultSpace::Compacted || op.getRank() != 1)
+    return false;
+  auto isCutToCount = [&](Operation *user) {
+    auto slice = dyn_cast<tensor::ExtractSliceOp>(user);
+    OpFoldResult n = slice ? slice.getMixedSizes().front() : OpFoldResult();
+    return slice && getWhole(slice, n) && getCounter(getCountOnDevice(n)) == op;
+  };
+  OpFoldResult capacity = op.getMixedShape().front();
+  bool changed = false;
+  for (auto [i, output] : llvm::enumerate(op.getOutputsMutable())) {
+    Value result = getTiedResult(output);
+    if (!result || cast<ShapedType>(result.getType()).hasStaticShape() ||
+        !op.writesEachResult(i) || isLeftInArgument(result) ||
+        isKnownSize(output.get(), 0, capacity) ||
+        !llvm::all_of(result.getUsers(), isCutToCount))
+      continue;
+    Emitter e(op);
+    output.set(e.createOrFold<tensor::CastOp>(
+        result.getType(),
+        tensor::EmptyOp::create(e, capacity, getElementTypeOrSelf(result))));
+    changed = true;
+  }
+  return changed;
+}
+
+/// An op over the first `n` items, where the host has read `n` from a count,
+/// takes that count instead, and as many items as its arrays can hold.
+bool fusion::useCountOnDevice(Fuser &f, Algorithm op) {
+  if (op.getRank() != 1 || op.getCount() || isa<LineTransformOp, MergeOp>(op) ||
+      f.mixesTensorsAndMemory())
+    return false;
+  OpFoldResult n = op.getMixedShape().front();
+  Value count = getCountOnDevice(n);
+  if (!count)
+    return false;
+
+  SmallVector<OpOperand *> sliced, renewed;
+  for (auto [input, map] : llvm::zip(op.getInputsMutable(), op.getInputMaps()))
+    if (map.getNumResults() != 0)
+      sliced.push_back(&input);
+  bool isCompacted = op.getResultSpace() == ResultSpace::Compacted;
+  bool followsDomain =
+      op.getResultSpace() != ResultSpace::OwnLength && op.getResultRank() != 0;
+  for (auto [i, output] : llvm::enumerate(op.getOutputsMutable())) {
+    if (!followsDomain || op.scattersOutput(i))
+      continue;
+    Value result = getTiedResult(output);
+    if (!result || isLeftInArgument(result))
+      return false;
+    bool losesValues = isUndefined(output.get()) || op.overwritesOutput(i) ||
+                       (isCompacted && op.writesEachResult(i));
+    if (!losesValues && isCompacted)
+      return false;
+    (losesValues ? renewed : sliced).push_back(&output);
+  }
+  Algorithm counter = getCounter(count);
+  if ((sliced.empty() && !counter) ||
+      !llvm::all_of(
+          sliced, [&](OpOperand *array) { return getWhole(array->get(), n); }))
+    return false;
+
+  remarkPassed(op.getLoc(), "Wait", "reads its count on the device");
+  Emitter e(op);
+  auto getLength = [&](Value array) {
+    return e.val(getArraySize(e, array, 0));
+  };
+  Val capacity = sliced.empty() ? emitProduct(e, emitShape(e, counter))
+                                : getLength(getWhole(sliced.front()->get(), n));
+  for (OpOperand *array : sliced)
+    capacity = capacity.min(getLength(getWhole(array->get(), n)));
+
+  AlgorithmBuilder builder =
+      AlgorithmBuilder::like(e, op).loadAs(op).applyAs(op).storeAs(op);
+  Algorithm made = builder.getOp();
+  e.setInsertionPoint(made);
+  for (OpOperand *array : sliced)
+    made->setOperand(array->getOperandNumber(),
+                     emitPrefix(e, getWhole(array->get(), n), Value(capacity)));
+  DenseMap<OpOperand *, OpFoldResult> oldLengths;
+  for (OpOperand *output : renewed) {
+    OpFoldResult length = isCompacted ? getArraySize(e, output->get(), 0) : n;
+    Value room = length == n ? capacity : capacity.max(e.val(length));
+    made->setOperand(
+        output->getOperandNumber(),
+        tensor::EmptyOp::create(e, OpFoldResult(room),
+                                getElementTypeOrSelf(output->get())));
+    oldLengths[output] = length;
+  }
+  made = builder.over(ValueRange(capacity), count).finish();
+
+  e.setInsertionPoint(op);
+  for (auto [old, result] :
+       llvm::zip_equal(op->getResults(), made->getResults())) {
+    OpOperand *output = &getTiedDestination(old);
+    if (llvm::is_contained(sliced, output) || oldLengths.contains(output))
+      replaceWithCast(e, old,
+                      emitPrefix(e, result, oldLengths.lookup_or(output, n)));
+    else
+      old.replaceAllUsesWith(result);
+  }
+  f.erase(op);
+  return true;
+}
+
+/// Moves `op`, and the casts and slices that it leads to, down to their users.
+static void delay(Operation *op) {
+  Block *block = op->getBlock();
+  for (Operation *user : SmallVector<Operation *>(op->getUsers()))
+    if (user->getBlock() == block &&
+        isa<arith::IndexCastOp, arith::IndexCastUIOp, tensor::CastOp,
+            tensor::ExtractSliceOp>(user))
+      delay(user);
+  Operation *first = block->getTerminator();
+  for (Operation *user : op->getUsers()) {
+    Operation *outer = block->findAncestorOpInBlock(*user);
+    if (outer && outer->isBeforeInBlock(first))
+      first = outer;
+  }
+  op->moveBefore(first);
+}
+
+/// The device then has all the other work while the host waits.
+void fusion::delayReadOfCount(tensor::ExtractOp op) {
+  if (getCounter(op.getTensor()))
+    delay(op);
+}
+
+//===----------------------------------------------------------------------===//
+// Scalars
+//===----------------------------------------------------------------------===//
+
+/// The region of an outermost algorithm that holds `op`, or null.
+static Region *getKernelRegion(Operation *op) {
+  Region *outermost = nullptr;
+  for (Region *region = op->getParentRegion(); region;
+       region = region->getParentRegion())
+    if (isa<Algorithm>(region->getParentOp()))
+      outermost = region;
+  return outermost;
+}
+
+/// Kernels expect an operator that combines or compares to touch no memory.
+static bool runsOncePerItem(Region *region) {
+  auto op = cast<Algorithm>(region->getParentOp());
+  return region != &op.getOperatorRegion() ||
+         isa<ForEachOp, PartitionOp, SelectOp, TransformOp>(op);
+}
+
+/// A value that the host reads only to pass it on to kernels is read by them.
+bool fusion::keepScalarOnDevice(Fuser &f, tensor::ExtractOp op) {
+  if (f.mixesTensorsAndMemory() || op->use_empty())
+    return false;
+  SetVector<Operation *> steps;
+  SmallVector<OpOperand *> usesInKernels, inits;
+  int64_t cost = 0;
+  steps.insert(op);
+  for (size_t numVisited = 0; numVisited < steps.size();) {
+    Operation *step = steps[numVisited++];
+    cost += getCost(step);
+    for (OpOperand &use : step->getUses()) {
+      Operation *user = use.getOwner();
+      auto algorithm = dyn_cast<Algorithm>(user);
+      if (Region *region = getKernelRegion(user)) {
+        if (!runsOncePerItem(region))
+          return false;
+        usesInKernels.push_back(&use);
+      } else if (algorithm && step == op && op.getIndices().empty() &&
+                 llvm::is_contained(getInitMutable(algorithm), use)) {
+        inits.push_back(&use);
+      } else if (user->getNumRegions() == 0 && user->getNumResults() != 0 &&
+                 isMemoryEffectFree(user) &&
+                 llvm::all_of(user->getResultTypes(), isElementType)) {
+        steps.insert(user);
+      } else {
+        return false;
+      }
+    }
+  }
+  if (cost > kModerateCost || (usesInKernels.empty() && inits.empty()))
+    return false;
+
+  remarkPassed(op.getLoc(), "Wait", "this value stays on the device");
+  for (OpOperand *init : inits)
+    init->set(op.getTensor());
+  DenseMap<Region *, IRMapping> copies;
+  DenseMap<Region *, Operation *> firsts;
+  for (OpOperand *use : usesInKernels) {
+    Region *region = getKernelRegion(use->getOwner());
+    IRMapping &copy = copies[region];
+    std::function<Value(Value, OpBuilder &)> recompute = [&](Value value,
+                                                             OpBuilder &b) {
+      Operation *step = value.getDefiningOp();
+      if (!copy.contains(value) && steps.contains(step)) {
+        for (Value operand : step->getOperands())
+          recompute(operand, b);
+        b.clone(*step, copy);
+      }
+      return copy.lookupOrDefault(value);
+    };
+    OpBuilder b(
+        firsts.try_emplace(region, &region->front().front()).first->second);
+    use->set(recompute(use->get(), b));
+  }
+  return true;
+}
