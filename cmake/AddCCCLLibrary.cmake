@@ -56,6 +56,18 @@ function(cccl_add_library name)
   set_target_properties(${name} PROPERTIES OPTIMIZE_DEPENDENCIES ON)
 endfunction()
 
+# A tool from <name>.cpp that uses the system's MLIR.
+function(cccl_add_mlir_tool name library)
+  add_executable(${name} ${name}.cpp)
+  set_target_properties(${name} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  if(TARGET MLIR AND TARGET LLVM)
+    target_link_libraries(${name} PRIVATE ${library} MLIR LLVM)
+  else()
+    target_link_libraries(${name} PRIVATE ${library} CCCL::StaticMLIR)
+  endif()
+  install(TARGETS ${name} COMPONENT mlir)
+endfunction()
+
 # Lets the sources of <target> include "<file>.inc", a literal of the file's text.
 function(cccl_embed_text target file)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})

@@ -1,4 +1,6 @@
 add_subdirectory(common)
 add_subdirectory(cccl-compile)
+add_subdirectory(cccl-lsp-server)
 add_subdirectory(cccl-opt)
+add_subdirectory(cccl-plugin)
 add_subdirectory(cccl-run)

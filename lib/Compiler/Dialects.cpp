@@ -1,6 +1,7 @@
 //===- Dialects.cpp - The dialects that the compiler knows ----------------===//
 
 #include "cccl-mlir/Compiler/Pipelines.h"
+#include "cccl-mlir/Conversion/CCCLToLLVM/CCCLToLLVM.h"
 #include "cccl-mlir/Dialect/CCCL/IR/CCCLDialect.h"
 #include "cccl-mlir/Dialect/CCCL/Transforms/BufferizableOpInterfaceImpl.h"
 #include "cccl-mlir/Target/NVVM/Target.h"
@@ -69,6 +70,7 @@ void cccl::registerDialects(DialectRegistry &registry) {
   bufferization::func_ext::registerBufferizableOpInterfaceExternalModels(
       registry);
   cccl::registerBufferizableOpInterfaceExternalModels(registry);
+  cccl::registerConvertToLLVMInterface(registry);
   cccl::registerNVVMTargetInterfaceExternalModels(registry);
   cf::registerBufferDeallocationOpInterfaceExternalModels(registry);
   cf::registerBufferizableOpInterfaceExternalModels(registry);

@@ -8,6 +8,7 @@
 #include "mlir/Conversion/ControlFlowToSCF/ControlFlowToSCF.h"
 #include "mlir/Conversion/SCFToControlFlow/SCFToControlFlow.h"
 #include "mlir/Dialect/Bufferization/Transforms/Passes.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/GPU/Transforms/Passes.h"
 #include "mlir/Dialect/MemRef/Transforms/Passes.h"
 #include "mlir/Transforms/Passes.h"
@@ -67,15 +68,19 @@ static void addDevicePasses(OpPassManager &pm, Backend backend) {
   pm.addPass(createChooseBackendPass({backend}));
 }
 
-/// Brings host code and kernels to the ops that convert to the LLVM dialect,
-/// and then converts the host code.
-static void addLoweringPasses(OpPassManager &pm) {
-  pm.addPass(bufferization::createLowerDeallocationsPass());
+/// Brings host code and kernels to the ops that convert to the LLVM dialect.
+static void addExpansions(OpPassManager &pm) {
   pm.addPass(memref::createExpandStridedMetadataPass());
   pm.addPass(createLowerAffinePass());
   pm.addPass(createConvertComplexToStandardPass());
   pm.addPass(createExpandOpsPass());
   pm.addPass(createCSEPass());
+}
+
+/// Also converts the host code.
+static void addLoweringPasses(OpPassManager &pm) {
+  pm.addPass(bufferization::createLowerDeallocationsPass());
+  addExpansions(pm);
   pm.addPass(createSCFToControlFlowPass());
   pm.addPass(createConvertHostToLLVMPass());
 }
@@ -111,6 +116,18 @@ void cccl::buildCudaPipeline(OpPassManager &pm,
       createConvertKernelsToNVVMPass({options.sm}));
   pm.addPass(createSymbolDCEPass());
   pm.addPass(createGpuModuleToBinaryPass());
+}
+
+void cccl::buildUpstreamGpuPipeline(
+    OpPassManager &pm, const ConvertCCCLToGPUPassOptions &options) {
+  addDevicePasses(pm, Backend::Native);
+  pm.addPass(createConvertCCCLToGPUPass(options));
+  pm.addPass(createUseDynamicSharedMemoryPass());
+  pm.addPass(bufferization::createLowerDeallocationsPass());
+  pm.addPass(createUseUpstreamRuntimePass());
+  pm.addPass(createOutlineKernelsPass());
+  addExpansions(pm);
+  pm.addNestedPass<func::FuncOp>(createGpuAsyncRegionPass());
 }
 
 FailureOr<ConvertCCCLToGPUPassOptions>
@@ -205,6 +222,11 @@ void cccl::registerPassesAndPipelines() {
       "Lower bufferized IR to kernels for the simulator; takes "
       "the options of convert-cccl-to-gpu",
       buildSimulatorPipeline);
+  registerKernelPipeline(
+      "cccl-upstream-gpu-pipeline",
+      "Lower bufferized IR to what gpu-lower-to-nvvm-pipeline takes; takes "
+      "the options of convert-cccl-to-gpu",
+      buildUpstreamGpuPipeline);
   registerKernelPipeline(
       "cccl-cuda-pipeline",
       "Lower bufferized IR to kernels in LTO-IR; takes the "

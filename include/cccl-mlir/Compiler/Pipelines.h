@@ -44,6 +44,11 @@ void buildCudaPipeline(OpPassManager &pm,
                        const ConvertCCCLToGPUPassOptions &options,
                        Backend backend = Backend::Auto);
 
+/// `cccl-upstream-gpu-pipeline`: to native kernels and host code that
+/// `gpu-lower-to-nvvm-pipeline` takes.
+void buildUpstreamGpuPipeline(OpPassManager &pm,
+                              const ConvertCCCLToGPUPassOptions &options);
+
 /// Parses the options of `convert-cccl-to-gpu`, separated by commas or spaces.
 FailureOr<ConvertCCCLToGPUPassOptions> parseKernelOptions(StringRef text,
                                                           raw_ostream &errors);

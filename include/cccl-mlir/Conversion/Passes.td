@@ -110,6 +110,19 @@ def UseDynamicSharedMemoryPass : Pass<"cccl-use-dynamic-shared-memory"> {
   let dependentDialects = ["memref::MemRefDialect"];
 }
 
+def UseUpstreamRuntimePass : Pass<"cccl-use-upstream-runtime", "ModuleOp"> {
+  let summary = "Leave in host code only what `gpu-to-llvm` can lower";
+  let description = [{
+    This is for native kernels that are not yet outlined, after
+    `bufferization-lower-deallocations`. A failed check then aborts, and each
+    call allocates its own workspaces and copies of constants.
+  }];
+  let dependentDialects = [
+    "cf::ControlFlowDialect", "gpu::GPUDialect", "memref::MemRefDialect",
+    "scf::SCFDialect"
+  ];
+}
+
 def OutlineKernelsPass : Pass<"cccl-outline-kernels", "ModuleOp"> {
   let summary = "Move all kernels and device functions into one `gpu.module`";
   let description = [{

@@ -28,6 +28,7 @@ cccl_add_library(CCCLToGPU
   TileTree.cpp
   Tuning.cpp
   UseDynamicSharedMemory.cpp
+  UseUpstreamRuntime.cpp
   Warp.cpp
   WarpTile.cpp
   DEPENDS CCCLToLoops CCCLTransforms CCCLUtils)

@@ -67,11 +67,8 @@ private:
           return success();
         })
         .Case([&](AssertOp op) {
-          // A kernel has no way to format the values.
-          std::string message =
-              llvm::join(llvm::split(op.getMessage(), "{}"), "?");
-          rewriter.replaceOpWithNewOp<cf::AssertOp>(op, op.getCondition(),
-                                                    message);
+          rewriter.replaceOpWithNewOp<cf::AssertOp>(
+              op, op.getCondition(), op.getMessageWithoutValues());
           return success();
         })
         .Case([&](memref::GetGlobalOp op) -> LogicalResult {

@@ -2,16 +2,18 @@
 
 #include "CStruct.h"
 #include "Lowering.h"
+#include "cccl-mlir/Conversion/CCCLToLLVM/CCCLToLLVM.h"
 #include "cccl-mlir/Conversion/CCCLToLLVM/Symbols.h"
 #include "cccl-mlir/Dialect/CCCL/IR/CCCLOps.h"
+#include "mlir/Conversion/ConvertToLLVM/ToLLVMInterface.h"
 
 using namespace mlir;
 using namespace mlir::cccl;
 
 namespace {
 
-struct ToWordsLowering : LoweringPattern<ToWordsOp> {
-  using LoweringPattern::LoweringPattern;
+struct ToWordsLowering : ConvertOpToLLVMPattern<ToWordsOp> {
+  using ConvertOpToLLVMPattern::ConvertOpToLLVMPattern;
 
   LogicalResult
   matchAndRewrite(ToWordsOp op, OpAdaptor adaptor,
@@ -25,8 +27,8 @@ struct ToWordsLowering : LoweringPattern<ToWordsOp> {
   }
 };
 
-struct FromWordsLowering : LoweringPattern<FromWordsOp> {
-  using LoweringPattern::LoweringPattern;
+struct FromWordsLowering : ConvertOpToLLVMPattern<FromWordsOp> {
+  using ConvertOpToLLVMPattern::ConvertOpToLLVMPattern;
 
   LogicalResult
   matchAndRewrite(FromWordsOp op, OpAdaptor adaptor,
@@ -113,16 +115,40 @@ struct CallExternLowering : LoweringPattern<CallExternOp> {
 
 } // namespace
 
-void cccl::populateElementPatterns(Lowering &lowering) {
+static void populateWordPatterns(LLVMTypeConverter &converter,
+                                 RewritePatternSet &patterns) {
   // An array of words has the element's size, and lets loads use its alignment.
   auto convertAggregate = [](Type type) -> Type {
     SmallVector<Type> words = getWordTypes(type);
     return LLVM::LLVMArrayType::get(words.front(), words.size());
   };
-  lowering.converter.addConversion(
-      [=](StructType t) { return convertAggregate(t); });
-  lowering.converter.addConversion(
-      [=](OpaqueType t) { return convertAggregate(t); });
-  lowering.patterns.add<CallExternLowering, ExternLowering, FromWordsLowering,
-                        ToWordsLowering>(lowering);
+  converter.addConversion([=](StructType t) { return convertAggregate(t); });
+  converter.addConversion(
+      [=](cccl::OpaqueType t) { return convertAggregate(t); });
+  patterns.add<FromWordsLowering, ToWordsLowering>(converter);
+}
+
+void cccl::populateElementPatterns(Lowering &lowering) {
+  populateWordPatterns(lowering.converter, lowering.patterns);
+  lowering.patterns.add<CallExternLowering, ExternLowering>(lowering);
+}
+
+namespace {
+
+struct ElementConversion : ConvertToLLVMPatternInterface {
+  using ConvertToLLVMPatternInterface::ConvertToLLVMPatternInterface;
+
+  void populateConvertToLLVMConversionPatterns(
+      ConversionTarget &, LLVMTypeConverter &converter,
+      RewritePatternSet &patterns) const final {
+    populateWordPatterns(converter, patterns);
+  }
+};
+
+} // namespace
+
+void cccl::registerConvertToLLVMInterface(DialectRegistry &registry) {
+  registry.addExtension(+[](MLIRContext *, CCCLDialect *dialect) {
+    dialect->addInterfaces<ElementConversion>();
+  });
 }

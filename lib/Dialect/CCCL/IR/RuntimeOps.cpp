@@ -15,6 +15,10 @@ LogicalResult AssertOp::canonicalize(AssertOp op, PatternRewriter &rewriter) {
   return success();
 }
 
+std::string AssertOp::getMessageWithoutValues() {
+  return llvm::join(llvm::split(getMessage(), "{}"), "?");
+}
+
 LogicalResult AssertOp::verify() {
   size_t numPlaces = getMessage().count("{}");
   if (numPlaces != getValues().size())

@@ -24,6 +24,10 @@ def CCCL_AssertOp : CCCL_Op<"assert", [MemoryEffects<[MemWrite]>]> {
   let arguments = (ins I1:$condition, StrAttr:$message,
                        Variadic<Index>:$values);
   let assemblyFormat = "$condition `,` $message (`(` $values^ `)`)? attr-dict";
+  let extraClassDeclaration = [{
+    /// For where the values cannot be formatted.
+    std::string getMessageWithoutValues();
+  }];
   let hasCanonicalizeMethod = 1;
   let hasVerifier = 1;
 }

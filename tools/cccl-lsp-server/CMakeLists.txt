@@ -1,0 +1,1 @@
+cccl_add_mlir_tool(cccl-lsp-server CCCLDialect)
