@@ -69,11 +69,13 @@ static void addDevicePasses(OpPassManager &pm, Backend backend) {
 }
 
 /// Brings host code and kernels to the ops that convert to the LLVM dialect.
-static void addExpansions(OpPassManager &pm) {
+static void addExpansions(OpPassManager &pm,
+                          const ExpandOpsPassOptions &options = {}) {
+  pm.addPass(createLowerReshapesPass());
   pm.addPass(memref::createExpandStridedMetadataPass());
   pm.addPass(createLowerAffinePass());
   pm.addPass(createConvertComplexToStandardPass());
-  pm.addPass(createExpandOpsPass());
+  pm.addPass(createExpandOpsPass(options));
   pm.addPass(createCSEPass());
 }
 
@@ -126,8 +128,11 @@ void cccl::buildUpstreamGpuPipeline(
   pm.addPass(bufferization::createLowerDeallocationsPass());
   pm.addPass(createUseUpstreamRuntimePass());
   pm.addPass(createOutlineKernelsPass());
-  addExpansions(pm);
+  // Upstream's compare-and-swap takes no floats.
+  addExpansions(pm, {/*atomics=*/false});
   pm.addNestedPass<func::FuncOp>(createGpuAsyncRegionPass());
+  // Upstream's first pass refuses `scf` ops that carry structs.
+  pm.addPass(createSCFToControlFlowPass());
 }
 
 FailureOr<ConvertCCCLToGPUPassOptions>

@@ -1,6 +1,7 @@
 cccl_add_library(CCCLFromLinalg
   Accumulation.cpp
   LinalgToCCCL.cpp
+  Reshapes.cpp
   StructuredOps.cpp
   TensorOps.cpp
   DEPENDS CCCLUtils)

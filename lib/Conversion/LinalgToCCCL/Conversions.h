@@ -11,6 +11,9 @@ namespace mlir::cccl {
 
 /// Asserts that the operands' sizes agree with the loops'.
 void insertSizeChecks(linalg::LinalgOp op);
+/// Assert that the source has the sizes that the op states.
+void insertSizeChecks(tensor::CastOp op);
+void insertSizeChecks(tensor::ExpandShapeOp op);
 
 // Each of these emits what an op does, and gives its results.
 
@@ -19,6 +22,7 @@ Values emitAlgorithms(Emitter &e, linalg::LinalgOp op);
 Values emitAlgorithms(Emitter &e, tensor::ConcatOp op);
 Values emitAlgorithms(Emitter &e, tensor::GenerateOp op);
 Values emitAlgorithms(Emitter &e, tensor::PadOp op);
+Values emitAlgorithms(Emitter &e, tensor::ReshapeOp op);
 Values emitAlgorithms(Emitter &e, tensor::SplatOp op);
 /// For a scalar op whose operands are tensors.
 Values emitElementwise(Emitter &e, Operation *op);

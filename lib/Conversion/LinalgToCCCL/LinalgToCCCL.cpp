@@ -31,7 +31,7 @@ static bool isLinalg(Operation *op) {
 static bool computesArrays(Operation *op) {
   return isLinalg(op) || isElementwiseOnTensors(op) ||
          isa<tensor::ConcatOp, tensor::GenerateOp, tensor::PadOp,
-             tensor::SplatOp>(op);
+             tensor::ReshapeOp, tensor::SplatOp>(op);
 }
 
 static LogicalResult checkTypes(Operation *op) {
@@ -98,7 +98,7 @@ static void convert(IRRewriter &rewriter, Operation *op) {
   Values results =
       TypeSwitch<Operation *, Values>(op)
           .Case<linalg::LinalgOp, tensor::ConcatOp, tensor::GenerateOp,
-                tensor::PadOp, tensor::SplatOp>(
+                tensor::PadOp, tensor::ReshapeOp, tensor::SplatOp>(
               [&](auto known) { return emitAlgorithms(e, known); })
           .Default([&](Operation *) { return emitElementwise(e, op); });
   for (auto [result, type] : llvm::zip_equal(results, op->getResultTypes()))
@@ -129,6 +129,10 @@ struct ConvertLinalgToCCCL
         return signalPassFailure();
     for (Operation *op : findArrayOps(getOperation()))
       convert(rewriter, op);
+    getOperation()->walk([](Operation *op) {
+      TypeSwitch<Operation *>(op).Case<tensor::CastOp, tensor::ExpandShapeOp>(
+          [](auto view) { insertSizeChecks(view); });
+    });
   }
 };
 

@@ -46,15 +46,27 @@ static SmallVector<OpFoldResult> getLoopSizes(Emitter &e, linalg::LinalgOp op) {
   return sizes;
 }
 
+/// The loops' indices at which `index` is highest or lowest, if it is linear.
+static Values getExtremeCorner(Emitter &e, AffineMap index,
+                               ArrayRef<OpFoldResult> sizes, bool highest) {
+  // Far enough for a quotient to change.
+  constexpr int64_t kStep = 1 << 20;
+  Values corner;
+  for (auto [dim, size] : llvm::enumerate(sizes)) {
+    SmallVector<int64_t> origin(sizes.size()), point = origin;
+    point[dim] = kStep;
+    bool rises = index.compose(point).front() >= index.compose(origin).front();
+    corner.push_back(rises == highest ? e.val(size) - 1 : e.index(0));
+  }
+  return corner;
+}
+
 void cccl::insertSizeChecks(linalg::LinalgOp op) {
   Emitter e(op);
   SmallVector<OpFoldResult> sizes = getLoopSizes(e, op);
-  Values first(sizes.size(), e.index(0)), last;
   Val isEmpty = e.boolean(false);
-  for (OpFoldResult size : sizes) {
-    last.push_back(e.val(size) - 1);
+  for (OpFoldResult size : sizes)
     isEmpty = isEmpty || e.val(size).equals(0);
-  }
 
   for (OpOperand &array : op->getOpOperands()) {
     AffineMap map = op.getMatchingIndexingMap(&array);
@@ -71,7 +83,8 @@ void cccl::insertSizeChecks(linalg::LinalgOp op) {
                     {length, size});
         continue;
       }
-      for (const Values &corner : {first, last}) {
+      for (bool highest : {false, true}) {
+        Values corner = getExtremeCorner(e, map.getSubMap(i), sizes, highest);
         Val reached = e.val(applyMap(e, map.getSubMap(i), corner).front());
         insertCheck(e, op, isEmpty || reached.isBelow(length),
                     found + ", but the loops reach index {}",

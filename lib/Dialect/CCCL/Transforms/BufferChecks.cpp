@@ -6,6 +6,7 @@
 #include "cccl-mlir/Dialect/CCCL/Utils/Arrays.h"
 #include "mlir/Analysis/AliasAnalysis/LocalAliasAnalysis.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/IR/Matchers.h"
 
 namespace mlir::cccl {
 #define GEN_PASS_DEF_INSERTBUFFERCHECKSPASS
@@ -83,6 +84,32 @@ static void checkState(CallExternOp call) {
   }
 }
 
+/// This comes after fusion, which has removed the slices whose sizes the host
+/// need not wait for.
+static void checkBounds(memref::SubViewOp op) {
+  if (op->getParentOfType<AlgorithmOpInterface>())
+    return;
+  Emitter e(op);
+  Val isEmpty = e.boolean(false);
+  for (OpFoldResult size : op.getMixedSizes())
+    isEmpty = isEmpty || e.val(size).equals(0);
+  for (auto [dim, range] :
+       llvm::enumerate(getOrCreateRanges(op, e, e.getLoc()))) {
+    Val length = e.val(getArraySize(e, op.getSource(), dim));
+    Val first = e.val(range.offset), size = e.val(range.size);
+    Val last = (size - 1) * e.val(range.stride) + first;
+    Val fits = size >= 0 &&
+               (isEmpty || (first.isBelow(length) && last.isBelow(length)));
+    if (!matchPattern(fits, m_One()))
+      AssertOp::create(
+          e, fits,
+          ("the slice has {} elements from index {}, but dimension " +
+           Twine(dim) + " has length {}")
+              .str(),
+          ValueRange{size, first, length});
+  }
+}
+
 namespace {
 
 struct InsertBufferChecks
@@ -94,6 +121,7 @@ struct InsertBufferChecks
       checkOverlap(op);
     });
     getOperation()->walk(checkState);
+    getOperation()->walk(checkBounds);
   }
 };
 

@@ -13,6 +13,7 @@ cccl_add_library(CCCLTransforms
   ExpandOps.cpp
   FoldIterators.cpp
   Fusion/Analysis.cpp
+  Fusion/Arguments.cpp
   Fusion/Consumers.cpp
   Fusion/DeadValues.cpp
   Fusion/Emission.cpp
@@ -29,6 +30,7 @@ cccl_add_library(CCCLTransforms
   IndexChecks.cpp
   LengthChecks.cpp
   LowerCopies.cpp
+  LowerReshapes.cpp
   NormalForm.cpp
   Normalize.cpp
   PrepareEntryPoints.cpp

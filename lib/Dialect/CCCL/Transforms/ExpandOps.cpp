@@ -222,6 +222,8 @@ static LogicalResult dropCacheHint(CacheHintOp op, PatternRewriter &rewriter) {
 namespace {
 
 struct ExpandOps : cccl::impl::ExpandOpsPassBase<ExpandOps> {
+  using Base::Base;
+
   void runOnOperation() override {
     WalkResult printfs = getOperation()->walk([](gpu::PrintfOp op) {
       return WalkResult(promotePrintfArguments(op));
@@ -231,7 +233,9 @@ struct ExpandOps : cccl::impl::ExpandOpsPassBase<ExpandOps> {
 
     RewritePatternSet patterns(&getContext());
     populateRoundingPatterns(patterns);
-    patterns.add(expandMakeStruct).add(expandGetField).add(expandAtomic);
+    patterns.add(expandMakeStruct).add(expandGetField);
+    if (atomics)
+      patterns.add(expandAtomic);
     patterns.add(expandIPowI).add(expandFPowI).add(expandTally);
     patterns.add(expandSincos).add(expandClamp).add(expandAddWithCarry);
     patterns.add(expandComplexBitcast).add(expandSwitch).add(dropCacheHint);

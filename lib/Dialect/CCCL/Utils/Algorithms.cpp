@@ -7,7 +7,6 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/AffineMap.h"
 #include "mlir/IR/Matchers.h"
 #include "mlir/IR/TypeUtilities.h"
@@ -125,10 +124,7 @@ Value cccl::traceToLoad(TransformOp op, Value value) {
 }
 
 Value cccl::findSplatValue(Emitter &e, Value array) {
-  while (isa_and_nonnull<tensor::CastOp, tensor::CollapseShapeOp,
-                         tensor::ExpandShapeOp, tensor::ExtractSliceOp>(
-      array.getDefiningOp()))
-    array = array.getDefiningOp()->getOperand(0);
+  array = stripViews(array);
   if (SplatElementsAttr splat; matchPattern(array, m_Constant(&splat))) {
     auto number = dyn_cast<TypedAttr>(splat.getSplatValue<Attribute>());
     return number ? arith::ConstantOp::create(e, number) : Value();

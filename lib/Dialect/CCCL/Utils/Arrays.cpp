@@ -17,6 +17,17 @@ OpFoldResult cccl::getArraySize(ImplicitLocOpBuilder &b, Value array,
              : memref::getMixedSize(b, b.getLoc(), array, dim);
 }
 
+bool cccl::isView(Operation *op) {
+  return isa_and_nonnull<tensor::CastOp, tensor::CollapseShapeOp,
+                         tensor::ExpandShapeOp, tensor::ExtractSliceOp>(op);
+}
+
+Value cccl::stripViews(Value array) {
+  while (isView(array.getDefiningOp()))
+    array = array.getDefiningOp()->getOperand(0);
+  return array;
+}
+
 Value cccl::emitRead(Emitter &e, Value array, ValueRange indices) {
   if (isa<TensorType>(array.getType()))
     return e.createOrFold<tensor::ExtractOp>(array, indices);

@@ -75,6 +75,14 @@ def LowerCopiesPass : Pass<"cccl-lower-copies"> {
   let dependentDialects = ["CCCLDialect", "memref::MemRefDialect"];
 }
 
+def LowerReshapesPass : Pass<"cccl-lower-reshapes"> {
+  let summary = "Turn a dynamic `memref.expand_shape` into a `reinterpret_cast`";
+  let description = [{
+    `expand-strided-metadata` ignores the stated sizes and divides instead. That
+    fails if one is zero, or if a group has several that are dynamic.
+  }];
+}
+
 def InsertLengthChecksPass : Pass<"cccl-insert-length-checks"> {
   let summary = "Check at run time that arrays have the domain's lengths";
   let description = [{
@@ -158,6 +166,10 @@ def ExpandOpsPass : Pass<"cccl-expand-ops"> {
     Converts the arguments of `gpu.printf` to what its format expects. All
     devices run this, so that they agree.
   }];
+  let options = [
+    Option<"atomics", "atomics", "bool", "true",
+           "Make compare-and-swap loops of the atomics that a GPU lacks">
+  ];
   let dependentDialects = [
     "CCCLDialect", "complex::ComplexDialect", "math::MathDialect",
     "scf::SCFDialect"

@@ -10,6 +10,11 @@ namespace mlir::cccl {
 /// One size of a tensor or a memref.
 OpFoldResult getArraySize(ImplicitLocOpBuilder &b, Value array, unsigned dim);
 
+/// Whether `op` casts, slices or reshapes the tensor that is its first operand.
+bool isView(Operation *op);
+/// The tensor of which `array` is such a view, or else `array`.
+Value stripViews(Value array);
+
 /// An element of a tensor or a memref.
 Value emitRead(Emitter &e, Value array, ValueRange indices);
 

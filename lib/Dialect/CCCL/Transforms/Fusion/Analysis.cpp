@@ -2,12 +2,10 @@
 
 #include "Analysis.h"
 
-#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Complex/IR/Complex.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/Matchers.h"
-#include "mlir/Interfaces/FunctionInterfaces.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
 
 using namespace mlir;
@@ -134,27 +132,6 @@ bool fusion::isKnownSize(Value array, unsigned dim, OpFoldResult size) {
   auto value = dyn_cast<Value>(size);
   auto asked = value ? value.getDefiningOp<tensor::DimOp>() : nullptr;
   return asked && asked.getSource() == array && asked.getConstantIndex() == dim;
-}
-
-bool fusion::isLeftInArgument(Value result) {
-  auto argument = dyn_cast<BlockArgument>(getFirstDestination(result));
-  auto function =
-      argument
-          ? dyn_cast<FunctionOpInterface>(argument.getOwner()->getParentOp())
-          : nullptr;
-  if (!function)
-    return false;
-  auto isWritable = function.getArgAttrOfType<BoolAttr>(
-      argument.getArgNumber(),
-      bufferization::BufferizationDialect::kWritableAttrName);
-  Operation *writer = result.getDefiningOp();
-  auto overwrites = [&](OpOperand &use) {
-    return isOutput(use) && use.getOwner()->getBlock() == writer->getBlock() &&
-           writer->isBeforeInBlock(use.getOwner());
-  };
-  return isWritable && isWritable.getValue() &&
-         llvm::none_of(argument.getUses(), overwrites) &&
-         llvm::none_of(result.getUses(), overwrites);
 }
 
 Value fusion::getCountOnDevice(OpFoldResult size) {

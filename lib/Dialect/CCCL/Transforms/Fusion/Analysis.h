@@ -37,8 +37,6 @@ Value getFirstDestination(Value array);
 /// Whether `array` has no values yet.
 bool isUndefined(Value array);
 bool isKnownSize(Value array, unsigned dim, OpFoldResult size);
-/// Whether the caller may look for `result` in a writable argument.
-bool isLeftInArgument(Value result);
 
 /// Whether both have a whole array in common, and so the same domain, and the
 /// same count.

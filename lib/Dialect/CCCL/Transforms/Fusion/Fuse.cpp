@@ -4,6 +4,7 @@
 #include "cccl-mlir/Dialect/CCCL/Transforms/Passes.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/MemRef/Transforms/Transforms.h"
 #include "mlir/Dialect/Tensor/Transforms/Transforms.h"
 #include "mlir/IR/Dominance.h"
 #include "mlir/IR/Matchers.h"
@@ -39,7 +40,6 @@ constexpr std::array kRules = {tryRule<useCheckedSizes>,
                                tryRule<flattenTransform>,
                                tryRule<simplifyInputs>,
                                tryRule<skipOverwrittenResults>,
-                               tryRule<countWithoutSelecting>,
                                tryRule<dropUnusedOutputs>,
                                tryRule<dropUnusedValues>,
                                tryRule<movePredicateToLoad>,
@@ -51,6 +51,7 @@ constexpr std::array kRules = {tryRule<useCheckedSizes>,
                                tryRule<expandDomain>,
                                tryRule<fuseProducer>,
                                tryRule<fuseSelection>,
+                               tryRule<countWithoutSelecting>,
                                tryRule<mergeSiblings>,
                                tryRule<fuseConsumer>,
                                tryRule<fuseLines>,
@@ -128,6 +129,8 @@ struct Fuse : cccl::impl::FusePassBase<Fuse> {
       dialect->getCanonicalizationPatterns(patterns);
     for (RegisteredOperationName op : context->getRegisteredOperations())
       op.getCanonicalizationPatterns(patterns, context);
+    memref::populateResolveRankedShapedTypeResultDimsPatterns(patterns);
+    memref::populateResolveShapedTypeResultDimsPatterns(patterns);
     tensor::populateFoldTensorEmptyPatterns(patterns);
     tensor::populateMergeConsecutiveInsertExtractSlicePatterns(patterns);
     return patterns;

@@ -2,6 +2,7 @@
 
 #include "Fuser.h"
 
+#include "Arguments.h"
 #include "cccl-mlir/Dialect/CCCL/Utils/Remarks.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 
@@ -16,6 +17,8 @@ Fuser::Fuser(Operation *function, Backend backend) : backend(backend) {
                     bufferization::ToBufferOp, bufferization::ToTensorOp>(op)));
   };
   mixesMemory = function->walk(visit).wasInterrupted();
+  hasWritableArgument =
+      llvm::any_of(function->getRegion(0).getArguments(), getWritableArgument);
 }
 
 Access Fuser::getAccess(Operation *op) const {
@@ -42,8 +45,30 @@ bool Fuser::canHost(Algorithm host, Algorithm guest) {
          refuse(guest, host, "they have different back ends");
 }
 
+static bool keepsUpdatesInPlace(Operation *early, Operation *late,
+                                ArrayRef<Operation *> followers) {
+  Operation *last = early->getBlock()->findAncestorOpInBlock(*late);
+  SmallVector<Operation *> moved = {early};
+  for (Operation &op :
+       llvm::make_range(++early->getIterator(), ++last->getIterator())) {
+    if (llvm::is_contained(followers, &op)) {
+      moved.push_back(&op);
+      continue;
+    }
+    for (Operation *passing : moved)
+      if (clashOverArgument(passing, &op) &&
+          !(passing == early && &op == late &&
+            canUpdateInPlaceTogether(early, late)))
+        return false;
+  }
+  return true;
+}
+
 bool Fuser::canDelay(Algorithm early, Operation *late,
                      ArrayRef<Operation *> followers) {
+  if (hasWritableArgument && !keepsUpdatesInPlace(early, late, followers))
+    return refuse(early, late,
+                  "an argument would no longer be updated in place");
   Access access = getAccess(early);
   if (access == Access::None)
     return true;
@@ -113,13 +138,17 @@ void Fuser::noteFused(Operation *guest, Operation *host, StringRef how) {
 }
 
 void Fuser::reportRefusals(ArrayRef<Operation *> ops) {
-  for (Operation *op : ops)
-    if (isa<Algorithm>(op))
-      for (Value input : cast<Algorithm>(op).getInputs())
-        if (auto source = input.getDefiningOp<Algorithm>())
-          refuse(source, op,
-                 "the second needs a pass of its own over the "
-                 "results of the first");
+  for (Operation *op : ops) {
+    if (!isa<Algorithm>(op))
+      continue;
+    for (Value input : cast<Algorithm>(op).getInputs())
+      if (auto source = stripViews(input).getDefiningOp<Algorithm>())
+        refuse(source, op,
+               isView(input.getDefiningOp())
+                   ? "a slice or a reshape lies between them"
+                   : "the second needs a pass of its own over the results of "
+                     "the first");
+  }
   for (const auto &[pair, reason] : refusals)
     remarkMissed(pair.first->getLoc(), "Fusion",
                  "not fused with " + describe(pair.second) + ": " + reason);

@@ -9,6 +9,7 @@
 #define CCCL_MLIR_LIB_DIALECT_CCCL_TRANSFORMS_FUSION_FUSER_H
 
 #include "cccl-mlir/Dialect/CCCL/Utils/AlgorithmBuilder.h"
+#include "cccl-mlir/Dialect/CCCL/Utils/Arrays.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "llvm/ADT/MapVector.h"
 
@@ -61,6 +62,7 @@ public:
 private:
   Backend backend;
   bool mixesMemory;
+  bool hasWritableArgument;
   DenseSet<Operation *> erased;
   llvm::MapVector<std::pair<Operation *, Operation *>, StringRef> refusals;
 };

@@ -126,12 +126,15 @@ bool fusion::simplifyInputs(Fuser &f, Algorithm op) {
   return changed;
 }
 
-/// Whether `array` is a constant, a result of an algorithm or a view of one.
+/// Whether `array` costs work or memory: it is a constant, a result of an
+/// algorithm, a view of one, or a collapse, which may be a copy.
 static bool isComputed(Value array) {
-  while (isa_and_nonnull<tensor::CastOp, tensor::CollapseShapeOp,
-                         tensor::ExpandShapeOp>(array.getDefiningOp()))
+  while (isa_and_nonnull<tensor::CastOp, tensor::ExpandShapeOp>(
+      array.getDefiningOp()))
     array = array.getDefiningOp()->getOperand(0);
-  return array.getDefiningOp<Algorithm>() || matchPattern(array, m_Constant());
+  return isa_and_nonnull<Algorithm, tensor::CollapseShapeOp>(
+             array.getDefiningOp()) ||
+         matchPattern(array, m_Constant());
 }
 
 /// An output whose old values are lost need not wait for the op that made them.
@@ -149,6 +152,8 @@ bool fusion::skipOverwrittenResults(Fuser &, Algorithm op) {
       continue;
     Emitter e(op);
     Value first = getFirstDestination(old);
+    if (isComputed(first) && getWritableArgument(first))
+      continue;
     output->set(isComputed(first) ? emitEmptyLike(e, old) : first);
     changed = true;
   }

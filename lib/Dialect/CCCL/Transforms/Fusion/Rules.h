@@ -8,6 +8,7 @@
 #ifndef CCCL_MLIR_LIB_DIALECT_CCCL_TRANSFORMS_FUSION_RULES_H
 #define CCCL_MLIR_LIB_DIALECT_CCCL_TRANSFORMS_FUSION_RULES_H
 
+#include "Arguments.h"
 #include "Emission.h"
 
 namespace mlir::cccl::fusion {

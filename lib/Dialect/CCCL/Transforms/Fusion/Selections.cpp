@@ -70,7 +70,12 @@ static bool isSelected(SelectOp select, Value array) {
 static bool canSkipItems(Algorithm op, SelectOp select) {
   bool ignoresPositions = isa<HistogramOp, ReduceByIndexOp, SelectOp>(op) ||
                           (isa<ReduceOp>(op) && isWholeFold(op));
-  return ignoresPositions && op.getCount() &&
+  // A domain that is shorter than the selection would cut it.
+  bool takesAll =
+      llvm::any_of(op.getInputs(),
+                   [&](Value input) { return isSelected(select, input); }) ||
+      op.getMixedShape() == Algorithm(select).getMixedShape();
+  return ignoresPositions && takesAll && op.getCount() &&
          op.getCount().getDefiningOp() == select &&
          op.getLoadRegion().getArgument(0).use_empty() &&
          llvm::all_of(op.getInputs(), [&](Value input) {

@@ -46,19 +46,25 @@ static bool isSuffix(tensor::ExtractSliceOp slice, OpFoldResult length) {
              : known && isConstantIntValue(step->getOperand(1), -*known);
 }
 
-/// The first of the slices that are all that is used of a sort, if they agree.
-static tensor::ExtractSliceOp findCommonSlice(Algorithm op) {
-  tensor::ExtractSliceOp first;
+/// Of the slices that are all that is used of a sort, one that holds the
+/// others.
+static tensor::ExtractSliceOp findWidestSlice(Algorithm op) {
+  tensor::ExtractSliceOp widest;
   for (Operation *user : op->getUsers()) {
     auto slice = dyn_cast<tensor::ExtractSliceOp>(user);
-    if (!slice || slice->getBlock() != op->getBlock() ||
-        !slice.hasUnitStride() || slice.getType().getRank() != 1 ||
-        (first && !slice.isSameAs(first, isSame)))
+    if (!slice || slice->getBlock() != op->getBlock() || !slice.hasUnitStride())
       return nullptr;
-    if (!first || slice->isBeforeInBlock(first))
-      first = slice;
+    if (!widest || slice.isSameAs(widest, isSame)) {
+      widest = slice;
+      continue;
+    }
+    if (!slice.hasZeroOffset() || !widest.hasZeroOffset() ||
+        slice.isDynamicSize(0) || widest.isDynamicSize(0))
+      return nullptr;
+    if (slice.getStaticSize(0) > widest.getStaticSize(0))
+      widest = slice;
   }
-  return first;
+  return widest;
 }
 
 bool fusion::sortOnlySlice(Fuser &f, SortOp sort) {
@@ -71,9 +77,13 @@ bool fusion::sortOnlySlice(Fuser &f, SortOp sort) {
     if (!op.writesEachResult(i) || isLeftInArgument(result) ||
         (op.getCount() && !isUndefined(op.getOutputs()[i])))
       return false;
-  tensor::ExtractSliceOp slice = findCommonSlice(op);
+  tensor::ExtractSliceOp slice = findWidestSlice(op);
   if (!slice)
     return false;
+  Operation *first =
+      *llvm::min_element(op->getUsers(), [](Operation *a, Operation *b) {
+        return a->isBeforeInBlock(b);
+      });
   OpFoldResult length = op.getMixedShape().front(),
                size = slice.getMixedSizes()[0];
   bool takesLast = !slice.hasZeroOffset();
@@ -81,12 +91,12 @@ bool fusion::sortOnlySlice(Fuser &f, SortOp sort) {
                          all = getConstantIntValue(length);
   if ((takesLast && (op.getCount() || !isSuffix(slice, length))) ||
       getCountOnDevice(size) || isSame(size, length) ||
-      (known && all && *known > *all / 2) || !f.canDelay(op, slice))
+      (known && all && *known > *all / 2) || !f.canDelay(op, first))
     return false;
 
   remarkPassed(op.getLoc(), "Fusion",
                "became a 'cccl.top_k', as only a slice is used");
-  Emitter e(slice);
+  Emitter e(first);
   e.setLoc(op.getLoc());
   Val k = e.val(size), n = e.val(length);
   insertCheck(e, slice, k >= 0 && k <= n, "takes {} of {} sorted items",
@@ -125,11 +135,16 @@ bool fusion::sortOnlySlice(Fuser &f, SortOp sort) {
     builder.loadAs(op).applyAs(op).storeAs(op);
   }
   Algorithm top = builder.outs(outputs).finish();
-  e.setInsertionPointAfter(top);
   for (auto [result, made] :
        llvm::zip_equal(op->getResults(), top->getResults())) {
     for (Operation *user : llvm::make_early_inc_range(result.getUsers())) {
-      replaceWithCast(e, user->getResult(0), made);
+      e.setInsertionPoint(user);
+      auto old = cast<tensor::ExtractSliceOp>(user);
+      old.replaceAllUsesWith(tensor::ExtractSliceOp::create(
+                                 e, old.getType(), made,
+                                 Shape{e.getIndexAttr(0)}, old.getMixedSizes(),
+                                 old.getMixedStrides())
+                                 .getResult());
       f.erase(user);
     }
   }
@@ -336,10 +351,9 @@ static void rebuild(Fuser &f, Algorithm op, const Expansion &expansion,
 /// which an array of unknown strides cannot be collapsed.
 bool fusion::expandDomain(Fuser &f, Algorithm op) {
   auto table = dyn_cast<TableOpInterface>(*op);
-  if (!isa<HistogramOp, ReduceByIndexOp, ReduceOp, ScanOp, SelectOp,
-           TransformOp>(op) ||
+  if (isa<AdjacentDifferenceOp, ForEachOp, LineTransformOp, MergeOp>(op) ||
       op.getRank() == 0 || op.getCount() ||
-      (table && table.hasTable() && !isa<HistogramOp>(op)) ||
+      (table && table.hasTable() && !isa<HistogramOp, SearchOp>(op)) ||
       llvm::any_of(op->getOperandTypes(), llvm::IsaPred<MemRefType>) ||
       llvm::any_of(op->getResults(), isLeftInArgument))
     return false;
@@ -353,6 +367,9 @@ bool fusion::expandDomain(Fuser &f, Algorithm op) {
         std::cmp_less_equal(sizes.size() - llvm::count(sizes, 1), op.getRank());
     if (onlyDropsOnes && !collapse.getSrc().getDefiningOp<Algorithm>())
       continue;
+    // A sort pays for the divisions that find the indices of each item.
+    if (isa<SortOp, TopKOp>(op) && !getElementwiseProducer(collapse.getSrc()))
+      continue;
     rebuild(f, op,
             {e, collapse.getReassociationIndices(),
              tensor::getMixedSizes(e, e.getLoc(), collapse.getSrc())},
@@ -360,10 +377,11 @@ bool fusion::expandDomain(Fuser &f, Algorithm op) {
     return true;
   }
 
-  auto expand = op->hasOneUse()
-                    ? dyn_cast<tensor::ExpandShapeOp>(*op->user_begin())
-                    : nullptr;
-  if (!expand || !getElementwiseProducer(expand.getSrc()) ||
+  Operation *user = op->hasOneUse() ? *op->user_begin() : nullptr;
+  if (isa_and_nonnull<tensor::CastOp>(user) && user->hasOneUse())
+    user = *user->user_begin();
+  auto expand = dyn_cast_or_null<tensor::ExpandShapeOp>(user);
+  if (!expand || !getElementwiseProducer(op->getResult(0)) ||
       expand->getBlock() != op->getBlock() || f.getAccess(op) != Access::None ||
       llvm::none_of(expand->getUses(), isInput) || op->getNumResults() != 1)
     return false;

@@ -97,6 +97,11 @@ bool fusion::useCountOnDevice(Fuser &f, Algorithm op) {
   Value count = getCountOnDevice(n);
   if (!count)
     return false;
+  // The arrays' lengths may themselves be counts, which must go first.
+  for (Value array : concat(count, op.getInputs()))
+    if (auto source = stripViews(array).getDefiningOp<Algorithm>();
+        source && useCountOnDevice(f, source))
+      return true;
 
   SmallVector<OpOperand *> sliced, renewed;
   for (auto [input, map] : llvm::zip(op.getInputsMutable(), op.getInputMaps()))
@@ -212,7 +217,7 @@ static bool runsOncePerItem(Region *region) {
 
 /// A value that the host reads only to pass it on to kernels is read by them.
 bool fusion::keepScalarOnDevice(Fuser &f, tensor::ExtractOp op) {
-  if (f.mixesTensorsAndMemory() || op->use_empty())
+  if (f.mixesTensorsAndMemory() || getWritableArgument(op.getTensor()))
     return false;
   SetVector<Operation *> steps;
   SmallVector<OpOperand *> usesInKernels, inits;
