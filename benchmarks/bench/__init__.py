@@ -4,6 +4,7 @@ from pathlib import Path
 
 BENCHMARKS = Path(__file__).resolve().parent.parent
 PROGRAMS = BENCHMARKS / "programs"
+EXAMPLES = BENCHMARKS.parent / "examples"
 
 
 class BenchmarkError(RuntimeError):

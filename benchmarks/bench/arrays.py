@@ -95,16 +95,16 @@ def poison(array: Array) -> None:
         array.data.memset(0xFF, array.nbytes)
 
 
-def compare(output: Array, expected: Array, tolerance: float) -> None:
+def compare(output: Array, expected: Array, tolerance: float, margin: float = 0.0) -> None:
     """Requires that `output` starts with `expected`; its tail may be undefined.
 
     Integers must be equal, modulo the output's range. `tolerance` bounds the
-    relative error of each float.
+    relative error of each float, beyond an absolute `margin`.
     """
     expected = expected.reshape(-1)
     found = output.reshape(-1)[: expected.size]
     if found.dtype.kind == "f" and tolerance:
-        agrees = abs(found - expected) <= abs(expected) * tolerance
+        agrees = abs(found - expected) <= abs(expected) * tolerance + margin
     else:
         expected = expected.astype(found.dtype, copy=False)
         agrees = found == expected

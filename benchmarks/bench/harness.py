@@ -2,7 +2,7 @@
 
 import ctypes
 from collections.abc import Sequence
-from ctypes import POINTER, byref, c_char_p, c_size_t, c_void_p
+from ctypes import POINTER, byref, c_bool, c_char_p, c_size_t, c_void_p
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from . import BenchmarkError
 from .arrays import Array
-from .library import CcclArray, to_c_arrays
+from .library import CcclArray, take_result, to_c_arrays
 
 _USUAL_ROUNDS, _MAX_ROUNDS = 11, 1001
 _USUAL_MILLISECONDS, _MAX_MILLISECONDS = 50, 240
@@ -46,7 +46,11 @@ class Harness:
         self._call.argtypes = [POINTER(Contender), *arguments]
         self._time = self._native.benchmarkTime
         self._time.argtypes = [POINTER(Contender), c_size_t, *arguments, c_size_t, c_void_p]
-        self._call.restype = self._time.restype = c_char_p
+        self._get_result = self._native.benchmarkGetResult
+        self._get_result.argtypes = [c_size_t, POINTER(CcclArray)]
+        self._get_result.restype = c_bool
+        self._free_results = self._native.benchmarkFreeResults
+        self._call.restype = self._time.restype = self._free_results.restype = c_char_p
         version = self._native.benchmarkGetCubVersion()
         self.cub_version = f"{version // 100000}.{version // 100 % 1000}.{version % 100}"
 
@@ -55,9 +59,16 @@ class Harness:
             raise BenchmarkError(f"no file in native/ exports '{symbol}'")
         return Contender(peer=ctypes.cast(self._native[symbol], c_void_p))
 
-    def call(self, contender: Contender, arguments: Sequence[Array]) -> None:
+    def call(self, contender: Contender, arguments: Sequence[Array]) -> list[Array]:
+        """Returns copies of the results, as `take_result` makes them."""
         arrays = to_c_arrays(arguments)
         _check(self._call(byref(contender), arrays, len(arrays)))
+        results: list[Array] = []
+        view = CcclArray()
+        while self._get_result(len(results), byref(view)):
+            results.append(take_result(view))
+        _check(self._free_results())
+        return results
 
     def time(self, contenders: Sequence[Contender], arguments: Sequence[Array]) -> list[Timing]:
         """Times the contenders in turn."""

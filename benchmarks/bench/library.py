@@ -5,9 +5,12 @@ The Python package hides the function handle that the native harness must call.
 
 import ctypes
 import importlib.util
+import sys
 from collections.abc import Mapping, Sequence
 from ctypes import POINTER, byref, c_bool, c_char_p, c_int, c_int64, c_size_t, c_void_p
 from pathlib import Path
+
+import numpy as np
 
 from . import BenchmarkError
 from .arrays import Array, address, is_on_host
@@ -42,6 +45,30 @@ def to_c_arrays(arrays: Sequence[Array]) -> "ctypes.Array[CcclArray]":
     return (CcclArray * len(views))(*views)
 
 
+def take_result(view: CcclArray) -> Array:
+    """Copies a result as unsigned integers, in NumPy or CuPy according to its memory.
+
+    The original is poisoned, as a later call may get the same memory from the pool.
+    """
+    module = np if view.memory == _MEMORY_HOST else sys.modules["cupy"]
+    copy = module.empty(tuple(view.shape[: view.rank]), f"u{view.elementSize}")
+    if not copy.size:
+        return copy
+    if view.strides and any(
+        length > 1 and view.strides[axis] != copy.strides[axis]
+        for axis, length in enumerate(copy.shape)
+    ):
+        raise BenchmarkError("a result is not contiguous")
+    if is_on_host(copy):
+        ctypes.memmove(address(copy), view.data, copy.nbytes)
+        ctypes.memset(view.data, 0xFF, copy.nbytes)
+    else:
+        runtime = module.cuda.runtime
+        runtime.memcpy(address(copy), view.data, copy.nbytes, runtime.memcpyDeviceToDevice)
+        runtime.memset(view.data, 0xFF, copy.nbytes)
+    return copy
+
+
 def find_library() -> Path:
     """The library that `import cccl_mlir` would use."""
     package = importlib.util.find_spec("cccl_mlir")
@@ -66,6 +93,9 @@ _SIGNATURES = {
     "ccclCompile": (c_void_p, [c_char_p, c_char_p, c_size_t, c_void_p, c_void_p]),
     "ccclProgramDestroy": (None, [c_void_p]),
     "ccclProgramLookupFunction": (c_void_p, [c_void_p, c_char_p, c_void_p]),
+    "ccclFunctionGetNumResults": (c_size_t, [c_void_p]),
+    "ccclResultGetArray": (CcclArray, [c_void_p]),
+    "ccclResultDestroy": (None, [c_void_p]),
     "ccclFunctionCall": (
         c_void_p,
         [c_void_p, POINTER(CcclArray), c_size_t, c_void_p, c_size_t, c_void_p],
@@ -108,9 +138,19 @@ class Library:
         self._check(api.ccclProgramLookupFunction(program, name.encode(), byref(function)))
         return function
 
-    def call(self, function: c_void_p, arguments: Sequence[Array]) -> None:
+    def call(self, function: c_void_p, arguments: Sequence[Array]) -> list[Array]:
+        """Returns copies of the results, as `take_result` makes them."""
+        api = self._api
         arrays = to_c_arrays(arguments)
-        self._check(self._api.ccclFunctionCall(function, arrays, len(arrays), None, 0, None))
+        results = (c_void_p * api.ccclFunctionGetNumResults(function))()
+        self._check(
+            api.ccclFunctionCall(function, arrays, len(arrays), results, len(results), None)
+        )
+        try:
+            return [take_result(api.ccclResultGetArray(result)) for result in results]
+        finally:
+            for result in results:
+                api.ccclResultDestroy(result)
 
     def destroy_programs(self) -> None:
         while self._programs:

@@ -12,7 +12,7 @@ from types import ModuleType
 
 import numpy as np
 
-from . import PROGRAMS, BenchmarkError
+from . import BenchmarkError
 from .arrays import Arrays, empty, random_bits
 from .harness import Contender, Harness, Timing
 from .library import Library
@@ -141,11 +141,11 @@ class Bench:
             yield
 
     def _compile(self, code: Ir, tuning: str) -> Contender:
-        settings = {"device": "cuda", "backend": self.backend} | (
+        settings = {"device": "cuda", "backend": self.backend, **code.settings} | (
             {"tuning": tuning} if tuning else {}
         )
         link = [self.ltoir[name] for name in code.link]
-        function = self.library.compile(PROGRAMS / code.file, code.function, settings, link)
+        function = self.library.compile(code.path, code.function, settings, link)
         return Contender(function=function)
 
     def _race(self, sides: Sequence[_Side], problem: Problem) -> None:

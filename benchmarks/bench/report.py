@@ -7,7 +7,7 @@ from pathlib import Path
 
 from .measure import Comparison
 
-_LAYOUT = "{:<27}{:>9}  {:<6}{:>9}{:>8}{:>7}{:>9}{:>8}{:>7}{:>7}  {}"
+_LAYOUT = "{:<27}{:>9}  {:<7}{:>9}{:>8}{:>7}{:>9}{:>8}{:>7}{:>7}  {}"
 _HEADING = [
     *("row", "ours ms", "peer", "peer ms", "ratio", "target"),
     *("floor ms", "x floor", "limit", "spread"),

@@ -2,8 +2,13 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import ClassVar
+from functools import partial
+from pathlib import Path
 
+import numpy as np
+from numpy.typing import DTypeLike
+
+from . import PROGRAMS, BenchmarkError
 from .arrays import Array, Arrays, Maker, compare, poison
 
 _CUB_BACKEND_TARGET = 0.95
@@ -11,12 +16,26 @@ _CUB_BACKEND_TARGET = 0.95
 
 @dataclass(frozen=True)
 class Ir:
-    """A function in `programs/`, and the CUDA files there that it links."""
+    """A function of a file in `folder`, and the CUDA files in `programs/` that it links."""
 
     file: str
     function: str
     link: tuple[str, ...] = ()
-    name: ClassVar[str] = "IR"
+    folder: Path = PROGRAMS
+    fuse: bool = True
+
+    @property
+    def name(self) -> str:
+        return "IR" if self.fuse else "unfused"
+
+    @property
+    def path(self) -> Path:
+        return self.folder / self.file
+
+    @property
+    def settings(self) -> dict[str, str]:
+        """Options of the C API."""
+        return {} if self.fuse else {"fuse": "false"}
 
 
 @dataclass(frozen=True)
@@ -37,9 +56,13 @@ class Row:
     peers: Mapping[Cub | Ir, float | None]
     inputs: Sequence[Maker]
     outputs: Sequence[Maker]
-    # From the inputs to the expected output, or to a tuple of them.
+    # From the inputs to the expected output, or to a tuple of the outputs and then the results.
     reference: Callable[..., Array]
     tolerance: float = 0.0
+    # The absolute error that is allowed too, for floats that may be near zero.
+    margin: float = 0.0
+    # The element type of each tensor that the function returns.
+    results: Sequence[DTypeLike] = ()
     items: int = 2**28
     # The most that our time may be, as a multiple of the floor.
     floor_target: float | None = None
@@ -51,7 +74,10 @@ class Row:
     def on_cub(self) -> "Row":
         """The same job, with the targets of the CUB back end."""
         target = None if self.adapts_cub else _CUB_BACKEND_TARGET
-        return replace(self, peers=dict.fromkeys(self.peers, target), floor_target=None)
+        peers = {
+            peer: None if isinstance(peer, Ir) and not peer.fuse else target for peer in self.peers
+        }
+        return replace(self, peers=peers, floor_target=None)
 
 
 class Problem:
@@ -63,17 +89,31 @@ class Problem:
         expected = row.reference(*inputs)
         if not isinstance(expected, tuple):
             expected = (expected,)
-        self._results = list(zip(outputs, expected, strict=True))
-        self._tolerance = row.tolerance
+        self._outputs = list(zip(outputs, expected[: len(outputs)], strict=True))
+        dtypes = [np.dtype(dtype) for dtype in row.results]
+        self._results = list(zip(dtypes, expected[len(outputs) :], strict=True))
+        self._compare = partial(compare, tolerance=row.tolerance, margin=row.margin)
         self.arguments = inputs + outputs + [derive(*inputs) for derive in row.peer_inputs]
         self.fewest_bytes: int = sum(array.nbytes for array in inputs) + sum(
-            output.itemsize * values.size for output, values in self._results
+            output.itemsize * values.size for output, values in self._outputs + self._results
         )
 
-    def check(self, call: Callable[[Sequence[Array]], None]) -> None:
-        """Raises unless `call` writes the expected results."""
-        for output, _ in self._results:
+    def check(self, call: Callable[[Sequence[Array]], Sequence[Array]]) -> None:
+        """Raises unless `call` writes and returns what is expected."""
+        if self._results:
+            # This poisons the pool's memory, where a timed call may have left the right answer.
+            call(self.arguments)
+        for output, _ in self._outputs:
             poison(output)
-        call(self.arguments)
-        for output, expected in self._results:
-            compare(output, expected, self._tolerance)
+        results = call(self.arguments)
+        for output, expected in self._outputs:
+            self._compare(output, expected)
+        if len(results) != len(self._results):
+            raise BenchmarkError(f"{len(results)} results, expected {len(self._results)}")
+        for result, (dtype, expected) in zip(results, self._results, strict=True):
+            if (result.shape, result.itemsize) != (expected.shape, dtype.itemsize):
+                raise BenchmarkError(
+                    f"wrong result: {result.shape} elements of {result.itemsize} bytes, "
+                    f"expected {expected.shape} of {dtype.itemsize}"
+                )
+            self._compare(result.reshape(-1).view(dtype), expected)

@@ -13,6 +13,7 @@
 #include <span>
 #include <string>
 #include <utility>
+#include <vector>
 
 /// One side of a comparison. Exactly one member is set.
 struct Contender {
@@ -81,12 +82,29 @@ public:
 
   /// The stream is idle at the first event, so the time includes the launches.
   Failure time(const Contender &contender, float &milliseconds) {
+    RETURN_IF_FAILED(freeResults());
+    if (contender.function)
+      results.resize(ccclFunctionGetNumResults(contender.function));
     RETURN_IF_FAILED(cudaEventRecord(start, stream));
     RETURN_IF_FAILED(enqueue(contender));
     RETURN_IF_FAILED(cudaEventRecord(stop, stream));
     RETURN_IF_FAILED(cudaEventSynchronize(stop));
     RETURN_IF_FAILED(cudaGetLastError());
     RETURN_IF_FAILED(cudaEventElapsedTime(&milliseconds, start, stop));
+    return nullptr;
+  }
+
+  /// What the last call returned.
+  std::span<CcclResult *const> getResults() const { return results; }
+
+  Failure freeResults() {
+    if (results.empty())
+      return nullptr;
+    for (CcclResult *result : std::exchange(results, {}))
+      ccclResultDestroy(result);
+    // They are freed on another stream. Until that is done, the pool would
+    // grow during the next call.
+    RETURN_IF_FAILED(cudaDeviceSynchronize());
     return nullptr;
   }
 
@@ -108,12 +126,13 @@ private:
       return nullptr;
     }
     RETURN_IF_FAILED(ccclFunctionCall(contender.function, arguments.data(),
-                                      arguments.size(), /*results=*/nullptr,
-                                      /*numResults=*/0, stream));
+                                      arguments.size(), results.data(),
+                                      results.size(), stream));
     return nullptr;
   }
 
   std::span<const CcclArray> arguments;
+  std::vector<CcclResult *> results;
   cudaStream_t stream = nullptr;
   cudaEvent_t start = nullptr;
   cudaEvent_t stop = nullptr;
@@ -127,13 +146,27 @@ Harness harness;
 
 BENCHMARK_EXPORT int benchmarkGetCubVersion() { return CUB_VERSION; }
 
-/// Calls a contender exactly once, and waits for it.
+/// Calls a contender exactly once, and waits for it. Its results last until the
+/// next call, or until `benchmarkFreeResults`.
 BENCHMARK_EXPORT Failure benchmarkCall(const Contender *contender,
                                        const CcclArray *arguments,
                                        size_t numArguments) {
   RETURN_IF_FAILED(harness.prepare({contender, 1}, {arguments, numArguments}));
   float ignored;
   return harness.time(*contender, ignored);
+}
+
+/// False past the last result.
+BENCHMARK_EXPORT bool benchmarkGetResult(size_t index, CcclArray *view) {
+  std::span<CcclResult *const> results = harness.getResults();
+  if (index >= results.size())
+    return false;
+  *view = ccclResultGetArray(results[index]);
+  return true;
+}
+
+BENCHMARK_EXPORT Failure benchmarkFreeResults() {
+  return harness.freeResults();
 }
 
 /// Fills `milliseconds[round][contender]`.
@@ -153,5 +186,5 @@ BENCHMARK_EXPORT Failure benchmarkTime(const Contender *contenders,
       RETURN_IF_FAILED(harness.time(contenders[i], time));
     }
   }
-  return nullptr;
+  return harness.freeResults();
 }

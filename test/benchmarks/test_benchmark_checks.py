@@ -11,6 +11,7 @@ import pytest
 from bench import BENCHMARKS, BenchmarkError
 from bench.arrays import Arrays, address, compare, empty, random_bits
 from bench.harness import Contender, Timing, count_rounds
+from bench.library import take_result, to_c_arrays
 from bench.measure import Bench
 from bench.options import expand_tunings, select_rows
 from bench.report import Report
@@ -61,9 +62,11 @@ class FakeGpu:
         self.skipped_calls = skipped_calls
         self.calls = count()
         self.compiled_tunings = []
+        self.compiled_fusion = []
 
     def compile(self, _file, _function, settings, _link):
         self.compiled_tunings.append(settings.get("tuning"))
+        self.compiled_fusion.append(settings.get("fuse", "true"))
         if settings.get("tuning") == "bad":
             raise BenchmarkError("unknown tuning")
         return 1
@@ -74,6 +77,7 @@ class FakeGpu:
     def call(self, _, arguments):
         if next(self.calls) not in self.skipped_calls:
             arguments[1][:] = arguments[0]
+        return []
 
     def time(self, contenders, _):
         return [Timing(3.0 if side.peer else 4.0, 0.01) for side in contenders]
@@ -110,6 +114,39 @@ def test_a_row_with_no_peer_is_held_to_the_floor(limit, mark, tmp_path, capsys):
 def test_the_floor_omits_what_only_a_peer_reads():
     problem = Problem(replace(COPY, peer_inputs=[np.sort]), Arrays(np, seed=1), 100)
     assert (len(problem.arguments), problem.fewest_bytes) == (3, 800)
+
+
+RETURNED_COPY = replace(COPY, outputs=[], results=[np.uint32])
+
+
+@pytest.mark.parametrize(
+    ("results", "message"),
+    [
+        (lambda x: [], "0 results, expected 1"),
+        (lambda x: [np.append(x, x)], r"\(200,\) elements of 4 bytes, expected \(100,\) of 4"),
+        (lambda x: [x.astype(np.uint64)], "elements of 8 bytes"),
+        (lambda x: [x + 1], "element 0 is"),
+    ],
+)
+def test_a_wrong_returned_tensor_is_noticed(results, message):
+    problem = Problem(RETURNED_COPY, Arrays(np, seed=1), 100)
+    assert (len(problem.arguments), problem.fewest_bytes) == (1, 800)
+    with pytest.raises(BenchmarkError, match=message):
+        problem.check(lambda arguments: results(*arguments))
+
+
+def test_a_result_is_poisoned_once_it_is_copied():
+    x = np.arange(6, dtype=np.uint8).reshape(2, 3)
+    assert take_result(to_c_arrays([x])[0]).tolist() == [[0, 1, 2], [3, 4, 5]]
+    assert x.min() == 0xFF
+
+
+def test_an_unfused_peer_is_compiled_without_fusion_and_has_no_target_on_cub():
+    gpu = FakeGpu()
+    row = replace(COPY, peers={replace(COPY.ours, fuse=False): None}).on_cub()
+    [line] = make_bench(gpu).measure(row, [""])
+    assert (line.peer_name, line.target, line.errors) == ("unfused", None, [])
+    assert sorted(gpu.compiled_fusion) == ["false", "true"]
 
 
 def test_a_sweep_compiles_each_tuning_once_and_survives_a_bad_one():

@@ -9,8 +9,11 @@ from bench import PROGRAMS, nvcc
 from bench.arrays import Arrays
 from bench.harness import Harness
 from bench.library import Library, find_library
+from bench.options import select_rows
 from bench.row import Cub, Ir, Problem
 from bench.table import ROWS
+
+import cccl_mlir
 
 # Odd, and many tiles long with this tuning.
 ITEMS = 2053
@@ -30,9 +33,20 @@ def test_row_matches_its_reference(row, device, library, ltoir):
     problem = Problem(row, Arrays(np, seed=1), ITEMS)
     for code in [row.ours, *(peer for peer in row.peers if isinstance(peer, Ir))]:
         link = [ltoir((PROGRAMS / name).read_text()).host for name in code.link]
-        settings = {"device": device, "tuning": TUNING}
-        function = library.compile(PROGRAMS / code.file, code.function, settings, link)
+        settings = {"device": device, "tuning": TUNING, **code.settings}
+        function = library.compile(code.path, code.function, settings, link)
         problem.check(partial(library.call, function))
+
+
+@pytest.mark.devices("sim")
+@pytest.mark.parametrize(
+    "row", [row for row in select_rows("pipeline-*") if row.floor_target], ids=lambda row: row.name
+)
+def test_a_pipeline_that_is_held_to_the_floor_is_one_kernel(row, device):
+    program = cccl_mlir.compile(
+        row.ours.path.read_text(), device=device, function=row.ours.function
+    )
+    assert sum("remark: kernel " in remark for remark in program.remarks) == 1, program.remarks
 
 
 @pytest.mark.skipif(not nvcc.find_nvcc(), reason="no nvcc")

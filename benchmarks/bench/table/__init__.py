@@ -5,10 +5,8 @@ seconds over some reductions. So the references keep to `uint32` and `float32`
 where they can, and are built on its sort, `cumsum` and `searchsorted`.
 """
 
-from . import axes, basic, histograms, keyed, segmented, selection, sorting
+from . import axes, basic, examples, histograms, keyed, pipelines, segmented, selection, sorting
 
-ROWS = [
-    row
-    for family in (basic, selection, keyed, histograms, segmented, axes, sorting)
-    for row in family.ROWS
-]
+_FAMILIES = (basic, selection, keyed, histograms, segmented, axes, sorting, pipelines, examples)
+
+ROWS = [row for family in _FAMILIES for row in family.ROWS]
