@@ -20,6 +20,11 @@ config.substitutions += [
     ("%{root}", shlex.quote(config.cccl_source_dir)),
 ]
 
+plugin = os.path.join(config.cccl_lib_dir, "libcccl-mlir-plugin.so")
+config.substitutions.append(("%{plugin}", shlex.quote(plugin)))
+if os.path.exists(os.path.join(config.llvm_tools_dir, "../lib/libMLIR.so")):
+    config.available_features.add("shared-mlir")
+
 config.environment["PATH"] = os.pathsep.join(
     [config.cccl_tools_dir, config.llvm_tools_dir, config.environment["PATH"]]
 )

@@ -342,6 +342,35 @@ static void testResultsOutliveProgram(const char *device) {
   ccclResultDestroy(results[1]);
 }
 
+static void countKernels(const char *remark, void *count) {
+  *(int *)count += strstr(remark, ": remark: kernel cccl_f_transform") != NULL;
+}
+
+static void testRemarks(void) {
+  const char *source = "func.func @f(%x: tensor<?xf32>) -> tensor<?xf32> {\n"
+                       "  %a = math.exp %x : tensor<?xf32>\n"
+                       "  %b = math.sin %a : tensor<?xf32>\n"
+                       "  return %b : tensor<?xf32>\n"
+                       "}";
+  const struct {
+    const char *fuse;
+    CcclRemarkHandler handler;
+    int numKernels;
+  } cases[] = {
+      {"true", countKernels, 1}, {"false", countKernels, 2}, {"true", NULL, 0}};
+  CcclOptions *options = createOptions("device", "sim");
+  for (size_t i = 0; i < sizeof(cases) / sizeof(cases[0]); ++i) {
+    int count = 0;
+    CcclProgram *program = NULL;
+    CHECK_OK(ccclOptionsSet(options, "fuse", cases[i].fuse));
+    ccclOptionsSetRemarkHandler(options, cases[i].handler, &count);
+    CHECK_OK(compileWith(source, options, &program));
+    CHECK(count == cases[i].numKernels);
+    ccclProgramDestroy(program);
+  }
+  ccclOptionsDestroy(options);
+}
+
 static void testDevice(const char *device) {
   CcclProgram *program = compileFor(device, kSource);
   CHECK_TEXT(ccclProgramGetDevice(program), device);
@@ -359,6 +388,7 @@ int main(void) {
   testNullOptions();
   testSourceNeedsNoTerminator();
   testCompileErrors();
+  testRemarks();
   testEmit();
   testEmitErrors();
   testFunctions();

@@ -41,7 +41,9 @@ bool fusion::useCheckedSizes(Fuser &, AssertOp op) {
     return isAfter;
   };
   dropped.replaceUsesWithIf(kept, isAfterCheck);
-  op.getCondition().replaceUsesWithIf(Emitter(op).boolean(true), isAfterCheck);
+  if (!op.getCondition().hasOneUse())
+    op.getCondition().replaceUsesWithIf(Emitter(op).boolean(true),
+                                        isAfterCheck);
   return changed;
 }
 

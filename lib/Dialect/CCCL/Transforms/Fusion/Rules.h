@@ -28,6 +28,7 @@ bool dropUnusedValues(Fuser &f, Algorithm op);
 bool foldBoundOfCount(Fuser &f, arith::CmpIOp op);
 bool fitOutputsToItems(Fuser &f, Algorithm op);
 bool useCountOnDevice(Fuser &f, Algorithm op);
+bool useTableCountOnDevice(Fuser &f, SearchOp op);
 bool keepScalarOnDevice(Fuser &f, tensor::ExtractOp op);
 /// Not a rule, but what is done once at the end.
 void delayReadOfCount(tensor::ExtractOp op);

@@ -87,6 +87,52 @@ bool fusion::fitOutputsToItems(Fuser &, Algorithm op) {
   return changed;
 }
 
+/// The lengths of `arrays` may themselves be counts, which must go first.
+static bool followsUncountedOp(ValueRange arrays) {
+  return llvm::any_of(arrays, [](Value array) {
+    auto source = stripViews(array).getDefiningOp<Algorithm>();
+    return source && source.getRank() == 1 &&
+           getCountOnDevice(source.getMixedShape().front());
+  });
+}
+
+/// Makes the prefixes of length `n` as long as they can all be, which it gives.
+static Val lengthenPrefixes(Emitter &e, ArrayRef<OpOperand *> prefixes,
+                            OpFoldResult n) {
+  auto getRoom = [&](OpOperand *prefix) {
+    return e.val(getArraySize(e, getWhole(prefix->get(), n), 0));
+  };
+  Val capacity = getRoom(prefixes.front());
+  for (OpOperand *prefix : prefixes)
+    capacity = capacity.min(getRoom(prefix));
+  for (OpOperand *prefix : prefixes)
+    prefix->set(emitPrefix(e, getWhole(prefix->get(), n), Value(capacity)));
+  return capacity;
+}
+
+static bool arePrefixes(ArrayRef<OpOperand *> arrays, OpFoldResult n) {
+  return llvm::all_of(
+      arrays, [&](OpOperand *array) { return getWhole(array->get(), n); });
+}
+
+bool fusion::useTableCountOnDevice(Fuser &f, SearchOp op) {
+  Value n = op.getTableLength(), count = getCountOnDevice(n);
+  SmallVector<OpOperand *> columns;
+  for (OpOperand &column : op.getTableMutable())
+    if (cast<ShapedType>(column.get().getType()).getRank() != 0)
+      columns.push_back(&column);
+  if (!count || op.getTableCount() || columns.empty() ||
+      !arePrefixes(columns, n) || f.mixesTensorsAndMemory() ||
+      followsUncountedOp(concat(count, op.getTable())))
+    return false;
+  remarkPassed(op.getLoc(), "Wait", "reads its table's count on the device");
+  Emitter e(op);
+  Value capacity = lengthenPrefixes(e, columns, n);
+  op.getTableLengthMutable().assign(capacity);
+  op.getTableCountMutable().assign(count);
+  return true;
+}
+
 /// An op over the first `n` items, where the host has read `n` from a count,
 /// takes that count instead, and as many items as its arrays can hold.
 bool fusion::useCountOnDevice(Fuser &f, Algorithm op) {
@@ -95,13 +141,8 @@ bool fusion::useCountOnDevice(Fuser &f, Algorithm op) {
     return false;
   OpFoldResult n = op.getMixedShape().front();
   Value count = getCountOnDevice(n);
-  if (!count)
+  if (!count || followsUncountedOp(concat(count, op.getInputs())))
     return false;
-  // The arrays' lengths may themselves be counts, which must go first.
-  for (Value array : concat(count, op.getInputs()))
-    if (auto source = stripViews(array).getDefiningOp<Algorithm>();
-        source && useCountOnDevice(f, source))
-      return true;
 
   SmallVector<OpOperand *> sliced, renewed;
   for (auto [input, map] : llvm::zip(op.getInputsMutable(), op.getInputMaps()))
@@ -123,41 +164,33 @@ bool fusion::useCountOnDevice(Fuser &f, Algorithm op) {
     (losesValues ? renewed : sliced).push_back(&output);
   }
   Algorithm counter = getCounter(count);
-  if ((sliced.empty() && !counter) ||
-      !llvm::all_of(
-          sliced, [&](OpOperand *array) { return getWhole(array->get(), n); }))
+  if ((sliced.empty() && !counter) || !arePrefixes(sliced, n))
     return false;
 
   remarkPassed(op.getLoc(), "Wait", "reads its count on the device");
   Emitter e(op);
-  auto getLength = [&](Value array) {
-    return e.val(getArraySize(e, array, 0));
-  };
   Val capacity = sliced.empty() ? emitProduct(e, emitShape(e, counter))
-                                : getLength(getWhole(sliced.front()->get(), n));
-  for (OpOperand *array : sliced)
-    capacity = capacity.min(getLength(getWhole(array->get(), n)));
-
-  AlgorithmBuilder builder =
-      AlgorithmBuilder::like(e, op).loadAs(op).applyAs(op).storeAs(op);
-  Algorithm made = builder.getOp();
-  e.setInsertionPoint(made);
-  for (OpOperand *array : sliced)
-    made->setOperand(array->getOperandNumber(),
-                     emitPrefix(e, getWhole(array->get(), n), Value(capacity)));
+                                : lengthenPrefixes(e, sliced, n);
+  Values outputs = op.getOutputs();
   DenseMap<OpOperand *, OpFoldResult> oldLengths;
   for (OpOperand *output : renewed) {
-    OpFoldResult length = isCompacted ? getArraySize(e, output->get(), 0) : n;
+    Value &array = outputs[output->getOperandNumber() - op.getInputs().size()];
+    OpFoldResult length = !isCompacted || isKnownSize(array, 0, n)
+                              ? n
+                              : getArraySize(e, array, 0);
     Value room = length == n ? capacity : capacity.max(e.val(length));
-    made->setOperand(
-        output->getOperandNumber(),
-        tensor::EmptyOp::create(e, OpFoldResult(room),
-                                getElementTypeOrSelf(output->get())));
+    array = tensor::EmptyOp::create(e, OpFoldResult(room),
+                                    getElementTypeOrSelf(array));
     oldLengths[output] = length;
   }
-  made = builder.over(ValueRange(capacity), count).finish();
+  Algorithm made = AlgorithmBuilder::like(e, op)
+                       .loadAs(op)
+                       .applyAs(op)
+                       .storeAs(op)
+                       .over(ValueRange(capacity), count)
+                       .outs(outputs)
+                       .finish();
 
-  e.setInsertionPoint(op);
   for (auto [old, result] :
        llvm::zip_equal(op->getResults(), made->getResults())) {
     OpOperand *output = &getTiedDestination(old);
