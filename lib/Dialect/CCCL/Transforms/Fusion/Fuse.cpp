@@ -35,6 +35,7 @@ static bool tryRule(Fuser &f, Operation *op) {
 /// patterns for a greedy driver.
 constexpr std::array kRules = {tryRule<useCheckedSizes>,
                                tryRule<foldBoundOfCount>,
+                               tryRule<foldClampOfCount>,
                                tryRule<dropWholeSlice>,
                                tryRule<makeScalarFill>,
                                tryRule<flattenTransform>,

@@ -26,6 +26,7 @@ bool dropUnusedValues(Fuser &f, Algorithm op);
 
 // Waits.cpp
 bool foldBoundOfCount(Fuser &f, arith::CmpIOp op);
+bool foldClampOfCount(Fuser &f, arith::MaxSIOp op);
 bool fitOutputsToItems(Fuser &f, Algorithm op);
 bool useCountOnDevice(Fuser &f, Algorithm op);
 bool useTableCountOnDevice(Fuser &f, SearchOp op);

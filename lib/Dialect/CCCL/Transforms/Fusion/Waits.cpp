@@ -50,6 +50,15 @@ bool fusion::foldBoundOfCount(Fuser &f, arith::CmpIOp op) {
   return true;
 }
 
+/// The normal form clamps the length of a table so.
+bool fusion::foldClampOfCount(Fuser &f, arith::MaxSIOp op) {
+  if (!isZeroInteger(op.getRhs()) || !getCounter(getCountOnDevice(op.getLhs())))
+    return false;
+  op.replaceAllUsesWith(op.getLhs());
+  f.erase(op);
+  return true;
+}
+
 /// The array of which `array` is the first `length` elements, or null.
 static Value getWhole(Value array, OpFoldResult length) {
   auto slice = array.getDefiningOp<tensor::ExtractSliceOp>();
