@@ -1,5 +1,5 @@
-// kept = lists[lists > cut], and then the length and the sum of each list of kept.
-// List i is values[offsets[i]:offsets[i + 1]], and the first offset is 0. The host never waits.
+// The length and the sum of each list of lists[lists > cut].
+// List i is values[offsets[i]:offsets[i + 1]]. Both reductions share one pass over the values.
 //
 // build/bin/cccl-run examples/jagged_cut.mlir --input=4xi32=0,3,3,5 \
 //   --input=5xf32=4,1,6,2,7 --input=3
@@ -16,15 +16,6 @@ func.func @jagged_cut(%offsets: tensor<?xi32>, %values: tensor<?xf32>, %cut: f32
   %cuts = tensor.splat %cut[%n] : tensor<?xf32>
   %passes = arith.cmpf ogt, %values, %cuts : tensor<?xf32>
 
-  // The values that pass.
-  %no_values = tensor.empty(%n) : tensor<?xf32>
-  %no_count = tensor.empty() : tensor<index>
-  %front, %count = cccl.select ins(%values, %passes : tensor<?xf32>, tensor<?xi1>)
-      outs(%no_values : tensor<?xf32>) out_count(%no_count : tensor<index>)
-  %length = tensor.extract %count[] : tensor<index>
-  %kept = tensor.extract_slice %front[0][%length][1] : tensor<?xf32> to tensor<?xf32>
-
-  // Where each list lies among them.
   %none = arith.constant 0 : i32
   %integers = tensor.empty(%lists) : tensor<?xi32>
   %flags = arith.extui %passes : tensor<?xi1> to tensor<?xi32>
@@ -34,16 +25,12 @@ func.func @jagged_cut(%offsets: tensor<?xi32>, %values: tensor<?xf32>, %cut: f32
       %ab = arith.addi %a, %b : i32
       cccl.yield %ab : i32
     }
-  %ends = cccl.scan ins(%lengths : tensor<?xi32>) outs(%integers : tensor<?xi32>)
-    operator (%a: i32, %b: i32) {
-      %ab = arith.addi %a, %b : i32
-      cccl.yield %ab : i32
-    }
-  %starts = arith.subi %ends, %lengths : tensor<?xi32>
 
   %zero = arith.constant 0.0 : f32
+  %zeros = tensor.splat %zero[%n] : tensor<?xf32>
+  %kept = arith.select %passes, %values, %zeros : tensor<?xi1>, tensor<?xf32>
   %floats = tensor.empty(%lists) : tensor<?xf32>
-  %sums = cccl.reduce segments(%starts, %ends : tensor<?xi32>, tensor<?xi32>) init(%zero : f32)
+  %sums = cccl.reduce segments(%offsets : tensor<?xi32>) init(%zero : f32)
       ins(%kept : tensor<?xf32>) outs(%floats : tensor<?xf32>)
     operator (%a: f32, %b: f32) {
       %ab = arith.addf %a, %b : f32

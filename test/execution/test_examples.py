@@ -22,7 +22,7 @@ PLANS = {
     "group_by": (["cccl.reduce_by_index"], 0),
     "coo_to_csr": (["cccl.sort", "cccl.reduce", "cccl.search"], 1),
     "batched_recurrence": (["cccl.scan"], 0),
-    "jagged_cut": (["cccl.select", "cccl.reduce", "cccl.scan", "cccl.reduce"], 0),
+    "jagged_cut": (["cccl.reduce"], 0),
 }
 
 

@@ -188,6 +188,36 @@ def test_scan_gives_the_total(fused, x, y):
         check(program(x[:n], y), (total(x[:n]), running_total(x[:n])))
 
 
+@pytest.mark.parametrize("reverse", ["", "reverse"])
+@pytest.mark.parametrize("init", ["", "init(%seven : i32)"])
+def test_exclusive_scan_gives_the_total(fused, x, y, reverse, init):
+    body = f"""
+      %seven = arith.constant 7 : i32
+      %before = arith.constant dense<99> : !s
+      %a = cccl.reduce {init} ins(%x : !v) outs(%before : !s) operator<arith.maxsi i32>
+      %b = cccl.scan exclusive {reverse} init(%seven : i32) ins(%x : !v) outs(%x : !v)
+        operator<arith.addi i32>
+      return %a, %b : !s, !v"""
+    # The transform stores the total of no items.
+    program = fused("!s, !v", body, "transform scan", saves_kernels=False)
+    step = -1 if reverse else 1
+    for n in (N, 1, 0):
+        items = x[:n].copy()
+        items[::step][-1:] = 50
+        sums = (7 + running_total(items[::step]) - items[::step])[::step]
+        check(program(items, y), (i32(50 if n else 7 if init else 99), sums))
+
+
+def test_prefixes_of_a_sort(fused, x, y):
+    body = """
+      %s = @sort(%x)
+      %least = tensor.extract_slice %s[0] [1] [1] : !v to !s
+      %three = tensor.extract_slice %s[0] [3] [1] : !v to tensor<3xi32>
+      return %least, %three : !s, tensor<3xi32>"""
+    program = fused("!s, tensor<3xi32>", body, "top_k", saves_kernels=False)
+    check(program(x, y), (x.min(), np.sort(x)[:3]))
+
+
 @pytest.mark.parametrize("name", ["reduce", "scan", "select", "histogram"])
 def test_intermediate_that_is_a_result(fused, x, y, name):
     result, body, function = ALGORITHMS[name]
@@ -397,6 +427,17 @@ def test_chain_with_two_selections_never_waits(fused, x, y):
       return %r : !s"""
     program = fused("!s", body, "select sort reduce")
     check(program(x, y), total(y[(x > 0) & (y > 0)]))
+    assert not waits(program)
+
+
+def test_search_within_a_selection_never_waits(fused, x, y):
+    body = """
+      %k = @where(%x, %y)
+      %s = @sort(%k)
+      %r = cccl.search by [signed] ins(%y : !v) within(%s : !v) outs(%y : !v)
+      return %r : !v"""
+    program = fused("!v", body, "select sort transform", saves_kernels=False)
+    check(program(x, y), np.searchsorted(np.sort(x[y > 0]), y).astype(i32))
     assert not waits(program)
 
 

@@ -1,15 +1,11 @@
 """Where fusion could change a result, and must not. See docs/fusion.md."""
 
-import os
-import shutil
-import subprocess
-
 import numpy as np
 import pytest
 
 import cccl_mlir
 
-from .fusion import N, compile_both, counts, expand, passes, said
+from .fusion import N, compile_both, counts, expand, said
 from .support import check, f32, i32, running_total, total
 
 WRITABLE = "{bufferization.writable = true}"
@@ -27,12 +23,6 @@ def y(rng):
 
 def function(arguments, results, body):
     return expand(f"func.func @main({arguments}) -> ({results}) {{ {body} }}")
-
-
-def optimized(ir):
-    tool = shutil.which("cccl-opt", path=os.environ.get("CCCL_MLIR_BIN_DIR"))
-    command = [tool, "--cccl-bufferization-pipeline"]
-    return subprocess.run(command, input=ir, capture_output=True, text=True, check=True).stdout
 
 
 @pytest.fixture
@@ -199,29 +189,6 @@ def test_writable_argument_is_updated_through_a_cast(both, x, y):
     for program in both(f"%all: tensor<{N}xi32> {WRITABLE}, %y: !v", "!s", body):
         argument = x.copy()
         check((program(argument, y), argument), (total(x - y), x - y))
-
-
-@pytest.mark.parametrize(
-    "users",
-    [
-        "%a = @sort(%p) %b = @scan(%p) %r = arith.addi %a, %b : !v",
-        "%s = @sum(%p) %r = cccl.transform ins(%p, %s : !v, !s) outs(%x : !v) "
-        "operator<arith.subi i32>",
-        "%a = @where(%p, %p) %b = @sort(%p) %r = tensor.concat dim(0) %a, %b : (!v, !v) -> !v",
-        """%n = @length(%x)
-        %out = tensor.empty(%n, %n) : !m
-        %all = linalg.broadcast ins(%p : !v) outs(%out : !m) dimensions = [0]
-        %r = linalg.reduce { arith.addi } ins(%all : !m) outs(%x : !v) dimensions = [1]""",
-    ],
-    ids=["sort and scan", "before and after a sum", "select and sort", "broadcast"],
-)
-def test_expensive_work_is_not_repeated(users):
-    ir = function("%x: !v, %y: !v", "!v", f"%p = arith.divsi %x, %y : !v {users} return %r : !v")
-    fused = optimized(ir)
-    assert fused.count("arith.divsi") == 1
-    if "broadcast" in users:
-        assert passes(ir)[0] == "transform"
-        assert fused.index("arith.divsi") < fused.index("cccl.reduce")
 
 
 def test_nothing_moves_into_a_loop(both, x, y):

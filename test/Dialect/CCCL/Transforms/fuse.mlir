@@ -1,7 +1,8 @@
 // DEFINE: %{fuse} = cccl-opt %s --split-input-file --cccl-normalize --convert-linalg-to-cccl \
 // DEFINE:   --cccl-insert-length-checks --cccl-fuse
 // RUN: %{fuse} | FileCheck %s --implicit-check-not='= cccl.'
-// RUN: %{fuse} --remarks-filter-missed=cccl --verify-diagnostics -o /dev/null
+// RUN: %{fuse} --remarks-filter-missed=cccl -o /dev/null 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=WHY --implicit-check-not=remark:
 
 // CHECK-LABEL: func.func @into_load_and_store
 // CHECK: cccl.assert {{.+}} input 1 has length
@@ -103,10 +104,49 @@ func.func @slice_of_sort(%x: tensor<100xi32>, %y: tensor<100xf32>) -> tensor<3xi
 // CHECK-LABEL: func.func @expensive_broadcast
 // CHECK-COUNT-2: = cccl.transform
 func.func @expensive_broadcast(%x: tensor<8xf32>, %out: tensor<8x8xf32>) -> tensor<8x8xf32> {
-  // expected-remark @below {{the first is expensive, and the second would repeat it}}
+  // WHY: :[[@LINE+1]]:{{[0-9]+}}: remark: {{.*}}the first is expensive, and the second would repeat it
   %e = math.exp %x : tensor<8xf32>
   %wide = linalg.broadcast ins(%e : tensor<8xf32>) outs(%out : tensor<8x8xf32>) dimensions = [1]
   return %wide : tensor<8x8xf32>
+}
+
+// -----
+
+// CHECK-LABEL: func.func @expensive_with_two_sorts
+// CHECK: = cccl.transform
+// CHECK:   math.exp
+// CHECK-NOT: math.exp
+// CHECK: = cccl.sort
+// CHECK-NOT: math.exp
+// CHECK: = cccl.sort
+// CHECK-NOT: math.exp
+func.func @expensive_with_two_sorts(%x: tensor<8xf32>) -> (tensor<8xf32>, tensor<8xf32>) {
+  // WHY: :[[@LINE+2]]:{{[0-9]+}}: remark: {{.*}}the first is expensive, and has other users
+  // WHY: :[[@LINE+1]]:{{[0-9]+}}: remark: {{.*}}the first is expensive, and has other users
+  %e = math.exp %x : tensor<8xf32>
+  // WHY: :[[@LINE+1]]:{{[0-9]+}}: remark: {{.*}}they group or order their items differently
+  %up = cccl.sort by [float] ins(%e : tensor<8xf32>) outs(%x : tensor<8xf32>)
+  %down = cccl.sort by [float descending] ins(%e : tensor<8xf32>) outs(%x : tensor<8xf32>)
+  return %up, %down : tensor<8xf32>, tensor<8xf32>
+}
+
+// -----
+
+// The sum stores what the division needs too.
+// CHECK-LABEL: func.func @expensive_before_and_after_a_sum
+// CHECK: = cccl.reduce
+// CHECK:   math.exp
+// CHECK-NOT: math.exp
+// CHECK: = cccl.transform
+// CHECK-NOT: math.exp
+func.func @expensive_before_and_after_a_sum(%x: tensor<8xf32>) -> tensor<8xf32> {
+  %zero = arith.constant dense<0.0> : tensor<f32>
+  %e = math.exp %x : tensor<8xf32>
+  // WHY: :[[@LINE+1]]:{{[0-9]+}}: remark: {{.*}}the second does not read each result of the first just once
+  %sum = linalg.reduce { arith.addf } ins(%e : tensor<8xf32>) outs(%zero : tensor<f32>) dimensions = [0]
+  %sums = linalg.broadcast ins(%sum : tensor<f32>) outs(%x : tensor<8xf32>) dimensions = [0]
+  %shares = arith.divf %e, %sums : tensor<8xf32>
+  return %shares : tensor<8xf32>
 }
 
 // -----
@@ -116,7 +156,7 @@ func.func @expensive_broadcast(%x: tensor<8xf32>, %out: tensor<8x8xf32>) -> tens
 // CHECK: memref.store
 // CHECK: = cccl.sort
 func.func @store_between(%x: memref<8xi32>, %out: tensor<8xi32>, %v: i32, %i: index) -> tensor<8xi32> {
-  // expected-remark @below {{memory that the first uses may be used or changed}}
+  // WHY: :[[@LINE+1]]:{{[0-9]+}}: remark: {{.*}}memory that the first uses may be used or changed
   %copy = cccl.transform ins(%x : memref<8xi32>) outs(%out : tensor<8xi32>)
   memref.store %v, %x[%i] : memref<8xi32>
   %sorted = cccl.sort by [signed] ins(%copy : tensor<8xi32>) outs(%out : tensor<8xi32>)
@@ -129,7 +169,7 @@ func.func @store_between(%x: memref<8xi32>, %out: tensor<8xi32>, %v: i32, %i: in
 // CHECK: = cccl.transform {{.*}}backend<cub>
 // CHECK: = cccl.sort
 func.func @back_ends(%x: tensor<8xi32>) -> tensor<8xi32> {
-  // expected-remark @below {{they have different back ends}}
+  // WHY: :[[@LINE+1]]:{{[0-9]+}}: remark: {{.*}}they have different back ends
   %copy = cccl.transform backend<cub> ins(%x : tensor<8xi32>) outs(%x : tensor<8xi32>)
   %sorted = cccl.sort by [signed] ins(%copy : tensor<8xi32>) outs(%x : tensor<8xi32>)
   return %sorted : tensor<8xi32>

@@ -142,7 +142,7 @@ struct Share {
                std::optional<Val> condition = std::nullopt) {
     if (init == Init::Missing) {
       Partial total = Partial::unflatten(e, result);
-      condition = total.exists;
+      condition = condition ? *condition && total.exists : total.exists;
       result = total.value;
     }
     if (init == Init::InStore && !getInit(op).empty()) {
@@ -165,7 +165,9 @@ struct Share {
 
 static Share::Init chooseInit(Algorithm op, Algorithm sibling) {
   bool hasInit = !getInit(op).empty();
-  if (op->getName() != sibling->getName())
+  // A reduction that is merged with a scan follows that.
+  if (op->getName() != sibling->getName() &&
+      (hasNoEmptyGroup(op) || hasNoEmptyGroup(sibling)))
     return Share::Init::InStore;
   if (hasInit != getInit(sibling).empty())
     return Share::Init::AsItIs;
@@ -206,13 +208,25 @@ static Values emitTotalsOfNothing(Emitter &e, Algorithm reduce) {
                 reduce.getOutputs());
 }
 
-static Val isLastOfScan(Emitter &e, ScanOp scan, ValueRange indices) {
+/// Stores a reduction at the last result of the scan that it is merged with.
+static Writes storeTotal(Share &reduction, ScanOp scan, ValueRange indices,
+                         ValueRange result) {
+  Emitter &e = reduction.e;
   Val isLast = e.boolean(true);
   for (auto [index, size] : llvm::zip_equal(indices, emitShape(e, scan))) {
     Val last = scan.getReverse() ? e.index(0) : e.val(size) - 1;
     isLast = isLast && last.equals(index);
   }
-  return isLast;
+  auto addLastItem = [&] {
+    reduction.load(indices, [&](Value array, AffineMap map) {
+      return emitInputRead(e, array, map, indices);
+    });
+    return reduction.getCombiner()(result, reduction.own);
+  };
+  return reduction.store(
+      {}, {},
+      e.when(isLast && e.boolean(scan.getExclusive()), addLastItem, result),
+      isLast);
 }
 
 /// The merged op is like `host`. If that is a scan, `guest` may be a reduction,
@@ -253,10 +267,8 @@ static void merge(Fuser &f, Emitter &e, Algorithm host, Algorithm guest) {
     ValueRange keys = result.drop_back(own.size());
     Writes writes = a.store(indices, keys, own.take_front(a.own.size()));
     own = own.take_back(b.own.size());
-    writes.append(takesLast
-                      ? b.store({}, {}, own,
-                                isLastOfScan(e, cast<ScanOp>(*host), indices))
-                      : b.store(indices, keys, own));
+    writes.append(takesLast ? storeTotal(b, cast<ScanOp>(*host), indices, own)
+                            : b.store(indices, keys, own));
     return writes;
   });
   made = builder.finish();
@@ -290,7 +302,8 @@ static StringRef findMismatch(Fuser &f, Algorithm a, Algorithm b) {
 }
 
 static StringRef findMismatch(ScanOp scan, ReduceOp reduce) {
-  if (!isWholeFold(scan) || !isWholeFold(reduce) || scan.getExclusive() ||
+  if (!isWholeFold(scan) || !isWholeFold(reduce) ||
+      (scan.getExclusive() && scan.getInit().empty()) ||
       (scan.getReverse() && !reduce.isCommutative()))
     return "the scan's last result is not the total of all items in order";
   if (scan.getCount() ||
