@@ -4,13 +4,22 @@
 include(TableGen)
 set(MLIR_TABLEGEN_EXE ${LLVM_TOOLS_BINARY_DIR}/mlir-tblgen)
 
+function(cccl_install_mlir_library name)
+  install(TARGETS ${name} EXPORT mlir-targets COMPONENT mlir
+          INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+endfunction()
+
 add_library(CCCLMLIRHeaders INTERFACE)
 target_include_directories(CCCLMLIRHeaders SYSTEM INTERFACE
-  ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS} ${PROJECT_BINARY_DIR}/include)
-target_compile_options(CCCLMLIRHeaders INTERFACE -fno-exceptions)
+  "$<BUILD_INTERFACE:${LLVM_INCLUDE_DIRS};${MLIR_INCLUDE_DIRS};${PROJECT_BINARY_DIR}/include>")
+target_compile_options(CCCLMLIRHeaders INTERFACE
+  $<BUILD_INTERFACE:-fno-exceptions>)
 if(NOT LLVM_ENABLE_RTTI)
-  target_compile_options(CCCLMLIRHeaders INTERFACE -fno-rtti)
+  target_compile_options(CCCLMLIRHeaders INTERFACE
+    $<$<COMPILE_LANGUAGE:CXX>:-fno-rtti>)
 endif()
+target_compile_features(CCCLMLIRHeaders INTERFACE cxx_std_20)
+cccl_install_mlir_library(CCCLMLIRHeaders)
 
 add_custom_target(cccl-generated-headers)
 add_dependencies(CCCLMLIRHeaders cccl-generated-headers)
@@ -54,6 +63,7 @@ function(cccl_add_library name)
   target_link_libraries(${name} PUBLIC CCCLMLIRHeaders ${arg_DEPENDS})
   target_precompile_headers(${name} REUSE_FROM CCCLPrecompiled)
   set_target_properties(${name} PROPERTIES OPTIMIZE_DEPENDENCIES ON)
+  cccl_install_mlir_library(${name})
 endfunction()
 
 # A tool from <name>.cpp that uses the system's MLIR.
@@ -63,7 +73,7 @@ function(cccl_add_mlir_tool name library)
   if(TARGET MLIR AND TARGET LLVM)
     target_link_libraries(${name} PRIVATE ${library} MLIR LLVM)
   else()
-    target_link_libraries(${name} PRIVATE ${library} CCCL::StaticMLIR)
+    target_link_libraries(${name} PRIVATE ${library} cccl-mlir::StaticMLIR)
   endif()
   install(TARGETS ${name} COMPONENT mlir)
 endfunction()

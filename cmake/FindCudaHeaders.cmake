@@ -1,5 +1,5 @@
 # Finds the headers of the CUDA libraries that the runtime loads at first use,
-# and defines the target CCCL::CudaHeaders.
+# and defines the target cccl-mlir::CudaHeaders.
 #
 # CCCL_MLIR_CUDA_ROOT is a CUDA toolkit, or the nvidia/cu13 folder of NVIDIA's
 # wheels. CMake's FindCUDAToolkit is of no use here, because it needs nvcc.
@@ -18,7 +18,7 @@ endif()
 
 set(header_variables)
 set(CudaHeaders_INCLUDE_DIRS)
-foreach(header cuda nvvm nvJitLink nvrtc)
+foreach(header cuda nvvm nvJitLink nvrtc nvtx3/nvToolsExt)
   find_path(${header}.h ${header}.h NO_CACHE NO_DEFAULT_PATH
             PATHS ${CCCL_MLIR_CUDA_ROOT} PATH_SUFFIXES include nvvm/include)
   list(APPEND header_variables ${header}.h)
@@ -43,8 +43,8 @@ find_package_handle_standard_args(CudaHeaders
   VERSION_VAR CudaHeaders_VERSION HANDLE_VERSION_RANGE
   REASON_FAILURE_MESSAGE ${cuda_advice})
 
-if(CudaHeaders_FOUND AND NOT TARGET CCCL::CudaHeaders)
-  add_library(CCCL::CudaHeaders INTERFACE IMPORTED)
-  target_include_directories(CCCL::CudaHeaders
+if(CudaHeaders_FOUND AND NOT TARGET cccl-mlir::CudaHeaders)
+  add_library(cccl-mlir::CudaHeaders INTERFACE IMPORTED)
+  target_include_directories(cccl-mlir::CudaHeaders
                              INTERFACE ${CudaHeaders_INCLUDE_DIRS})
 endif()

@@ -4,7 +4,7 @@
 set(pinned_version 3.0.1)
 set(pinned_macro "#define CCCL_VERSION 3000001")
 set(pinned_wheel nvidia-cuda-cccl==13.0.85)
-set(CCCL_MLIR_CCCL_FOLDER cccl-mlir/cccl-${pinned_version})
+set(CCCL_MLIR_CCCL_FOLDER cccl-${pinned_version})
 
 set(CCCL_MLIR_CCCL_ROOT "" CACHE PATH
     "The nvidia/cu13 folder of ${pinned_wheel}, or a CUDA 13.0 toolkit")
@@ -38,7 +38,7 @@ if(NOT cccl_headers)
 endif()
 message(STATUS "Found CCCL ${pinned_version}: ${cccl_headers}")
 
-set(CCCL_MLIR_CCCL_COPY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/${CCCL_MLIR_CCCL_FOLDER})
+set(CCCL_MLIR_CCCL_COPY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/cccl-mlir/${CCCL_MLIR_CCCL_FOLDER})
 foreach(library cub cuda nv thrust)
   # The toolkit has nv/ one level up.
   foreach(folder ${cccl_headers}/../${library} ${cccl_headers}/${library})

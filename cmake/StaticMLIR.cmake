@@ -25,5 +25,5 @@ function(cccl_import_archives name)
     "$<LINK_GROUP:RESCAN,${archives}>" ${system_libraries})
 endfunction()
 
-cccl_import_archives(CCCL::StaticMLIR MLIR* LLVM*)
-cccl_import_archives(CCCL::LLVMSupport LLVMSupport LLVMDemangle)
+cccl_import_archives(cccl-mlir::StaticMLIR MLIR* LLVM*)
+cccl_import_archives(cccl-mlir::LLVMSupport LLVMSupport LLVMDemangle)

@@ -101,7 +101,8 @@ set_up_python() {
 
 is_cuda_13() {
   grep -qs '^#define CUDA_VERSION 13[0-9][0-9][0-9]' "$1/include/cuda.h" &&
-    [[ -f $1/include/nvJitLink.h && -f $1/include/nvrtc.h && -d $1/nvvm/libdevice ]]
+    [[ -f $1/include/nvJitLink.h && -f $1/include/nvrtc.h && -d $1/include/nvtx3 &&
+      -d $1/nvvm/libdevice ]]
 }
 
 # Sets cuda_root.

@@ -15,7 +15,7 @@ from . import BENCHMARKS, PROGRAMS, BenchmarkError
 
 _NATIVE = BENCHMARKS / "native"
 _INCLUDE = BENCHMARKS.parent / "include"
-_API_HEADER = _INCLUDE / "cccl-mlir-c" / "Program.h"
+_API_HEADER = _INCLUDE / "cccl-mlir-c" / "Runtime.h"
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 #ifndef CCCL_MLIR_BENCHMARKS_PEER_H
 #define CCCL_MLIR_BENCHMARKS_PEER_H
 
-#include "cccl-mlir-c/Program.h"
+#include "cccl-mlir-c/Runtime.h"
 
 #include <cuda_runtime_api.h>
 

@@ -3,7 +3,7 @@
 #ifndef CCCL_MLIR_LIB_CAPI_WRAP_H
 #define CCCL_MLIR_LIB_CAPI_WRAP_H
 
-#include "cccl-mlir/Compiler/Program.h"
+#include "cccl-mlir/Runtime/Program.h"
 
 namespace mlir::cccl {
 
@@ -24,16 +24,12 @@ namespace mlir::cccl {
   }
 // NOLINTEND(bugprone-macro-parentheses)
 
-CCCL_DEFINE_HANDLE(CcclBytes, std::string)
 CCCL_DEFINE_HANDLE(CcclElementType, runtime::ElementType)
 CCCL_DEFINE_HANDLE(CcclError, runtime::Error)
-CCCL_DEFINE_HANDLE(CcclFunction, Function)
-CCCL_DEFINE_HANDLE(CcclOptions, CompileOptions)
-CCCL_DEFINE_HANDLE(CcclProgram, Program)
+CCCL_DEFINE_HANDLE(CcclFunction, runtime::Function)
+CCCL_DEFINE_HANDLE(CcclProgram, runtime::Program)
 CCCL_DEFINE_HANDLE(CcclResult, runtime::OwnedArray)
 CCCL_DEFINE_HANDLE(CcclValueType, runtime::ValueType)
-
-#undef CCCL_DEFINE_HANDLE
 
 inline CcclError *invalidArgument(std::string message) {
   return wrap(new runtime::Error{CcclErrorInvalidArgument, std::move(message)});
@@ -43,6 +39,13 @@ inline CcclError *invalidArgument(std::string message) {
 template <typename T>
 CcclError *toError(const runtime::Result<T> &result) {
   return result.failed() ? wrap(new runtime::Error(result.error())) : nullptr;
+}
+
+template <typename Program>
+CcclError *giveProgram(runtime::Result<std::unique_ptr<Program>> made,
+                       CcclProgram **program) {
+  *program = made.failed() ? nullptr : wrap(made->release());
+  return toError(made);
 }
 
 } // namespace mlir::cccl

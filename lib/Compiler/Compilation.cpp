@@ -2,18 +2,26 @@
 
 #include "Compilation.h"
 
+#include "Limits.h"
 #include "Signatures.h"
 #include "cccl-mlir/Conversion/CCCLToLLVM/Symbols.h"
 #include "cccl-mlir/Dialect/CCCL/IR/CCCLOps.h"
 #include "cccl-mlir/Dialect/CCCL/Transforms/Passes.h"
 #include "cccl-mlir/Dialect/CCCL/Utils/Remarks.h"
+#include "mlir/Bytecode/BytecodeReader.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Parser/Parser.h"
 #include "mlir/Transforms/Passes.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Support/ThreadPool.h"
 
 using namespace mlir;
 using namespace mlir::cccl;
+
+/// The simulator runs the kernels that this architecture would.
+constexpr int kSimulatedArch = 90;
 
 static const DialectRegistry &getRegistry() {
   static const DialectRegistry *registry = [] {
@@ -24,40 +32,45 @@ static const DialectRegistry &getRegistry() {
   return *registry;
 }
 
+/// "file:line:column", or nothing.
+static std::string spellLocation(Location loc) {
+  auto place = loc->findInstanceOf<FileLineColLoc>();
+  if (!place)
+    return {};
+  return llvm::formatv("{0}:{1}:{2}", place.getFilename().getValue(),
+                       place.getLine(), place.getColumn());
+}
+
 namespace {
 
 /// Spells a remark as a diagnostic would be, in one line.
 struct RemarkStreamer : remark::detail::MLIRRemarkStreamerBase {
-  explicit RemarkStreamer(const CompileOptions &options) : options(options) {}
+  explicit RemarkStreamer(Remarks &remarks) : remarks(remarks) {}
 
   void streamOptimizationRemark(const remark::detail::Remark &remark) override {
-    std::string line;
-    llvm::raw_string_ostream os(line);
-    if (auto place = remark.getLocation()->findInstanceOf<FileLineColLoc>())
-      os << place.getFilename().getValue() << ':' << place.getLine() << ':'
-         << place.getColumn() << ": ";
-    os << "remark: ";
+    std::string &line =
+        remarks.emplace_back(spellLocation(remark.getLocation()));
+    line += line.empty() ? "remark: " : ": remark: ";
     for (const remark::detail::Remark::Arg &part : remark.getArgs())
-      os << part.val;
-    options.onRemark(line);
+      line += part.val;
   }
 
-  const CompileOptions &options;
+  Remarks &remarks;
 };
 
 } // namespace
 
-Compilation::Compilation(const CompileOptions &options)
-    : options(options),
+Compilation::Compilation(const CompileOptions &options, Target target,
+                         Remarks &remarks)
+    : options(options), target(target), remarks(remarks),
       context(getRegistry(), MLIRContext::Threading::DISABLED),
       handler(sources, &context, diagnosticStream) {
   // The op in question is often one that the user never wrote.
   context.printOpOnDiagnostic(false);
-  if (options.onRemark)
-    (void)remark::enableOptimizationRemarks(
-        context, std::make_unique<RemarkStreamer>(options),
-        std::make_unique<remark::RemarkEmittingPolicyAll>(),
-        {kRemarkCategory.str(), "", "", "", ""});
+  (void)remark::enableOptimizationRemarks(
+      context, std::make_unique<RemarkStreamer>(remarks),
+      std::make_unique<remark::RemarkEmittingPolicyAll>(),
+      {kRemarkCategory.str(), "", "", "", ""});
 }
 
 runtime::Error Compilation::takeError() {
@@ -83,6 +96,17 @@ LogicalResult Compilation::parse(Source source) {
   content.consume_front("\xEF\xBB\xBF");
   sources.AddNewSourceBuffer(
       llvm::MemoryBuffer::getMemBufferCopy(content, source.name), SMLoc());
+  llvm::MemoryBufferRef buffer = *sources.getMemoryBuffer(1);
+  if (SMLoc bracket =
+          isBytecode(buffer) ? SMLoc() : findTooDeepBracket(buffer.getBuffer());
+      bracket.isValid()) {
+    auto [line, column] = sources.getLineAndColumn(bracket);
+    // A diagnostic would quote the line, which may be all of the file.
+    diagnosticStream << llvm::formatv(
+        "{0}:{1}:{2}: error: brackets are nested more than {3} deep",
+        source.name, line, column, kMaxBracketDepth);
+    return failure();
+  }
   module = parseSourceFile<ModuleOp>(sources, &context);
   if (!module)
     return failure();
@@ -98,8 +122,14 @@ Compilation::run(function_ref<void(OpPassManager &)> buildPipeline) {
   return pm.run(*module);
 }
 
-LogicalResult Compilation::bufferize(Backend backend) {
-  if (failed(run([&](OpPassManager &pm) {
+Backend Compilation::getBackend() const {
+  return target.device == Device::Cuda ? options.backend.value_or(Backend::Auto)
+                                       : Backend::Auto;
+}
+
+LogicalResult Compilation::bufferize(Source source) {
+  if (failed(parse(source)) || failed(run([&](OpPassManager &pm) {
+        pm.addPass(createCheckLimitsPass());
         pm.addPass(createPrepareEntryPointsPass({options.function}));
         pm.addPass(createSymbolDCEPass());
       })))
@@ -109,8 +139,8 @@ LogicalResult Compilation::bufferize(Backend backend) {
     originals.try_emplace(function.getSymNameAttr(), function);
 
   if (failed(run([&](OpPassManager &pm) {
-        buildBufferizationPipeline(pm,
-                                   {options.checked, options.fuse, backend});
+        buildBufferizationPipeline(
+            pm, {options.checked, options.fuse, getBackend()});
       })))
     return failure();
   for (auto function : module->getOps<func::FuncOp>())
@@ -122,29 +152,27 @@ LogicalResult Compilation::bufferize(Backend backend) {
   return success();
 }
 
-LogicalResult Compilation::lower(Source source, Device device, int arch) {
-  Backend backend = device == Device::Cuda
-                        ? options.backend.value_or(Backend::Auto)
-                        : Backend::Auto;
-  if (failed(parse(source)) || failed(bufferize(backend)))
+LogicalResult Compilation::lower(Source source) {
+  if (failed(bufferize(source)))
     return failure();
-  if (device == Device::Host)
+  if (target.device == Device::Host)
     return run(buildHostPipeline);
 
   FailureOr<ConvertCCCLToGPUPassOptions> kernels =
       parseKernelOptions(options.tuning, diagnosticStream);
   if (failed(kernels))
     return failure();
-  kernels->sm = arch;
-  if (device == Device::Simulator)
+  kernels->sm = target.device == Device::Cuda ? target.arch : kSimulatedArch;
+  if (target.device == Device::Simulator)
     return run(
         [&](OpPassManager &pm) { buildSimulatorPipeline(pm, *kernels); });
 
   // Inside the pipeline, a missing toolkit would look like a fault in the IR.
   if (auto version = runtime::getNvvmIrVersion(); version.failed())
     return report(UnknownLoc::get(&context), version.error());
-  return run(
-      [&](OpPassManager &pm) { buildCudaPipeline(pm, *kernels, backend); });
+  return run([&](OpPassManager &pm) {
+    buildCudaPipeline(pm, *kernels, getBackend(), options.lineInfo);
+  });
 }
 
 StringRef Compilation::getKernelLtoIr() {
@@ -175,7 +203,7 @@ static runtime::CubRequest readCubRequest(DictionaryAttr fields) {
   return request;
 }
 
-LogicalResult Compilation::buildCubPlans(int arch) {
+LogicalResult Compilation::buildCubPlans() {
   if (!callsCub())
     return success();
   auto requests =
@@ -187,7 +215,8 @@ LogicalResult Compilation::buildCubPlans(int arch) {
   std::vector<runtime::Result<runtime::CubPlan>> plans(requests.size());
   for (size_t i : llvm::seq(requests.size()))
     pool.async([&, i] {
-      plans[i] = runtime::buildCubPlan(readCubRequest(requests[i]), arch);
+      plans[i] =
+          runtime::buildCubPlan(readCubRequest(requests[i]), target.arch);
     });
   pool.wait();
 
@@ -226,14 +255,14 @@ LogicalResult Compilation::reportLinkError(const runtime::Error &error) {
   return diagnostic;
 }
 
-FailureOr<std::string> Compilation::link(int arch, runtime::LinkOutput output) {
-  if (failed(buildCubPlans(arch)))
+FailureOr<std::string> Compilation::link(runtime::LinkOutput output) {
+  if (failed(buildCubPlans()))
     return failure();
   std::vector<runtime::NamedBytes> inputs = {
       {"the kernels", getKernelLtoIr().str()}};
   Location nowhere = UnknownLoc::get(&context);
   if (callsCub()) {
-    auto ltoIr = runtime::getCubLtoIr(cubPlans, arch);
+    auto ltoIr = runtime::getCubLtoIr(cubPlans, target.arch);
     if (ltoIr.failed())
       return reportLinkError(ltoIr.error());
     llvm::append_range(inputs, *ltoIr);
@@ -246,7 +275,7 @@ FailureOr<std::string> Compilation::link(int arch, runtime::LinkOutput output) {
   auto addSource = [&](const runtime::NamedBytes &source, Location loc) {
     if (!compiled.insert(source.bytes).second)
       return success();
-    auto ltoIr = runtime::compileCudaSource(source, arch);
+    auto ltoIr = runtime::compileCudaSource(source, target.arch);
     if (ltoIr.failed())
       return report(loc, ltoIr.error());
     inputs.push_back({source.name, std::move(*ltoIr)});
@@ -261,8 +290,78 @@ FailureOr<std::string> Compilation::link(int arch, runtime::LinkOutput output) {
                          function.loc)))
       return failure();
 
-  auto linked = runtime::link(inputs, arch, output, numOwn);
+  auto linked =
+      runtime::link(inputs, {target.arch, output, options.lineInfo}, numOwn);
   if (linked.failed())
     return reportLinkError(linked.error());
   return std::move(*linked);
+}
+
+bool Compilation::readsOtherFiles() const {
+  // A relative path in angle brackets is the toolkit's.
+  llvm::Regex include("#[[:space:]]*include[[:space:]]*([^<[:space:]]|<[./])");
+  return target.device == Device::Cuda &&
+         (llvm::any_of(options.cudaSources,
+                       [&](const runtime::NamedBytes &source) {
+                         return include.match(source.bytes);
+                       }) ||
+          llvm::any_of(externs, [&](const Extern &function) {
+            return function.source && include.match(function.source);
+          }));
+}
+
+FailureOr<runtime::Image> Compilation::buildImage() {
+  runtime::Image image{target.device, target.arch, signatures};
+  if (getKernelLtoIr().empty())
+    return image;
+  FailureOr<std::string> cubin = link(runtime::LinkOutput::Cubin);
+  if (failed(cubin))
+    return failure();
+  image.cubin = std::move(*cubin);
+  for (const runtime::CubPlan &plan : cubPlans)
+    image.cubCalls.push_back(plan.getLaunches());
+  return image;
+}
+
+std::unique_ptr<llvm::Module>
+Compilation::translateHostCode(HostTarget &host,
+                               llvm::LLVMContext &llvmContext) {
+  for (Operation &op : llvm::make_early_inc_range(module->getOps()))
+    if (isa<gpu::BinaryOp, gpu::GPUModuleOp>(op))
+      op.erase();
+  return host.translate(*module, llvmContext);
+}
+
+FailureOr<Artifact> Compilation::buildArtifact(Source source) {
+  if (failed(lower(source)))
+    return failure();
+  FailureOr<runtime::Image> image = buildImage();
+  if (failed(image))
+    return failure();
+  Artifact artifact{.image = std::move(*image), .remarks = remarks};
+  module->walk([&](LLVM::LLVMFuncOp function) {
+    StringRef name = function.getName();
+    if (function->hasAttr(kExternAttrName))
+      artifact.hostExterns.push_back(
+          {name.str(), spellLocation(function.getLoc())});
+    else if (isa<gpu::GPUModuleOp>(function->getParentOp()) &&
+             name.consume_front(getPackedName("")))
+      artifact.simulatedKernels.push_back(name.str());
+  });
+
+  // Host code that only launches kernels gains nothing from a newer CPU.
+  HostTarget host(target.device == Device::Cuda ? HostTarget::Cpu::Any
+                                                : HostTarget::Cpu::This,
+                  /*optimize=*/target.device == Device::Host);
+  llvm::LLVMContext llvmContext;
+  SmallVector<std::unique_ptr<llvm::Module>> parts;
+  for (auto kernels : module->getOps<gpu::GPUModuleOp>())
+    parts.push_back(host.translate(kernels, llvmContext));
+  parts.push_back(translateHostCode(host, llvmContext));
+  for (const std::unique_ptr<llvm::Module> &part : parts) {
+    if (!part)
+      return failure();
+    artifact.objects.push_back(host.emitObject(*part));
+  }
+  return artifact;
 }

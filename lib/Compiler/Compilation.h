@@ -3,31 +3,46 @@
 #ifndef CCCL_MLIR_LIB_COMPILER_COMPILATION_H
 #define CCCL_MLIR_LIB_COMPILER_COMPILATION_H
 
+#include "Artifact.h"
+#include "HostTarget.h"
+#include "cccl-mlir/Compiler/Compile.h"
 #include "cccl-mlir/Compiler/Pipelines.h"
-#include "cccl-mlir/Compiler/Program.h"
+#include "cccl-mlir/Runtime/Cub.h"
 #include "mlir/IR/OwningOpRef.h"
 #include "llvm/Support/SourceMgr.h"
 
 namespace mlir::cccl {
 
+inline void tellRemarks(const Remarks &remarks, const CompileOptions &options) {
+  if (options.onRemark)
+    llvm::for_each(remarks, options.onRemark);
+}
+
 /// The steps report diagnostics, which `takeError` collects.
 class Compilation {
 public:
-  explicit Compilation(const CompileOptions &options);
+  /// Adds to `remarks`.
+  Compilation(const CompileOptions &options, Target target, Remarks &remarks);
 
-  /// Parses `source`, and lowers it for `device`, which is tuned as for `arch`.
-  LogicalResult lower(Source source, Device device, int arch);
+  // Each of these parses `source`, and goes further than the one before.
+  LogicalResult bufferize(Source source);
+  LogicalResult lower(Source source);
+  FailureOr<Artifact> buildArtifact(Source source);
 
-  ModuleOp getModule() { return *module; }
   ArrayRef<runtime::Signature> getSignatures() const { return signatures; }
 
   /// For `cuda`, the kernels before linking, or an empty string if there are
   /// none.
   StringRef getKernelLtoIr();
-  FailureOr<std::string> link(int arch, runtime::LinkOutput output);
+  FailureOr<std::string> link(runtime::LinkOutput output);
+  FailureOr<runtime::Image> buildImage();
+  /// Drops the kernels, so it comes last. Null after a diagnostic.
+  std::unique_ptr<llvm::Module>
+  translateHostCode(HostTarget &host, llvm::LLVMContext &llvmContext);
 
-  /// The calls of CUB that `link` has built.
-  ArrayRef<runtime::CubPlan> getCubPlans() const { return cubPlans; }
+  /// Whether CUDA C++ among the inputs may include a file of the user's, which
+  /// no cache key covers.
+  bool readsOtherFiles() const;
   bool callsCub();
 
   runtime::Error takeError();
@@ -41,12 +56,14 @@ private:
 
   LogicalResult parse(Source source);
   LogicalResult run(function_ref<void(OpPassManager &)> buildPipeline);
-  LogicalResult bufferize(Backend backend);
-  LogicalResult buildCubPlans(int arch);
+  Backend getBackend() const;
+  LogicalResult buildCubPlans();
   LogicalResult reportLinkError(const runtime::Error &error);
   LogicalResult report(Location loc, const runtime::Error &error);
 
   const CompileOptions &options;
+  Target target;
+  Remarks &remarks;
   MLIRContext context;
   llvm::SourceMgr sources;
   std::string diagnostics;

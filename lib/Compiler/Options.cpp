@@ -3,6 +3,7 @@
 #include "cccl-mlir/Compiler/Options.h"
 
 #include "cccl-mlir/Compiler/Pipelines.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -11,12 +12,6 @@ using namespace mlir;
 using namespace mlir::cccl;
 using namespace mlir::cccl::runtime;
 
-constexpr std::pair<Device, const char *> kDeviceNames[] = {
-    {Device::Auto, "auto"},
-    {Device::Cuda, "cuda"},
-    {Device::Host, "host"},
-    {Device::Simulator, "sim"}};
-
 /// The oldest architecture that CUDA 13 compiles for.
 constexpr int kMinArch = 75;
 
@@ -24,19 +19,51 @@ static Error invalid(const Twine &message) {
   return {CcclErrorInvalidArgument, message.str()};
 }
 
-const char *cccl::getDeviceName(Device device) {
-  return kDeviceNames[static_cast<int>(device)].second;
+static Result<std::vector<Target>> parseTargets(StringRef list) {
+  std::vector<Target> targets;
+  for (StringRef name : llvm::split(list, ',')) {
+    name = name.trim();
+    Target target{name == "host" ? Device::Host : Device::Cuda};
+    if (target.device == Device::Cuda &&
+        (!name.starts_with("sm_") ||
+         name.drop_front(3).getAsInteger(10, target.arch) ||
+         target.arch < kMinArch))
+      return invalid("unknown architecture '" + name +
+                     "'; expected sm_75 or later, such as sm_90, or host");
+    if (!llvm::is_contained(targets, target))
+      targets.push_back(target);
+  }
+  return targets;
 }
+
+static bool isIdentifier(StringRef name) {
+  return !name.empty() && !llvm::isDigit(name.front()) &&
+         llvm::all_of(name,
+                      [](char c) { return llvm::isAlnum(c) || c == '_'; });
+}
+
+constexpr std::pair<StringRef, bool CompileOptions::*> kSwitches[] = {
+    {"checked", &CompileOptions::checked},
+    {"fuse", &CompileOptions::fuse},
+    {"line-info", &CompileOptions::lineInfo},
+    {"cache", &CompileOptions::cache}};
 
 Status CompileOptions::set(std::string_view name, std::string_view text) {
   StringRef value = text;
+  for (auto [switchName, member] : kSwitches) {
+    if (switchName != StringRef(name))
+      continue;
+    if (value != "true" && value != "false")
+      return invalid(switchName + " must be true or false, but is '" + value +
+                     "'");
+    this->*member = value == "true";
+    return {};
+  }
   if (name == "device") {
-    const auto *known = llvm::find_if(
-        kDeviceNames, [&](const auto &entry) { return value == entry.second; });
-    if (known == std::end(kDeviceNames))
-      return invalid("unknown device '" + value +
-                     "'; expected auto, cuda, host or sim");
-    device = known->first;
+    Result<Device> known = parseDevice(value);
+    if (known.failed())
+      return known.error();
+    device = *known;
   } else if (name == "backend") {
     std::optional<Backend> known = symbolizeBackend(value);
     if (!known)
@@ -46,29 +73,38 @@ Status CompileOptions::set(std::string_view name, std::string_view text) {
   } else if (name == "function") {
     function = value;
   } else if (name == "arch") {
-    int number = 0;
-    if (!value.starts_with("sm_") ||
-        value.drop_front(3).getAsInteger(10, number) || number < kMinArch)
-      return invalid("unknown architecture '" + value +
-                     "'; expected sm_75 or later, such as sm_90");
-    arch = number;
+    Result<std::vector<Target>> known = parseTargets(value);
+    if (known.failed())
+      return known.error();
+    targets = std::move(*known);
+  } else if (name == "symbol") {
+    if (!isIdentifier(value))
+      return invalid("the symbol must be a C identifier, but is '" + value +
+                     "'");
+    symbol = value;
   } else if (name == "tuning") {
     std::string error;
     llvm::raw_string_ostream os(error);
     if (failed(parseKernelOptions(value, os)))
       return invalid(error);
     tuning = value;
-  } else if (name == "checked" || name == "fuse") {
-    if (value != "true" && value != "false")
-      return invalid(Twine(name) + " must be true or false, but is '" + value +
-                     "'");
-    (name == "fuse" ? fuse : checked) = value == "true";
   } else {
-    return invalid(
-        "unknown option '" + Twine(name) +
-        "'; expected device, backend, function, arch, tuning, checked or fuse");
+    return invalid("unknown option '" + Twine(name) +
+                   "'; expected device, backend, function, arch, symbol, "
+                   "tuning, checked, fuse, line-info or cache");
   }
   return {};
+}
+
+std::vector<NamedBytes> CompileOptions::getSettings() const {
+  std::vector<NamedBytes> settings = {
+      {"device", getDeviceName(device.value_or(Device::Auto))},
+      {"backend", stringifyBackend(backend.value_or(Backend::Auto)).str()},
+      {"function", function},
+      {"tuning", tuning}};
+  for (auto [name, member] : kSwitches)
+    settings.push_back({name.str(), this->*member ? "true" : "false"});
+  return settings;
 }
 
 Status CompileOptions::addLinkFile(const std::string &path) {

@@ -3,6 +3,7 @@
 #include "cccl-mlir/Compiler/Pipelines.h"
 
 #include "cccl-mlir/Dialect/CCCL/Transforms/Passes.h"
+#include "cccl-mlir/Target/NVVM/Target.h"
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
 #include "mlir/Conversion/ComplexToStandard/ComplexToStandard.h"
 #include "mlir/Conversion/ControlFlowToSCF/ControlFlowToSCF.h"
@@ -23,6 +24,7 @@ static void addCleanup(OpPassManager &pm) {
 
 void cccl::buildBufferizationPipeline(OpPassManager &pm,
                                       const FrontOptions &front) {
+  pm.addPass(createCheckLimitsPass());
   pm.addPass(createCheckSupportedPass());
   pm.addPass(createLiftControlFlowToSCFPass());
   pm.addPass(createNormalizePass());
@@ -107,7 +109,7 @@ void cccl::buildSimulatorPipeline(OpPassManager &pm,
 
 void cccl::buildCudaPipeline(OpPassManager &pm,
                              const ConvertCCCLToGPUPassOptions &options,
-                             Backend backend) {
+                             Backend backend, bool lineInfo) {
   addDevicePasses(pm, backend);
   pm.addPass(createConvertCCCLToCUBPass());
   pm.addPass(createConvertCCCLToGPUPass(options));
@@ -117,7 +119,9 @@ void cccl::buildCudaPipeline(OpPassManager &pm,
   pm.addNestedPass<gpu::GPUModuleOp>(
       createConvertKernelsToNVVMPass({options.sm}));
   pm.addPass(createSymbolDCEPass());
-  pm.addPass(createGpuModuleToBinaryPass());
+  GpuModuleToBinaryPassOptions binary;
+  binary.cmdOptions = lineInfo ? kLineInfoOption : "";
+  pm.addPass(createGpuModuleToBinaryPass(binary));
 }
 
 void cccl::buildUpstreamGpuPipeline(

@@ -1,11 +1,16 @@
 add_library(CCCLRuntime STATIC
   Arguments.cpp
   Call.cpp
+  CallerMemory.cpp
   DiskCache.cpp
+  DryRun.cpp
+  EmbeddedProgram.cpp
   HostAbi.cpp
   HostExecutable.cpp
   Layout.cpp
   Memory.cpp
+  ProfilerRange.cpp
+  Program.cpp
   SharedLibrary.cpp
   Cub/CubCall.cpp
   Cub/Dispatch.cpp
@@ -13,8 +18,8 @@ add_library(CCCLRuntime STATIC
   Cub/Plan.cpp
   Cub/Unit.cpp
   Cuda/CudaArray.cpp
+  Cuda/CudaContext.cpp
   Cuda/CudaExecutable.cpp
-  Cuda/Device.cpp
   Cuda/Driver.cpp
   Cuda/Staging.cpp
   Simulator/Fiber.cpp
@@ -47,4 +52,6 @@ target_include_directories(CCCLRuntime
 
 find_package(Threads REQUIRED)
 target_link_libraries(CCCLRuntime
-  PRIVATE CCCL::CudaHeaders Boost::context Threads::Threads ${CMAKE_DL_LIBS})
+  PRIVATE $<BUILD_INTERFACE:cccl-mlir::CudaHeaders> Boost::context Threads::Threads
+          ${CMAKE_DL_LIBS})
+cccl_install_mlir_library(CCCLRuntime)

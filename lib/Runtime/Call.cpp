@@ -2,6 +2,7 @@
 
 #include "Call.h"
 
+#include "Arguments.h"
 #include "Errors.h"
 #include "Layout.h"
 #include "SharedArray.h"
@@ -38,6 +39,8 @@ Result<void *> Call::allocate(Allocation::Kind kind, size_t bytes) {
   Result<void *> pointer = acquire(kind, bytes);
   RETURN_IF_FAILED(pointer);
   allocations.push_back({kind, {*pointer, bytes}});
+  if (kind == Allocation::Workspace && memory)
+    RETURN_IF_FAILED(zero({*pointer, kWorkspaceZeroBytes}));
   return pointer;
 }
 
@@ -55,6 +58,8 @@ Status Call::free(void *pointer) {
 }
 
 Result<void *> Call::acquire(Allocation::Kind kind, size_t bytes) {
+  if (isCallers(kind))
+    return memory->acquire(bytes);
   Result<HostBuffer> buffer = allocateHostBuffer(bytes);
   RETURN_IF_FAILED(buffer);
   if (kind == Allocation::Workspace)
@@ -63,7 +68,10 @@ Result<void *> Call::acquire(Allocation::Kind kind, size_t bytes) {
 }
 
 Status Call::release(const Allocation &allocation) {
-  FreeHostMemory()(allocation.range.data);
+  if (isCallers(allocation.kind))
+    memory->release(allocation.range.data, allocation.range.size);
+  else
+    FreeHostMemory()(allocation.range.data);
   return {};
 }
 
@@ -80,6 +88,15 @@ Status Call::callCub(const char *plan, const int64_t *, void *const *, void *) {
 //===----------------------------------------------------------------------===//
 // Arguments
 //===----------------------------------------------------------------------===//
+
+Status Call::checkApartFromScratch(std::span<const CcclArray> arguments) const {
+  for (size_t i = 0; memory && i < arguments.size(); ++i)
+    if (ByteRange span = getSpan(arguments[i]);
+        memory->mayOverwrite(span.data, span.size))
+      return makeError(CcclErrorInvalidArgument, describeArgument(signature, i),
+                       ": expected an array outside the scratch memory");
+  return {};
+}
 
 Status Call::copyEndangeredArguments(std::span<CcclArray> arguments) {
   auto isWritten = [&](ByteRange span) {
@@ -142,6 +159,8 @@ static void storeArgument(const ValueType &type, const CcclArray &array,
 //===----------------------------------------------------------------------===//
 
 Result<std::shared_ptr<void>> Call::makeOwner(const Allocation &allocation) {
+  if (isCallers(allocation.kind))
+    return memory->makeOwner(allocation.range.data, allocation.range.size);
   return std::shared_ptr<void>(allocation.range.data, FreeHostMemory());
 }
 
@@ -214,6 +233,7 @@ Result<Results> Call::execute(PackedFunction entry,
                               std::span<const CcclArray> arguments) {
   std::pmr::vector<CcclArray> prepared(arguments.begin(), arguments.end(),
                                        &arena);
+  RETURN_IF_FAILED(checkApartFromScratch(arguments));
   RETURN_IF_FAILED(prepare(prepared));
   RETURN_IF_FAILED(copyEndangeredArguments(prepared));
 

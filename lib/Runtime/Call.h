@@ -13,8 +13,6 @@
 
 namespace mlir::cccl::runtime {
 
-using Results = std::vector<std::unique_ptr<OwnedArray>>;
-
 struct Allocation {
   enum Kind { Host, Device, Workspace };
 
@@ -49,18 +47,23 @@ public:
   Status free(void *pointer);
   virtual Result<void *> getGlobal(const void *initializer, size_t bytes) = 0;
   virtual Status zero(ByteRange range) = 0;
-  virtual Status copyToHost(void *destination, const void *source,
-                            size_t bytes) = 0;
+  virtual Status copyToHost(void *destination, const void *source, size_t bytes,
+                            bool allocatesLater) = 0;
   virtual Status launch(const char *kernel, unsigned blocks, unsigned threads,
                         unsigned sharedBytes, void **parameters) = 0;
   virtual Status callCub(const char *plan, const int64_t *sizes,
                          void *const *addresses, void *state);
 
-  /// Copies within the device's memory.
+  /// Whether what host code prints is dropped.
+  virtual bool isSilent() const { return false; }
+
+  /// Copies to the device's memory, from there or from the host's.
   virtual Status copy(void *destination, const void *source, size_t bytes);
 
 protected:
-  explicit Call(const Signature &signature) : signature(signature) {}
+  /// Device memory comes from `memory`, unless that is null.
+  Call(const Signature &signature, CallerMemory *memory)
+      : signature(signature), memory(memory) {}
 
   /// May point arguments at copies of their arrays.
   virtual Status prepare(std::span<CcclArray> arguments) { return {}; }
@@ -80,8 +83,13 @@ protected:
                                                 std::shared_ptr<void> owner);
 
   const Signature &getSignature() const { return signature; }
+  bool hasCallerMemory() const { return memory; }
 
 private:
+  bool isCallers(Allocation::Kind kind) const {
+    return memory && kind != Allocation::Host;
+  }
+  Status checkApartFromScratch(std::span<const CcclArray> arguments) const;
   Status copyEndangeredArguments(std::span<CcclArray> arguments);
   void *allocateSlot(const ValueType &type);
   Status invoke(PackedFunction entry, void **slots);
@@ -91,6 +99,7 @@ private:
                                                 const void *slot);
 
   const Signature &signature;
+  CallerMemory *memory;
 
   /// Keeps an ordinary call off the heap.
   std::array<std::byte, 2048> arenaBytes;

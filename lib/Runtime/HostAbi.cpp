@@ -7,6 +7,10 @@
 #include "cccl-mlir/Runtime/SimulatorAbi.h"
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstdarg>
+#include <cstdio>
 #include <limits>
 
 using namespace mlir::cccl;
@@ -89,9 +93,10 @@ void ccclRtZero(void *pointer, int64_t bytes) {
   });
 }
 
-void ccclRtCopyToHost(void *destination, const void *source, int64_t bytes) {
+void ccclRtCopyToHost(void *destination, const void *source, int64_t bytes,
+                      int32_t allocatesLater) {
   applyToBytes(bytes, [&](Call &call, size_t size) {
-    return call.copyToHost(destination, source, size);
+    return call.copyToHost(destination, source, size, allocatesLater != 0);
   });
 }
 
@@ -115,6 +120,33 @@ void ccclRtCallCub(const char *plan, const int64_t *sizes,
                    void *const *addresses, void *state) {
   applyOrUnwind(
       [&](Call &call) { return call.callCub(plan, sizes, addresses, state); });
+}
+
+// NOLINTNEXTLINE(modernize-avoid-variadic-functions)
+void ccclRtPrintf(const char *format, ...) {
+  if (Call::getCurrent().isSilent())
+    return;
+  va_list arguments;
+  va_start(arguments, format);
+  std::vprintf(format, arguments);
+  va_end(arguments);
+}
+
+float ccclRtFloatToBFloat16(float value) {
+  constexpr uint32_t kQuiet = 0x40;
+  auto bits = std::bit_cast<uint32_t>(value);
+  return std::bit_cast<float>(std::isnan(value)
+                                  ? bits >> 16 | kQuiet
+                                  : (bits + 0x7fff + (bits >> 16 & 1)) >> 16);
+}
+
+float ccclRtDoubleToBFloat16(double value) {
+  // Rounding to odd first keeps the second rounding right.
+  auto nearest = static_cast<float>(value);
+  auto bits = std::bit_cast<uint32_t>(nearest);
+  if (!std::isnan(value) && nearest != value)
+    bits = (bits - (std::fabs(nearest) > std::fabs(value))) | 1;
+  return ccclRtFloatToBFloat16(std::bit_cast<float>(bits));
 }
 
 static std::string substitute(std::string_view message,
@@ -142,17 +174,18 @@ std::span<const Symbol> runtime::getAbiSymbols() {
 #define SYMBOL(name)                                                           \
   Symbol { #name, reinterpret_cast<void *>(&(name)) }
   static const std::array symbols = {
-      SYMBOL(ccclRtAllocateHost),    SYMBOL(ccclRtAllocateDevice),
-      SYMBOL(ccclRtGetWorkspace),    SYMBOL(ccclRtFree),
-      SYMBOL(ccclRtGetDeviceGlobal), SYMBOL(ccclRtZero),
-      SYMBOL(ccclRtCopyToHost),      SYMBOL(ccclRtLaunch),
-      SYMBOL(ccclRtCallCub),         SYMBOL(ccclRtFail),
-      SYMBOL(ccclSimThreadId),       SYMBOL(ccclSimBlockId),
-      SYMBOL(ccclSimBlockDim),       SYMBOL(ccclSimGridDim),
-      SYMBOL(ccclSimSharedMemory),   SYMBOL(ccclSimBarrier),
-      SYMBOL(ccclSimShuffle),        SYMBOL(ccclSimBallot),
-      SYMBOL(ccclSimMatch),          SYMBOL(ccclSimCheckAccess),
-      SYMBOL(ccclSimFail),
+      SYMBOL(ccclRtAllocateHost),     SYMBOL(ccclRtAllocateDevice),
+      SYMBOL(ccclRtGetWorkspace),     SYMBOL(ccclRtFree),
+      SYMBOL(ccclRtGetDeviceGlobal),  SYMBOL(ccclRtZero),
+      SYMBOL(ccclRtCopyToHost),       SYMBOL(ccclRtLaunch),
+      SYMBOL(ccclRtCallCub),          SYMBOL(ccclRtFail),
+      SYMBOL(ccclRtPrintf),           SYMBOL(ccclRtFloatToBFloat16),
+      SYMBOL(ccclRtDoubleToBFloat16), SYMBOL(ccclSimThreadId),
+      SYMBOL(ccclSimBlockId),         SYMBOL(ccclSimBlockDim),
+      SYMBOL(ccclSimGridDim),         SYMBOL(ccclSimSharedMemory),
+      SYMBOL(ccclSimBarrier),         SYMBOL(ccclSimShuffle),
+      SYMBOL(ccclSimBallot),          SYMBOL(ccclSimMatch),
+      SYMBOL(ccclSimCheckAccess),     SYMBOL(ccclSimFail),
   };
 #undef SYMBOL
   return symbols;

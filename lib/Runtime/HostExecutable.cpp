@@ -16,9 +16,16 @@ std::unique_ptr<Executable> Executable::createForHost() {
 Result<Results> HostExecutable::call(const Signature &signature,
                                      PackedFunction entry,
                                      std::span<const CcclArray> arguments,
-                                     void *stream) const {
+                                     void *stream, CallerMemory *) const {
   RETURN_IF_FAILED(checkArguments(signature, arguments, /*hasGpu=*/false));
   return HostCall(*this, signature).run(entry, arguments);
+}
+
+Result<size_t>
+HostExecutable::getScratchSize(const Signature &signature, PackedFunction,
+                               std::span<const CcclArray> arguments) const {
+  RETURN_IF_FAILED(checkArguments(signature, arguments, /*hasGpu=*/false));
+  return size_t{0};
 }
 
 Result<void *> HostExecutable::getGlobal(const void *initializer,
@@ -42,8 +49,8 @@ Status HostCall::zero(ByteRange range) {
   return {};
 }
 
-Status HostCall::copyToHost(void *destination, const void *source,
-                            size_t bytes) {
+Status HostCall::copyToHost(void *destination, const void *source, size_t bytes,
+                            bool) {
   return copy(destination, source, bytes);
 }
 

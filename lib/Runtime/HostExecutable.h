@@ -12,8 +12,11 @@ namespace mlir::cccl::runtime {
 class HostExecutable : public Executable {
 public:
   Result<Results> call(const Signature &signature, PackedFunction entry,
-                       std::span<const CcclArray> arguments,
-                       void *stream) const override;
+                       std::span<const CcclArray> arguments, void *stream,
+                       CallerMemory *memory) const override;
+  Result<size_t>
+  getScratchSize(const Signature &signature, PackedFunction entry,
+                 std::span<const CcclArray> arguments) const override;
   Status synchronize(void *stream) const final { return {}; }
   Status orderStreams(void *producer, void *waiter) const final { return {}; }
 
@@ -25,13 +28,14 @@ private:
 
 class HostCall : public Call {
 public:
-  HostCall(const HostExecutable &executable, const Signature &signature)
-      : Call(signature), executable(executable) {}
+  HostCall(const HostExecutable &executable, const Signature &signature,
+           CallerMemory *memory = nullptr)
+      : Call(signature, memory), executable(executable) {}
 
   Result<void *> getGlobal(const void *initializer, size_t bytes) override;
   Status zero(ByteRange range) override;
-  Status copyToHost(void *destination, const void *source,
-                    size_t bytes) override;
+  Status copyToHost(void *destination, const void *source, size_t bytes,
+                    bool allocatesLater) override;
   Status launch(const char *kernel, unsigned blocks, unsigned threads,
                 unsigned sharedBytes, void **parameters) override;
 

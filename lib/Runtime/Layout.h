@@ -4,7 +4,7 @@
 #define CCCL_MLIR_LIB_RUNTIME_LAYOUT_H
 
 #include "Memory.h"
-#include "cccl-mlir-c/Program.h"
+#include "cccl-mlir-c/Runtime.h"
 
 #include <optional>
 

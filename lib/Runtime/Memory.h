@@ -20,6 +20,10 @@ constexpr int kDefaultSharedBytes = 48 * 1024;
 /// The bytes at the start of a workspace that are zero between launches.
 constexpr size_t kWorkspaceZeroBytes = 16;
 
+/// An atomic on one or two bytes swaps the whole word around them, so device
+/// memory comes in words.
+inline size_t getWholeWords(size_t bytes) { return (bytes + 3) / 4 * 4; }
+
 inline uintptr_t getAddress(const void *pointer) {
   return reinterpret_cast<uintptr_t>(pointer);
 }

@@ -1,6 +1,6 @@
 """Compile `cccl` IR, and run it on the arrays of NumPy or of any GPU library."""
 
-from ._compile import compile
+from ._compile import compile, deserialize
 from ._errors import CompileError, DeviceUnavailableError, Error, ExecutionError
 from ._native import DeviceArray, Function, Program
 from ._native import version as __version__
@@ -15,4 +15,5 @@ __all__ = [
     "Program",
     "__version__",
     "compile",
+    "deserialize",
 ]

@@ -19,6 +19,8 @@ def compile(
     tuning: Mapping[str, int] | None = None,
     checked: bool = False,
     fuse: bool = True,
+    line_info: bool = False,
+    cache: bool = True,
     name: str = "<ir>",
 ) -> Program:
     """Compile MLIR text or bytecode.
@@ -38,6 +40,8 @@ def compile(
         checked: Report bad offsets, edges and indices, even where that waits
             for the device. Nothing is then fused.
         fuse: False gives each op its own kernels. The program's `remarks` say what was fused.
+        line_info: Give the kernels the lines of the IR's locations, for a profiler.
+        cache: False leaves the program out of the disk cache.
         name: What diagnostics call the IR.
 
     Raises:
@@ -56,6 +60,8 @@ def compile(
         "tuning": _format_tuning(tuning) if tuning else None,
         "checked": "true" if checked else None,
         "fuse": None if fuse else "false",
+        "line-info": "true" if line_info else None,
+        "cache": None if cache else "false",
     }
     for option, value in settings.items():
         if value is not None:
@@ -63,6 +69,21 @@ def compile(
     _add_link_inputs(options, link)
     source = ir.encode() if isinstance(ir, str) else ir
     return Program(_check_text("name", name), source, options)
+
+
+def deserialize(data: bytes | bytearray | memoryview) -> Program:
+    """Load what `Program.serialize` gave, for the device that it had.
+
+    With another build of cccl_mlir, or another kind of GPU or CPU, the program is compiled again.
+    The bytes hold machine code, so load only those that you trust.
+
+    Raises:
+        ValueError: The bytes are damaged, or from a later release.
+        DeviceUnavailableError: The device cannot be used on this machine.
+    """
+    if not isinstance(data, bytes | bytearray | memoryview):
+        raise TypeError(f"data: expected bytes, found {type(data).__name__}")
+    return Program(bytes(data))
 
 
 def _check_text(what: str, text: object) -> str:

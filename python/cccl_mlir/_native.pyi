@@ -1,4 +1,4 @@
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias, overload
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -52,7 +52,13 @@ class Options:
     def add_lto_ir(self, name: str, code: bytes, /) -> None: ...
 
 class Program:
+    @overload
     def __init__(self, name: str, source: bytes, options: Options, /) -> None: ...
+    @overload
+    def __init__(self, serialized: bytes, /) -> None: ...
+    def serialize(self) -> bytes: ...
+    @property
+    def reused(self) -> bool: ...
     @property
     def device(self) -> str: ...
     @property

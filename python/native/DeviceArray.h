@@ -28,7 +28,7 @@ public:
 
 private:
   CcclArray getView() const { return ccclResultGetArray(result.get()); }
-  int getGpuOrdinal() const { return ccclProgramGetGpuOrdinal(program.get()); }
+  int getGpuOrdinal() const { return ccclResultGetGpuOrdinal(result.get()); }
   nb::tuple getShape() const;
   nb::tuple getByteStrides() const;
   nb::tuple getDLPackDevice() const;

@@ -26,9 +26,13 @@ class Program {
 public:
   Program(const char *name, const nb::bytes &source, const Options &options);
 
+  explicit Program(const nb::bytes &serialized);
+
   static void bind(nb::module_ &module);
 
 private:
+  void adopt(CcclProgram *made);
+  nb::bytes serialize() const;
   /// A null name finds the only function, or `main`.
   Function &lookUp(const char *name);
   Function &getItem(const char *name);
@@ -72,13 +76,33 @@ Program::Program(const char *name, const nb::bytes &source,
   ccclOptionsSetRemarkHandler(options.get(), collect, this);
   checkWithoutGil(
       [&] { return ccclCompile(name, data, size, options.get(), &compiled); });
-  program.reset(compiled, [](CcclProgram *finished) {
+  adopt(compiled);
+}
+
+Program::Program(const nb::bytes &serialized) {
+  const void *data = serialized.data();
+  size_t size = serialized.size();
+  CcclProgram *loaded = nullptr;
+  checkWithoutGil([&] { return ccclProgramDeserialize(data, size, &loaded); });
+  adopt(loaded);
+}
+
+void Program::adopt(CcclProgram *made) {
+  program.reset(made, [](CcclProgram *finished) {
     // This waits for the GPU.
     nb::gil_scoped_release release;
     ccclProgramDestroy(finished);
   });
-  for (size_t i = 0, e = ccclProgramGetNumFunctions(compiled); i < e; ++i)
-    functions.emplace_back(program, ccclProgramGetFunction(compiled, i));
+  for (size_t i = 0, e = ccclProgramGetNumFunctions(made); i < e; ++i)
+    functions.emplace_back(program, ccclProgramGetFunction(made, i));
+}
+
+nb::bytes Program::serialize() const {
+  CcclBytes *bytes = nullptr;
+  checkWithoutGil([&] { return ccclProgramSerialize(program.get(), &bytes); });
+  std::unique_ptr<CcclBytes, decltype(&ccclBytesDestroy)> owner(
+      bytes, ccclBytesDestroy);
+  return nb::bytes(ccclBytesGetData(bytes), ccclBytesGetSize(bytes));
 }
 
 Function &Program::lookUp(const char *name) {
@@ -121,6 +145,15 @@ void Program::bind(nb::module_ &module) {
   nb::class_<Program>(module, "Program",
                       "Compiled IR, which `cccl_mlir.compile` makes.")
       .def(nb::init<const char *, const nb::bytes &, const Options &>())
+      .def(nb::init<const nb::bytes &>())
+      .def("serialize", &Program::serialize,
+           "Bytes that `cccl_mlir.deserialize` loads, in any process.")
+      .def_prop_ro(
+          "reused",
+          [](const Program &self) {
+            return ccclProgramIsReused(self.program.get());
+          },
+          "Whether the code came from the cache or from serialized bytes.")
       .def_prop_ro("device", &Program::getDevice, "'cuda', 'host' or 'sim'.")
       .def_prop_ro("function_names", &Program::getFunctionNames)
       .def_prop_ro(

@@ -8,7 +8,7 @@
 #ifndef CCCL_MLIR_PYTHON_SUPPORT_H
 #define CCCL_MLIR_PYTHON_SUPPORT_H
 
-#include "cccl-mlir-c/Program.h"
+#include "cccl-mlir-c/Compiler.h"
 
 #include <nanobind/nanobind.h>
 

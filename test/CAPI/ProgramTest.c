@@ -1,6 +1,6 @@
 //===- ProgramTest.c - The C API, from C ----------------------------------===//
 
-#include "cccl-mlir-c/Program.h"
+#include "cccl-mlir-c/Compiler.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -30,7 +30,7 @@ class Cuda : public testing::Test {
 protected:
   void SetUp() override {
     mock.kernels["copy"] = {[](int32_t *to, int32_t *from) { *to = *from; }};
-    program = valueOf(Executable::createForCuda({0, 90}, "cubin"));
+    program = valueOf(Executable::createForCuda(valueOf(getGpu()), "cubin"));
     mock.calls.clear();
   }
 
@@ -82,11 +82,11 @@ protected:
 } // namespace
 
 TEST_F(Cuda, CurrentContextIsFollowedAndRestored) {
-  EXPECT_EQ(valueOf(getCurrentGpu()).arch, 90);
+  EXPECT_EQ(valueOf(getGpu()).arch, 90);
   std::vector<CUcontext> callers = {&mock.primaryContexts[1]};
   mock.contextStack = callers;
-  EXPECT_EQ(valueOf(getCurrentGpu()).ordinal, 1);
-  EXPECT_EQ(valueOf(getCurrentGpu()).arch, 86);
+  EXPECT_EQ(valueOf(getGpu()).ordinal, 1);
+  EXPECT_EQ(valueOf(getGpu()).arch, 86);
   EXPECT_EQ(errorOf(run([&](void **) {
               EXPECT_EQ(mock.contextStack.back()->device, 0);
               ccclRtAllocateDevice(1, 4);
@@ -140,7 +140,8 @@ TEST_F(Cuda, WorkspacesThatCannotBeCached) {
 
 TEST_F(Cuda, CachedWorkspacesAreBounded) {
   // On the second GPU, so that the other tests still get theirs.
-  program = valueOf(Executable::createForCuda({1, 86}, "cubin"));
+  program =
+      valueOf(Executable::createForCuda(valueOf(getGpu(nullptr, 1)), "cubin"));
   for (int i = 0; i < 200; ++i)
     useWorkspace(mock.createStream());
   mock.runAllStreams();
@@ -186,8 +187,9 @@ TEST_F(Cuda, DeviceArraysAreUsedInPlaceOnTheirOwnGpu) {
   };
   EXPECT_EQ(use(*program), "");
   EXPECT_EQ(countCalls("cuStreamSynchronize"), 0);
-  EXPECT_EQ(use(*valueOf(Executable::createForCuda({1, 86}, ""))),
-            "argument 0 of @f: expected an array on GPU 1, got one on GPU 0");
+  EXPECT_EQ(
+      use(*valueOf(Executable::createForCuda(valueOf(getGpu(nullptr, 1)), ""))),
+      "argument 0 of @f: expected an array on GPU 1, got one on GPU 0");
 }
 
 TEST_F(Cuda, StagingKeepsLayoutAndCopiesBackOnlyWrittenElements) {
@@ -216,7 +218,7 @@ TEST_F(Cuda, StagingKeepsLayoutAndCopiesBackOnlyWrittenElements) {
   EXPECT_EQ(memory,
             (Ints{0, 1, 2, -3, 4, 5, -6, 7, 8, -9, 10, 11, 12, 13, 14, 15}));
   EXPECT_EQ(other, (Ints{50, 51}));
-  EXPECT_EQ(countCalls("cuMemcpyHtoDAsync"), 2);
+  EXPECT_EQ(countCalls("cuMemcpyAsync"), 2);
 }
 
 TEST_F(Cuda, MoreSharedMemoryThanTheDeviceHas) {
@@ -267,24 +269,40 @@ TEST_F(Cuda, CaptureRefusesWhatAGraphCannotDo) {
   CUstream stream = mock.createStream();
   stream->isCapturing = true;
   Ints values = {1};
-  EXPECT_EQ(
-      errorOf(run(returnSeven, stream, {arrayType()})),
-      "@f cannot return an array while its stream is captured in a graph");
+  EXPECT_CONTAINS(errorOf(run(returnSeven, stream, {arrayType()})),
+                  "@f cannot return an array from the pool while its stream is "
+                  "captured in a graph; give the call scratch memory");
   EXPECT_CONTAINS(errorOf(call(
                       *program, {"f", {arrayType()}}, {viewOf(values)},
                       [](void **) {}, stream)),
                   "cannot take an array in host memory");
-  EXPECT_CONTAINS(
-      errorOf(run([&](void **) { ccclRtGetDeviceGlobal(values.data(), 4); },
-                  stream)),
-      "cannot use a global");
   EXPECT_CONTAINS(errorOf(run(
                       [&](void **) {
                         ccclRtCopyToHost(values.data(),
-                                         allocateMemRef(1).aligned, 4);
+                                         allocateMemRef(1).aligned, 4, 1);
                       },
                       stream)),
                   "cannot read device memory");
+}
+
+TEST_F(Cuda, GlobalIsUploadedOutsideACapture) {
+  static const int32_t initializer = 5;
+  CUstream stream = mock.createStream();
+  stream->isCapturing = true;
+  mock.inject = [&](const std::string &name) {
+    return name == "cuStreamSynchronize" &&
+                   mock.captureMode != CU_STREAM_CAPTURE_MODE_RELAXED
+               ? CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED
+               : CUDA_SUCCESS;
+  };
+  valueOf(run(
+      [](void **) {
+        EXPECT_EQ(
+            *static_cast<int32_t *>(ccclRtGetDeviceGlobal(&initializer, 4)), 5);
+      },
+      stream));
+  EXPECT_TRUE(stream->work.empty());
+  EXPECT_EQ(mock.captureMode, CU_STREAM_CAPTURE_MODE_GLOBAL);
 }
 
 TEST_F(Cuda, OutOfMemoryTrimsAndRetries) {
@@ -316,7 +334,7 @@ TEST_F(Cuda, EachDriverFailureIsReportedByNameAndLeaksNothing) {
     ccclRtGetWorkspace(16);
     launch("copy", result.aligned, ccclRtGetDeviceGlobal(&initializer, 4));
     launch("copy", getMemRef(slots[0]).aligned, result.aligned);
-    ccclRtCopyToHost(&scalar, result.aligned, 4);
+    ccclRtCopyToHost(&scalar, result.aligned, 4, 1);
   };
   CUstream stream = mock.createStream();
   useWorkspace(stream);
@@ -342,7 +360,7 @@ TEST_F(Cuda, EachDriverFailureIsReportedByNameAndLeaksNothing) {
       }
       EXPECT_CONTAINS(errorOf(results), failed + " failed with error 999");
     }
-    program = valueOf(Executable::createForCuda({0, 90}, "cubin"));
+    program = valueOf(Executable::createForCuda(valueOf(getGpu()), "cubin"));
     EXPECT_EQ(countLeaks(), 0) << failed;
     EXPECT_TRUE(mock.contextStack.empty()) << failed;
   }

@@ -1,7 +1,8 @@
 //===- DiskCacheTest.cpp - The folder of compiled code --------------------===//
 
-#include "DiskCache.h"
+#include "cccl-mlir/Runtime/DiskCache.h"
 
+#include <algorithm>
 #include <fstream>
 #include <gtest/gtest.h>
 #include <random>
@@ -38,7 +39,9 @@ protected:
     return folder / (getDigest(key) + ".cccl-cache");
   }
   ptrdiff_t countFiles() const {
-    return std::distance(fs::directory_iterator(folder), {});
+    return std::ranges::count(
+        fs::directory_iterator(folder), ".cccl-cache",
+        [](const fs::path &path) { return path.extension(); });
   }
 
   fs::path root = fs::path(testing::TempDir()) /
@@ -92,7 +95,8 @@ TEST_F(DiskCacheTest, AnyDamageIsAMiss) {
 
 TEST_F(DiskCacheTest, EvictsTheLeastRecentlyUsed) {
   cache.insert("a", "value");
-  DiskCache small(folder, 3 * fs::file_size(getEntry("a")));
+  // An eighth is kept free, which leaves room for three.
+  DiskCache small(folder, 4 * fs::file_size(getEntry("a")));
   small.insert("b", "value");
   small.insert("c", "value");
   setAge(getEntry("a"), 3h);
@@ -106,6 +110,21 @@ TEST_F(DiskCacheTest, EvictsTheLeastRecentlyUsed) {
     EXPECT_EQ(small.find(kept), "value") << kept;
 }
 
+TEST_F(DiskCacheTest, StaysBoundedWithOrWithoutItsTally) {
+  constexpr uintmax_t kMaxBytes = 200000;
+  DiskCache bounded(folder, kMaxBytes);
+  for (int i = 0; i < 300; ++i) {
+    if (i % 70 == 0)
+      fs::remove(folder / "cccl-cache-tally");
+    bounded.insert(std::to_string(i), std::string(10 * size_t(i), 'x'));
+    uintmax_t total = 0;
+    for (const fs::directory_entry &file : fs::directory_iterator(folder))
+      total += file.path().extension() == ".cccl-cache" ? file.file_size() : 0;
+    ASSERT_LE(total, kMaxBytes) << i;
+    ASSERT_TRUE(i < 250 || total > kMaxBytes * 3 / 4) << i;
+  }
+}
+
 TEST_F(DiskCacheTest, ForeignFilesStayAndTakeNoRoom) {
   fs::create_directories(folder / "below");
   std::string large(1000, 'x');
@@ -117,8 +136,8 @@ TEST_F(DiskCacheTest, ForeignFilesStayAndTakeNoRoom) {
   DiskCache small(folder, 100);
   small.insert("key", "value");
   EXPECT_EQ(small.find("key"), "value");
-  small.insert("key", large);
-  EXPECT_EQ(small.find("key"), std::nullopt);
+  small.insert("large", large);
+  EXPECT_EQ(small.find("large"), std::nullopt);
   for (const char *name : {"old.txt", "new.txt", "below/entry.cccl-cache"})
     EXPECT_EQ(readFile(folder / name), large) << name;
 }

@@ -7,7 +7,7 @@ using namespace mlir::cccl::runtime;
 using namespace mlir::cccl::runtime::test;
 
 static std::string whyUnavailable() {
-  Result<Gpu> gpu = getCurrentGpu();
+  Result<Gpu> gpu = getGpu();
   return gpu.failed() && gpu.error().kind == CcclErrorUnavailable
              ? gpu.error().message
              : "";

@@ -103,6 +103,15 @@ CUresult cuCtxGetDevice(CUdevice *device) {
   return give(device, mock.contextStack.back()->device);
 }
 
+CUresult cuCtxGetId(CUcontext context, unsigned long long *id) {
+  return give(id, context->id);
+}
+
+CUresult cuThreadExchangeStreamCaptureMode(CUstreamCaptureMode *mode) {
+  std::swap(*mode, mock.captureMode);
+  return CUDA_SUCCESS;
+}
+
 CUresult cuCtxPushCurrent(CUcontext context) {
   mock.contextStack.push_back(context);
   return CUDA_SUCCESS;
@@ -119,8 +128,10 @@ CUresult cuCtxSynchronize() {
   return CUDA_SUCCESS;
 }
 
-CUresult cuModuleLoadData(CUmodule *module, const void *) {
+CUresult cuModuleLoadData(CUmodule *module, const void *image) {
   ++mock.numModules;
+  mock.loads.emplace_back(mock.contextStack.back(),
+                          static_cast<const char *>(image));
   return give(module, reinterpret_cast<CUmodule>(&mock));
 }
 
@@ -214,6 +225,20 @@ CUresult cuPointerGetAttributes(unsigned count, CUpointer_attribute *attributes,
   return CUDA_SUCCESS;
 }
 
+CUresult cuStreamCreate(CUstream *stream, unsigned) {
+  return give(stream, mock.createStream(mock.contextStack.back()));
+}
+
+CUresult cuStreamDestroy(CUstream stream) {
+  stream->isDestroyed = true;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuStreamGetCtx(CUstream stream, CUcontext *context) {
+  return give(context,
+              stream->context ? stream->context : mock.primaryContexts.data());
+}
+
 CUresult cuStreamGetId(CUstream stream, unsigned long long *id) {
   return give(id, resolve(stream)->id);
 }
@@ -259,7 +284,8 @@ static CUresult enter(const std::string &name) {
   if (CUresult error = mock.inject ? mock.inject(name) : CUDA_SUCCESS)
     return error;
   bool needsNoContext = name == "cuInit" || name == "cuCtxGetCurrent" ||
-                        name == "cuCtxPushCurrent" ||
+                        name == "cuCtxPushCurrent" || name == "cuCtxGetId" ||
+                        name == "cuStreamGetCtx" ||
                         name.starts_with("cuDevice");
   return needsNoContext || !mock.contextStack.empty()
              ? CUDA_SUCCESS

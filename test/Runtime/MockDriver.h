@@ -25,6 +25,8 @@ struct CUstream_st {
   }
 
   unsigned long long id = 0;
+  /// Null for the first GPU's primary context.
+  CUcontext context = nullptr;
   bool isCapturing = false;
   bool isDestroyed = false;
   std::deque<std::function<void()>> work;
@@ -38,6 +40,8 @@ struct CUfunc_st {
 
 struct CUctx_st {
   int device;
+  /// A reset of the GPU changes it.
+  unsigned long long id;
 };
 
 struct MockDriver {
@@ -52,8 +56,8 @@ struct MockDriver {
     return *reinterpret_cast<MockDriver *(*)()>(get)();
   }
 
-  CUstream createStream() {
-    streams.push_back({.id = streams.size()});
+  CUstream createStream(CUcontext context = nullptr) {
+    streams.push_back({.id = streams.size(), .context = context});
     return &streams.back();
   }
 
@@ -70,13 +74,16 @@ struct MockDriver {
   std::function<CUresult(const std::string &)> inject;
   std::vector<std::string> calls;
 
-  std::array<CUctx_st, 2> primaryContexts = {{{0}, {1}}};
+  std::array<CUctx_st, 2> primaryContexts = {{{0, 1}, {1, 2}}};
   std::vector<CUcontext> contextStack;
   /// The first is the legacy stream.
   std::deque<CUstream_st> streams = std::deque<CUstream_st>(1);
   std::map<CUdeviceptr, Allocation> allocations;
   int numEvents = 0;
   int numModules = 0;
+  /// The context and the bytes of each module that was ever loaded.
+  std::vector<std::pair<CUcontext, std::string>> loads;
+  CUstreamCaptureMode captureMode = CU_STREAM_CAPTURE_MODE_GLOBAL;
 };
 
 #endif // CCCL_MLIR_TEST_RUNTIME_MOCKDRIVER_H

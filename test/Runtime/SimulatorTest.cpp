@@ -245,7 +245,7 @@ TEST_F(Simulator, OutOfBounds) {
                   "no argument or live device allocation");
   EXPECT_CONTAINS(runHost([&] { ccclRtZero(out.data(), 404); }),
                   "out of bounds");
-  EXPECT_CONTAINS(runHost([&] { ccclRtCopyToHost(out.data(), &in[99], 8); }),
+  EXPECT_CONTAINS(runHost([&] { ccclRtCopyToHost(out.data(), &in[99], 8, 1); }),
                   "out of bounds");
 }
 

@@ -13,7 +13,6 @@
 
 namespace mlir::cccl::runtime::test {
 
-using Results = std::vector<std::unique_ptr<OwnedArray>>;
 using Ints = std::vector<int32_t>;
 
 constexpr Extent kDynamic = std::nullopt;
@@ -87,12 +86,14 @@ using Body = std::function<void(void **)>;
 inline Result<Results> call(const Executable &executable,
                             const Signature &signature,
                             const std::vector<View> &views, const Body &body,
-                            void *stream = nullptr) {
+                            void *stream = nullptr,
+                            CallerMemory *memory = nullptr) {
   static thread_local const Body *current;
   current = &body;
   std::vector<CcclArray> arguments(views.begin(), views.end());
   return executable.call(
-      signature, [](void **slots) { (*current)(slots); }, arguments, stream);
+      signature, [](void **slots) { (*current)(slots); }, arguments, stream,
+      memory);
 }
 
 /// The message, or "" after a success.

@@ -63,7 +63,7 @@ protected:
   Result<std::string> linkWith(std::vector<NamedBytes> inputs,
                                LinkOutput output = LinkOutput::Cubin) {
     inputs.insert(inputs.begin(), kernel);
-    return link(inputs, kArch, output);
+    return link(inputs, {kArch, output});
   }
 
   void expectInlined(const std::vector<NamedBytes> &inputs) {
@@ -156,7 +156,7 @@ TEST_F(Toolkit, WrongArchitecture) {
   EXPECT_EQ(errorOf(linkWith({compile("new.ltoir", kAdd, 120)})),
             "new.ltoir: the LTO-IR is for sm_120, which is newer than the "
             "target, sm_90; build it for sm_90 or older");
-  EXPECT_CONTAINS(errorOf(link(std::array{kernel, add}, 91, LinkOutput::Cubin)),
+  EXPECT_CONTAINS(errorOf(link(std::array{kernel, add}, {91})),
                   "CUDA 13 cannot compile for sm_91");
   EXPECT_CONTAINS(errorOf(compileNvvmIr(kKernelIr, 91)), "does not know sm_91");
 }

@@ -1,1 +1,2 @@
-add_cccl_tool(cccl-compile cccl-compile.cpp)
+add_cccl_tool(cccl-compile cccl-compile.cpp SharedLibrary.cpp)
+add_dependencies(cccl-compile cccl-mlir-runtime)

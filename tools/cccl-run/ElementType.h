@@ -3,7 +3,7 @@
 #ifndef CCCL_MLIR_TOOLS_CCCL_RUN_ELEMENTTYPE_H
 #define CCCL_MLIR_TOOLS_CCCL_RUN_ELEMENTTYPE_H
 
-#include "cccl-mlir-c/Program.h"
+#include "cccl-mlir-c/Runtime.h"
 
 #include <cstdint>
 #include <string>

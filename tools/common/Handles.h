@@ -3,7 +3,7 @@
 #ifndef CCCL_MLIR_TOOLS_COMMON_HANDLES_H
 #define CCCL_MLIR_TOOLS_COMMON_HANDLES_H
 
-#include "cccl-mlir-c/Program.h"
+#include "cccl-mlir-c/Compiler.h"
 #include "llvm/Support/Error.h"
 
 #include <memory>

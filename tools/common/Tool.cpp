@@ -46,7 +46,10 @@ CompileFlags::CompileFlags()
       explain("explain",
               cl::desc("Say what was fused, what was not and why, and list the "
                        "kernels and the waits"),
-              cl::cat(getToolCategory())) {}
+              cl::cat(getToolCategory())),
+      lineInfo("line-info",
+               cl::desc("Give the kernels the IR's lines, for a profiler"),
+               cl::cat(getToolCategory())) {}
 
 Expected<Owned<CcclOptions>>
 CompileFlags::createOptions(const cl::opt<std::string> &toolFlag) const {
@@ -63,8 +66,9 @@ CompileFlags::createOptions(const cl::opt<std::string> &toolFlag) const {
       return error;
   if (Error error = forward(tuning, join(tuning, ",")))
     return error;
-  if (Error error = forward(checked, checked ? "true" : "false"))
-    return error;
+  for (const cl::opt<bool> *flag : {&checked, &lineInfo})
+    if (Error error = forward(*flag, *flag ? "true" : "false"))
+      return error;
   cantFail(toError(
       ccclOptionsSet(options.get(), "fuse", noFuse ? "false" : "true")));
   if (explain)

@@ -25,7 +25,7 @@ struct CompileFlags {
 
   llvm::cl::opt<std::string> file, function, backend;
   llvm::cl::list<std::string> links, tuning;
-  llvm::cl::opt<bool> checked, noFuse, explain;
+  llvm::cl::opt<bool> checked, noFuse, explain, lineInfo;
 };
 
 /// Parses the command line, runs `body`, reports its error, and returns the

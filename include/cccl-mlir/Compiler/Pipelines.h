@@ -42,7 +42,7 @@ void buildSimulatorPipeline(OpPassManager &pm,
 /// of LTO-IR. `backend` is for the algorithms that name none.
 void buildCudaPipeline(OpPassManager &pm,
                        const ConvertCCCLToGPUPassOptions &options,
-                       Backend backend = Backend::Auto);
+                       Backend backend = Backend::Auto, bool lineInfo = false);
 
 /// `cccl-upstream-gpu-pipeline`: to native kernels and host code that
 /// `gpu-lower-to-nvvm-pipeline` takes.

@@ -10,6 +10,7 @@
 #ifndef CCCL_MLIR_RUNTIME_CUB_H
 #define CCCL_MLIR_RUNTIME_CUB_H
 
+#include "cccl-mlir/Runtime/Image.h"
 #include "cccl-mlir/Runtime/Toolkit.h"
 
 #include <map>
@@ -46,6 +47,8 @@ struct CubRequest {
 };
 
 struct CubPlan {
+  CubLaunches getLaunches() const;
+
   CubRequest request;
   std::shared_ptr<const CubUnit> unit;
 };

@@ -3,6 +3,8 @@
 // These act on the call in progress on this thread. One that fails does not
 // return: the call ends with its error, and frees all that it allocated.
 //
+// Objects compiled ahead of time link to these, so none may change.
+//
 //===----------------------------------------------------------------------===//
 
 #ifndef CCCL_MLIR_RUNTIME_HOSTABI_H
@@ -10,6 +12,7 @@
 
 #include <cstdint>
 
+#pragma GCC visibility push(default)
 extern "C" {
 
 /// Allocates `count` elements, aligned to 256 bytes, in host memory or in the
@@ -33,20 +36,30 @@ void *ccclRtGetDeviceGlobal(const void *initializer, int64_t bytes);
 void ccclRtZero(void *pointer, int64_t bytes);
 
 /// Waits for the stream, and copies from device memory to host memory.
-void ccclRtCopyToHost(void *destination, const void *source, int64_t bytes);
+/// `allocatesLater` is zero if the rest of the call takes no device memory.
+void ccclRtCopyToHost(void *destination, const void *source, int64_t bytes,
+                      int32_t allocatesLater);
 
 /// Launches a 1-d grid, as cuLaunchKernel does. An empty grid does nothing.
 void ccclRtLaunch(const char *kernel, int64_t blocks, int64_t threads,
                   uint32_t sharedBytes, void **parameters);
 
-/// Runs the CubPlan of that name on the operands of its `cccl.cub_call`.
+/// Runs the `cccl.cub_call` of that name on its operands.
 void ccclRtCallCub(const char *plan, const int64_t *sizes,
                    void *const *addresses, void *state);
+
+void ccclRtPrintf(const char *format, ...);
+
+/// What LLVM calls `__truncsfbf2` and `__truncdfbf2`, which only newer libgccs
+/// have. The result travels in the low bits of a float register.
+float ccclRtFloatToBFloat16(float value);
+float ccclRtDoubleToBFloat16(double value);
 
 /// Ends the call. Each "{}" in `message` stands for the next of `values`.
 /// `location` is "file:line:column", or empty.
 [[noreturn]] void ccclRtFail(const char *location, const char *message,
                              const int64_t *values, int64_t numValues);
 }
+#pragma GCC visibility pop
 
 #endif // CCCL_MLIR_RUNTIME_HOSTABI_H

@@ -3,7 +3,7 @@
 #ifndef CCCL_MLIR_RUNTIME_RESULT_H
 #define CCCL_MLIR_RUNTIME_RESULT_H
 
-#include "cccl-mlir-c/Program.h"
+#include "cccl-mlir-c/Runtime.h"
 
 #include <string>
 #include <utility>

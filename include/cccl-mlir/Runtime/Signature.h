@@ -3,7 +3,7 @@
 #ifndef CCCL_MLIR_RUNTIME_SIGNATURE_H
 #define CCCL_MLIR_RUNTIME_SIGNATURE_H
 
-#include "cccl-mlir-c/Program.h"
+#include "cccl-mlir-c/Runtime.h"
 
 #include <cstdint>
 #include <optional>
@@ -19,12 +19,16 @@ struct ElementType {
   size_t size;
   size_t alignment;
   std::vector<Field> fields;
+
+  void visitFields(auto &visit) { visit(kind, size, alignment, fields); }
 };
 
 struct Field {
   std::string name;
   size_t offset;
   ElementType type;
+
+  void visitFields(auto &visit) { visit(name, offset, type); }
 };
 
 /// A size, stride or offset, or nothing if it is dynamic.
@@ -44,12 +48,19 @@ struct ValueType {
   /// In elements, as is the offset.
   std::vector<Extent> strides;
   Extent offset;
+
+  void visitFields(auto &visit) {
+    visit(spelling, element, isArray, isWritten, mustKeepValues, isRowMajor,
+          shape, strides, offset);
+  }
 };
 
 struct Signature {
   std::string name;
   std::vector<ValueType> arguments;
   std::vector<ValueType> results;
+
+  void visitFields(auto &visit) { visit(name, arguments, results); }
 };
 
 } // namespace mlir::cccl::runtime

@@ -21,6 +21,8 @@ namespace mlir::cccl::runtime {
 struct NamedBytes {
   std::string name;
   std::string bytes;
+
+  void visitFields(auto &visit) { visit(name, bytes); }
 };
 
 /// Without a data layout libNVVM can crash.
@@ -29,6 +31,14 @@ constexpr std::string_view kNvvmIrHeader =
 target datalayout = "e-p:64:64:64-i1:8:8-i8:8:8-i16:16:16-i32:32:32-i64:64:64-i128:128:128-f32:32:32-f64:64:64-v16:16:16-v32:32:32-v64:64:64-v128:128:128-n16:32:64"
 
 )";
+
+/// Changes when any of the libraries is replaced. It loads none of them.
+Result<std::string> getToolkitFingerprint();
+
+/// The folder that holds CCCL's headers is `lib/cccl-mlir` in an install. It is
+/// found beside libcccl-mlir.so, and from a program in `bin`. Any other program
+/// that links the compiler calls this before it uses the CUB back end.
+void setResourceFolder(const std::string &path);
 
 /// The four numbers of `!nvvmir.version`.
 Result<std::array<int, 4>> getNvvmIrVersion();
@@ -41,6 +51,12 @@ Result<std::string> compileCudaSource(const NamedBytes &source, int arch);
 
 enum class LinkOutput { Cubin, Ptx };
 
+struct LinkOptions {
+  int arch;
+  LinkOutput output = LinkOutput::Cubin;
+  bool keepLines = false;
+};
+
 /// Links LTO-IR with the kernels first, and inputs of equal content once. An
 /// error names the input at fault, or has "no symbol 'NAME'" for each external
 /// function that nothing defines.
@@ -48,8 +64,8 @@ enum class LinkOutput { Cubin, Ptx };
 /// An input may also be a fatbin or an object file that holds LTO-IR. The first
 /// `numOwn` are trusted. Any other may be damaged, so the link then runs in a
 /// child process.
-Result<std::string> link(std::span<const NamedBytes> inputs, int arch,
-                         LinkOutput output, size_t numOwn = 1);
+Result<std::string> link(std::span<const NamedBytes> inputs,
+                         LinkOptions options, size_t numOwn = 1);
 
 } // namespace mlir::cccl::runtime
 

@@ -10,6 +10,7 @@
 
 #include "Carrier.h"
 #include "cccl-mlir/Dialect/CCCL/Utils/Algorithms.h"
+#include "cccl-mlir/Dialect/CCCL/Utils/KernelNames.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -26,7 +27,7 @@ class CubEmitter : public Emitter {
 public:
   CubEmitter(AlgorithmOpInterface op, CubNames &names)
       : Emitter(op), function(op->getParentOfType<func::FuncOp>()),
-        names(names) {}
+        heldOps(spellHeldOps(op)), names(names) {}
 
   /// Device memory that lasts until `finish`. The host must be sure to get
   /// here.
@@ -39,6 +40,8 @@ public:
                function_ref<void(Val)> body);
 
   func::FuncOp function;
+  /// What ends the names of its calls.
+  std::string heldOps;
   CubNames &names;
 
 private:

@@ -3,6 +3,7 @@
 #include "Kernel.h"
 
 #include "Memory.h"
+#include "cccl-mlir/Dialect/CCCL/Utils/KernelNames.h"
 #include "cccl-mlir/Dialect/CCCL/Utils/Words.h"
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
 #include "mlir/Dialect/Math/IR/Math.h"
@@ -47,9 +48,9 @@ void Kernel::launch(StringRef phase, Val blocks, int64_t threads,
   Val one = index(1), blockSize = index(threads);
   launchOp =
       gpu::LaunchOp::create(*this, blocks, one, one, blockSize, one, one);
-  launchOp.setFunction(
-      (op->getName().stripDialect() + (phase.empty() ? "" : "_") + phase)
-          .str());
+  launchOp.setFunction((op->getName().stripDialect() +
+                        (phase.empty() ? "" : "_") + phase + spellHeldOps(op))
+                           .str());
   if (tuning.residentBlocks != 0)
     launchOp->setAttr(NVVM::NVVMDialect::getMinctasmAttrName(),
                       getI32IntegerAttr(tuning.residentBlocks));

@@ -25,6 +25,25 @@ static std::string getKernelName(gpu::LaunchOp launch) {
   return name;
 }
 
+/// A kernel's parameters may have 32764 bytes, and CUB's have some more.
+static LogicalResult checkStateSize(Location loc, ValueRange state) {
+  constexpr int64_t kMaxStateBytes = 32000, kWord = 8;
+  int64_t bytes = 0;
+  for (Type type : state.getTypes()) {
+    if (auto array = dyn_cast<MemRefType>(type))
+      bytes += kWord * (3 + 2 * array.getRank());
+    else
+      bytes += kWord *
+               llvm::divideCeilSigned(
+                   isElementType(type) ? getElementSize(type) : kWord, kWord);
+  }
+  if (bytes <= kMaxStateBytes)
+    return success();
+  return emitError(loc) << "the scalars and array descriptors that this op "
+                        << "uses have " << bytes << " bytes, but the limit is "
+                        << kMaxStateBytes << "; put the values in an array";
+}
+
 static LogicalResult outline(gpu::LaunchOp launch, SymbolTable &kernels) {
   if (failed(sinkOperationsIntoLaunchOp(launch, [](Operation *op) {
         return op->hasTrait<OpTrait::ConstantLike>();
@@ -33,6 +52,10 @@ static LogicalResult outline(gpu::LaunchOp launch, SymbolTable &kernels) {
   SmallVector<Value> operands;
   gpu::GPUFuncOp kernel =
       outlineKernelFunc(launch, getKernelName(launch), operands);
+  if (failed(checkStateSize(launch.getLoc(), operands))) {
+    kernel.erase();
+    return failure();
+  }
   for (NamedAttribute attribute : launch->getDialectAttrs())
     kernel->setAttr(attribute.getName(), attribute.getValue());
   remarkFact(launch.getLoc(), "Kernel",
@@ -89,8 +112,11 @@ struct OutlineKernels : cccl::impl::OutlineKernelsPassBase<OutlineKernels> {
         kernels.insert(&op);
       }
     }
-    for (CubCallOp call : cubCalls)
+    for (CubCallOp call : cubCalls) {
+      if (failed(checkStateSize(call.getLoc(), call.getState())))
+        return signalPassFailure();
       referToKernelModule(call, kernelModule);
+    }
     for (gpu::LaunchOp launch : launches)
       if (failed(outline(launch, kernels)))
         return signalPassFailure();

@@ -43,6 +43,31 @@ static Value multiplyWithoutWrapping(OpBuilder &builder, Location loc,
       product);
 }
 
+/// The reads of device memory after which their call takes no more of it.
+static DenseSet<Operation *> findLastWaits(func::FuncOp entryPoint) {
+  auto mayAllocate = [](Operation &op) {
+    return isa<CubCallOp, func::CallOp, gpu::AllocOp, WorkspaceOp>(op);
+  };
+  // The blocks that have a path to one that allocates.
+  SetVector<Block *> early;
+  for (Block &block : entryPoint)
+    if (llvm::any_of(block, mayAllocate))
+      early.insert_range(block.getPredecessors());
+  for (size_t i = 0; i < early.size(); ++i)
+    early.insert_range(early[i]->getPredecessors());
+
+  DenseSet<Operation *> waits;
+  for (Block &block : entryPoint) {
+    for (Operation &op : llvm::reverse(block)) {
+      if (early.contains(&block) || mayAllocate(op))
+        break;
+      if (isa<gpu::MemcpyOp>(op))
+        waits.insert(&op);
+    }
+  }
+  return waits;
+}
+
 namespace {
 
 template <typename Op>
@@ -174,7 +199,8 @@ struct MemsetLowering : RuntimePattern<gpu::MemsetOp> {
 
 /// Only `cccl-place-on-device` makes these, to read one element on the host.
 struct MemcpyLowering : RuntimePattern<gpu::MemcpyOp> {
-  using RuntimePattern::RuntimePattern;
+  MemcpyLowering(Lowering &lowering, const DenseSet<Operation *> &lastWaits)
+      : RuntimePattern(lowering), lastWaits(lastWaits) {}
 
   LogicalResult
   matchAndRewrite(gpu::MemcpyOp op, OpAdaptor adaptor,
@@ -184,10 +210,14 @@ struct MemcpyLowering : RuntimePattern<gpu::MemcpyOp> {
     lowering.call(rewriter, op.getLoc(), "ccclRtCopyToHost",
                   {getData(rewriter, op.getDst(), adaptor.getDst()),
                    getData(rewriter, op.getSrc(), adaptor.getSrc()),
-                   getNumBytes(rewriter, op.getSrc(), adaptor.getSrc())});
+                   getNumBytes(rewriter, op.getSrc(), adaptor.getSrc()),
+                   createConstant(rewriter, op.getLoc(), rewriter.getI32Type(),
+                                  !lastWaits.contains(op))});
     rewriter.eraseOp(op);
     return success();
   }
+
+  const DenseSet<Operation *> &lastWaits;
 };
 
 struct LaunchLowering : LoweringPattern<gpu::LaunchFuncOp> {
@@ -252,10 +282,16 @@ struct ConvertHostToLLVM
   void runOnOperation() override {
     ModuleOp module = getOperation();
     SmallVector<std::pair<StringRef, FunctionType>> entryPoints;
-    for (auto function : module.getOps<func::FuncOp>())
-      if (function.isPublic())
-        entryPoints.emplace_back(function.getName(),
-                                 function.getFunctionType());
+    DenseSet<Operation *> lastWaits;
+    DenseSet<StringRef> callees;
+    module.walk([&](func::CallOp call) { callees.insert(call.getCallee()); });
+    for (auto function : module.getOps<func::FuncOp>()) {
+      if (!function.isPublic())
+        continue;
+      entryPoints.emplace_back(function.getName(), function.getFunctionType());
+      if (!callees.contains(function.getName()))
+        lastWaits.insert_range(findLastWaits(function));
+    }
 
     Lowering lowering(module);
     lowering.addCpuPatterns();
@@ -265,8 +301,8 @@ struct ConvertHostToLLVM
              AssertLowering<AssertOp>, AssertLowering<cf::AssertOp>,
              DeallocLowering<gpu::DeallocOp>,
              DeallocLowering<memref::DeallocOp>, DeviceGlobalLowering,
-             LaunchLowering, MemcpyLowering, MemsetLowering, WorkspaceLowering>(
-            lowering);
+             LaunchLowering, MemsetLowering, WorkspaceLowering>(lowering);
+    lowering.patterns.add<MemcpyLowering>(lowering, lastWaits);
     lowering.target.addLegalOp<gpu::GPUModuleOp, gpu::BinaryOp>();
     lowering.target.markOpRecursivelyLegal<gpu::GPUModuleOp>();
     if (failed(lowering.run()))

@@ -64,10 +64,10 @@ struct CpuPrintfLowering : LoweringPattern<gpu::PrintfOp> {
     SmallVector<Value> arguments = {
         lowering.getString(rewriter, op.getLoc(), op.getFormat())};
     llvm::append_range(arguments, adaptor.getArgs());
-    auto type = LLVM::LLVMFunctionType::get(rewriter.getI32Type(), getPtrType(),
+    auto type = LLVM::LLVMFunctionType::get(getVoidType(), getPtrType(),
                                             /*isVarArg=*/true);
     LLVM::CallOp::create(rewriter, op.getLoc(),
-                         lowering.declare("printf", type), arguments);
+                         lowering.declare("ccclRtPrintf", type), arguments);
     rewriter.eraseOp(op);
     return success();
   }

@@ -10,21 +10,28 @@ using namespace mlir::cccl::runtime;
 
 constexpr int64_t kScratchAlignment = 256;
 
-LoadedCubPlan::LoadedCubPlan(const CubPlan &plan) : unit(plan.unit) {
-  for (size_t i = 0; i < unit->shapes.size(); ++i)
-    kernelNames.push_back(unit->getKernelName(plan.request.name, i));
+LoadedCubPlan::LoadedCubPlan(const CubAlgorithm &algorithm,
+                             const CubLaunches &launches)
+    : algorithm(algorithm) {
+  for (const std::vector<int> &numbers : launches.shapes) {
+    kernelNames.push_back(
+        algorithm.getKernelName(launches.name, shapes.size()));
+    cub_abi::Shape &shape = shapes.emplace_back();
+    for (size_t i = 0; i < std::min(numbers.size(), kShapeFields.size()); ++i)
+      shape.*kShapeFields[i].second = numbers[i];
+  }
 }
 
 Status CubCall::run() {
-  plan.unit->algorithm.dispatch(*this);
+  plan.algorithm.dispatch(*this);
   Status freed = call.free(scratch);
   return status.failed() ? status : freed;
 }
 
 CubCall::Kernel CubCall::getKernel(std::string_view name) const {
-  const std::vector<std::string_view> &names = plan.unit->algorithm.kernels;
+  const std::vector<std::string_view> &names = plan.algorithm.kernels;
   size_t index = std::ranges::find(names, name) - names.begin();
-  return {plan.unit->shapes.at(index), index, plan.kernelNames[index].c_str()};
+  return {plan.shapes.at(index), index, plan.kernelNames[index].c_str()};
 }
 
 int CubCall::getOccupancy(const Kernel &kernel, int sharedBytes) {

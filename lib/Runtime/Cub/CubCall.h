@@ -4,7 +4,7 @@
 #define CCCL_MLIR_LIB_RUNTIME_CUB_CUBCALL_H
 
 #include "Call.h"
-#include "Cub/Unit.h"
+#include "Cub/Algorithm.h"
 #include "InsertOnlyMap.h"
 
 #include <cstring>
@@ -22,15 +22,16 @@ public:
 
   /// How many blocks of a kernel fit on one multiprocessor.
   virtual Result<int> getOccupancy(const char *kernel, int threads,
-                                   int sharedBytes) = 0;
+                                   int sharedBytes) const = 0;
   virtual int getNumMultiprocessors() const = 0;
 };
 
 /// A plan with what each run would otherwise work out again.
 struct LoadedCubPlan {
-  explicit LoadedCubPlan(const CubPlan &plan);
+  LoadedCubPlan(const CubAlgorithm &algorithm, const CubLaunches &launches);
 
-  std::shared_ptr<const CubUnit> unit;
+  const CubAlgorithm &algorithm;
+  std::vector<cub_abi::Shape> shapes;
   std::vector<std::string> kernelNames;
   /// By kernel and dynamic shared memory.
   mutable InsertOnlyMap<uint64_t, int> occupancies;
@@ -63,7 +64,7 @@ public:
     int64_t count, size;
   };
 
-  CubCall(Call &call, CubDevice &device, const LoadedCubPlan &plan,
+  CubCall(Call &call, const CubDevice &device, const LoadedCubPlan &plan,
           const int64_t *sizes, void *const *addresses, void *state)
       : sizes(sizes), addresses(addresses), call(call), device(device),
         plan(plan), state(state) {}
@@ -106,7 +107,7 @@ private:
                    int sharedBytes);
 
   Call &call;
-  CubDevice &device;
+  const CubDevice &device;
   const LoadedCubPlan &plan;
   void *state;
   void *scratch = nullptr;

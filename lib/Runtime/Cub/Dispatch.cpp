@@ -2,6 +2,8 @@
 
 #include "Cub/Dispatch.h"
 
+#include "cccl-mlir/Runtime/Cub.h"
+
 #include <algorithm>
 
 using namespace mlir::cccl;

@@ -74,7 +74,7 @@ static void spellKernels(const CubPlan &plan, size_t caller, std::string &text,
   std::string arguments = spellWords(cub_abi::kArgumentBytes);
   std::string state = spellWords(plan.request.stateBytes);
   for (size_t i = 0; i < unit.shapes.size(); ++i) {
-    std::string name = unit.getKernelName(plan.request.name, i);
+    std::string name = unit.algorithm.getKernelName(plan.request.name, i);
     used.push_back(concat("i8* bitcast (void (", arguments, ", ", state, ")* @",
                           name, " to i8*)"));
     int blocks = unit.shapes[i].residentBlocks;
@@ -125,6 +125,16 @@ runtime::getCubLtoIr(std::span<const CubPlan> plans, int arch) {
   RETURN_IF_FAILED(ltoIr);
   files.front().bytes = std::move(*ltoIr);
   return files;
+}
+
+CubLaunches CubPlan::getLaunches() const {
+  CubLaunches launches{request.name, request.algorithm};
+  for (const cub_abi::Shape &shape : unit->shapes) {
+    std::vector<int> &numbers = launches.shapes.emplace_back();
+    for (auto [field, member] : kShapeFields)
+      numbers.push_back(shape.*member);
+  }
+  return launches;
 }
 
 Result<CubPlan> runtime::buildCubPlan(CubRequest request, int arch) {

@@ -2,10 +2,10 @@
 
 #include "Cub/Unit.h"
 
-#include "DiskCache.h"
 #include "Errors.h"
 #include "Toolkit/Installation.h"
 #include "Toolkit/Nvrtc.h"
+#include "cccl-mlir/Runtime/DiskCache.h"
 
 #include <algorithm>
 #include <charconv>
@@ -24,32 +24,18 @@ static const std::vector<EmbeddedHeader> &getHeaders() {
   return headers;
 }
 
-constexpr std::array<std::pair<const char *, int Shape::*>, 7> kShapeFields = {
-    {{"threads", &Shape::threads},
-     {"tileItems", &Shape::tileItems},
-     {"sharedBytes", &Shape::sharedBytes},
-     {"tileBytes", &Shape::tileBytes},
-     {"digitBits", &Shape::digitBits},
-     {"bytesInFlight", &Shape::bytesInFlight},
-     {"residentBlocks", &Shape::residentBlocks}}};
-
 std::string CubUnit::getSymbol(size_t kernel) const {
   return concat(name, "_", algorithm.kernels[kernel]);
 }
 
-std::string CubUnit::getKernelName(std::string_view call, size_t kernel) const {
-  return concat(call, "_", algorithm.kernels[kernel]);
-}
-
-/// The headers lie beside the library, or in `../lib` from a tool.
 static Result<fs::path> findCccl() {
-  fs::path own = getOwnFolder();
+  std::vector<fs::path> folders = getResourceFolders();
   std::error_code error;
-  for (const fs::path &folder : {own, own / "../lib"})
+  for (const fs::path &folder : folders)
     if (fs::exists(folder / CCCL_MLIR_CCCL_FOLDER / "include/cub", error))
       return folder / CCCL_MLIR_CCCL_FOLDER / "include";
   return makeError(CcclErrorUnavailable, "CCCL's headers are not in ",
-                   (own / CCCL_MLIR_CCCL_FOLDER).string(),
+                   (folders.front() / CCCL_MLIR_CCCL_FOLDER).string(),
                    "; install cccl-mlir again");
 }
 
@@ -101,8 +87,9 @@ static Result<std::string> compile(NvrtcInput input, int arch) {
                            headerDigest, "\n", input.source);
   for (const std::string &option : input.options)
     key += option + "\n";
-  DiskCache cache = DiskCache::getDefault();
-  if (std::optional<std::string> cached = cache.find(key))
+  Result<DiskCache> cache = DiskCache::getDefault();
+  RETURN_IF_FAILED(cache);
+  if (std::optional<std::string> cached = cache->find(key))
     return std::move(*cached);
 
   Result<fs::path> cccl = findCccl();
@@ -114,7 +101,7 @@ static Result<std::string> compile(NvrtcInput input, int arch) {
   for (const std::string &name : output->mangledNames)
     compiled += name + "\n";
   compiled += output->ltoIr;
-  cache.insert(key, compiled);
+  cache->insert(key, compiled);
   return compiled;
 }
 

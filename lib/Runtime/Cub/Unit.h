@@ -3,26 +3,12 @@
 #ifndef CCCL_MLIR_LIB_RUNTIME_CUB_UNIT_H
 #define CCCL_MLIR_LIB_RUNTIME_CUB_UNIT_H
 
-#include "Cub/Kernels/Abi.h"
+#include "Cub/Algorithm.h"
 #include "cccl-mlir/Runtime/Cub.h"
 
 #include <vector>
 
 namespace mlir::cccl::runtime {
-
-class CubCall;
-
-struct CubAlgorithm {
-  /// Null if there is none of that name.
-  static const CubAlgorithm *find(std::string_view name);
-
-  std::string_view name;
-  /// In Cub/Kernels.
-  std::string_view header;
-  /// The structs there that are kernels.
-  std::vector<std::string_view> kernels;
-  void (*dispatch)(CubCall &);
-};
 
 struct CubUnit {
   static Result<std::shared_ptr<const CubUnit>> get(const CubRequest &request,
@@ -30,8 +16,6 @@ struct CubUnit {
 
   /// The function that does the work of a kernel.
   std::string getSymbol(size_t kernel) const;
-  /// What the call of that name calls a kernel.
-  std::string getKernelName(std::string_view call, size_t kernel) const;
 
   const CubAlgorithm &algorithm;
   std::string name;

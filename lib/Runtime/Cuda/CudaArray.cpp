@@ -5,36 +5,32 @@
 using namespace mlir::cccl::runtime;
 
 Result<std::shared_ptr<ReturnedMemory>>
-ReturnedMemory::create(const Device &device, void *pointer, CUstream stream) {
+ReturnedMemory::create(const CudaContext &context, void *pointer,
+                       CUstream stream) {
   Result<CUevent> ready =
-      isLegacyStream(stream) ? nullptr : device.recordEvent(stream);
+      isLegacyStream(stream) ? nullptr : context.recordEvent(stream);
   RETURN_IF_FAILED(ready);
-  return std::make_shared<ReturnedMemory>(device, pointer, *ready);
+  return std::make_shared<ReturnedMemory>(context, pointer, *ready);
 }
 
 ReturnedMemory::~ReturnedMemory() {
-  ignoreInDestructor(device.withContext([&]() -> Status {
+  if (!context.isAlive())
+    return;
+  ignoreInDestructor(context.withContext([&]() -> Status {
     Status ordered = orderLegacyStream();
     if (ready)
-      ignoreInDestructor(device.driver.cuEventDestroy(ready));
+      ignoreInDestructor(context.driver.cuEventDestroy(ready));
     // A leak is better than the reuse of memory that a kernel still writes.
     RETURN_IF_FAILED(ordered);
-    return device.free(pointer, /*stream=*/nullptr);
+    return context.free(pointer, /*stream=*/nullptr);
   }));
 }
 
 Status ReturnedMemory::orderLegacyStream() const {
   if (!ready)
     return {};
-  return device.driver.cuStreamWaitEvent(nullptr, ready, CU_EVENT_WAIT_DEFAULT);
-}
-
-Status ReturnedMemory::copyToHost(const CcclArray &destination,
-                                  const CcclArray &source) const {
-  return device.withContext([&]() -> Status {
-    RETURN_IF_FAILED(orderLegacyStream());
-    return device.copyToHost(destination, source, /*stream=*/nullptr);
-  });
+  return context.driver.cuStreamWaitEvent(nullptr, ready,
+                                          CU_EVENT_WAIT_DEFAULT);
 }
 
 static CcclArray inCudaMemory(CcclArray array) {
@@ -42,12 +38,23 @@ static CcclArray inCudaMemory(CcclArray array) {
   return array;
 }
 
-CudaArray::CudaArray(const CcclArray &view,
+CudaArray::CudaArray(const CcclArray &view, const CudaContext &context,
                      const std::shared_ptr<ReturnedMemory> &memory)
-    : SharedArray(inCudaMemory(view), memory), memory(memory.get()) {}
+    : SharedArray(inCudaMemory(view), memory), context(context),
+      memory(memory.get()) {}
+
+CudaArray::CudaArray(const CcclArray &view, const CudaContext &context,
+                     std::shared_ptr<void> owner, CUstream stream)
+    : SharedArray(inCudaMemory(view), std::move(owner)), context(context),
+      stream(stream) {}
 
 Status CudaArray::copyToHost(void *destination) const {
-  if (!memory)
+  CcclArray view = getView();
+  if (isEmpty(view))
     return {};
-  return memory->copyToHost(getRowMajorView(getView(), destination), getView());
+  return context.withContext([&]() -> Status {
+    if (memory)
+      RETURN_IF_FAILED(memory->orderLegacyStream());
+    return context.copyToHost(getRowMajorView(view, destination), view, stream);
+  });
 }

@@ -3,7 +3,7 @@
 #ifndef CCCL_MLIR_LIB_RUNTIME_CUDA_CUDAARRAY_H
 #define CCCL_MLIR_LIB_RUNTIME_CUDA_CUDAARRAY_H
 
-#include "Cuda/Device.h"
+#include "Cuda/CudaContext.h"
 #include "SharedArray.h"
 
 namespace mlir::cccl::runtime {
@@ -14,21 +14,18 @@ class ReturnedMemory {
 public:
   /// Takes `pointer`, unless it fails. The work now on `stream` makes it ready.
   static Result<std::shared_ptr<ReturnedMemory>>
-  create(const Device &device, void *pointer, CUstream stream);
+  create(const CudaContext &context, void *pointer, CUstream stream);
 
-  ReturnedMemory(const Device &device, void *pointer, CUevent ready)
-      : device(device), pointer(pointer), ready(ready) {}
+  ReturnedMemory(const CudaContext &context, void *pointer, CUevent ready)
+      : context(context), pointer(pointer), ready(ready) {}
   ReturnedMemory(const ReturnedMemory &) = delete;
   ReturnedMemory &operator=(const ReturnedMemory &) = delete;
   ~ReturnedMemory();
 
-  Status copyToHost(const CcclArray &destination,
-                    const CcclArray &source) const;
-
-private:
   Status orderLegacyStream() const;
 
-  const Device &device;
+private:
+  const CudaContext &context;
   void *pointer;
   /// Null if the call ran on the legacy stream.
   CUevent ready;
@@ -36,14 +33,20 @@ private:
 
 class CudaArray final : public SharedArray {
 public:
-  /// `memory` is null for an empty array.
-  CudaArray(const CcclArray &view,
+  /// In the pool. `memory` is null for an empty array.
+  CudaArray(const CcclArray &view, const CudaContext &context,
             const std::shared_ptr<ReturnedMemory> &memory);
+  /// In the caller's memory, and ready in the order of `stream`.
+  CudaArray(const CcclArray &view, const CudaContext &context,
+            std::shared_ptr<void> owner, CUstream stream);
 
+  int getGpuOrdinal() const override { return context.ordinal; }
   Status copyToHost(void *destination) const override;
 
 private:
-  const ReturnedMemory *memory;
+  const CudaContext &context;
+  const ReturnedMemory *memory = nullptr;
+  CUstream stream = nullptr;
 };
 
 } // namespace mlir::cccl::runtime

@@ -4,67 +4,100 @@
 #include "Call.h"
 #include "Cub/CubCall.h"
 #include "Cuda/CudaArray.h"
-#include "Cuda/Device.h"
+#include "Cuda/CudaContext.h"
 #include "Cuda/Staging.h"
+#include "DryRun.h"
 
 #include <algorithm>
 
 using namespace mlir::cccl::runtime;
 
 namespace {
-class CudaExecutable final : public Executable {
+using CubPlans = std::map<std::string, LoadedCubPlan, std::less<>>;
+
+class CudaExecutable final : public Executable, private CubDevice {
 public:
-  CudaExecutable(Device &device, CUmodule module,
-                 std::span<const CubPlan> plans)
-      : device(device), module(module) {
-    for (const CubPlan &plan : plans)
-      cubPlans.emplace(plan.request.name, plan);
-  }
+  explicit CudaExecutable(CudaContext &context) : context(context) {}
   CudaExecutable(const CudaExecutable &) = delete;
   CudaExecutable &operator=(const CudaExecutable &) = delete;
   ~CudaExecutable() override;
 
+  Status load(std::string_view cubin, std::span<const CubLaunches> cubCalls);
+
   Result<Results> call(const Signature &signature, PackedFunction entry,
-                       std::span<const CcclArray> arguments,
-                       void *stream) const override;
+                       std::span<const CcclArray> arguments, void *stream,
+                       CallerMemory *memory) const override;
+  Result<size_t>
+  getScratchSize(const Signature &signature, PackedFunction entry,
+                 std::span<const CcclArray> arguments) const override;
   Status synchronize(void *stream) const override;
   Status orderStreams(void *producer, void *waiter) const override;
 
-private:
-  friend class CudaCall;
+  Result<const CUfunction *> getKernel(const char *kernel,
+                                       unsigned sharedBytes) const;
+  Result<void *> getGlobal(const void *initializer, size_t bytes) const;
+  Status callCub(Call &call, const char *plan, const int64_t *sizes,
+                 void *const *addresses, void *state) const;
 
-  Device &device;
+  CudaContext &context;
+
+private:
+  Result<CUfunction> loadKernel(const char *kernel, unsigned sharedBytes) const;
+  Result<int> getOccupancy(const char *kernel, int threads,
+                           int sharedBytes) const override;
+  int getNumMultiprocessors() const override {
+    return context.numMultiprocessors;
+  }
+
   /// Null if the program has no kernels.
-  CUmodule module;
+  CUmodule module = nullptr;
   mutable InsertOnlyMap<std::string, CUfunction, std::string_view> kernels;
   mutable InsertOnlyMap<const void *, void *> globals;
-  std::map<std::string, LoadedCubPlan, std::less<>> cubPlans;
+  CubPlans cubPlans;
 };
 
-class CudaCall final : public Call, private CubDevice {
+class CudaDryRun final : public DryRun {
+public:
+  CudaDryRun(const CudaExecutable &executable, const Signature &signature)
+      : DryRun(signature), executable(executable) {}
+
+  Status callCub(const char *plan, const int64_t *sizes, void *const *addresses,
+                 void *state) override {
+    return executable.callCub(*this, plan, sizes, addresses, state);
+  }
+
+private:
+  Status prepare(std::span<CcclArray> arguments) override {
+    return Staging(executable.context, /*stream=*/nullptr)
+        .copyIn(*this, getSignature(), arguments);
+  }
+
+  const CudaExecutable &executable;
+};
+
+class CudaCall final : public Call {
 public:
   CudaCall(const CudaExecutable &executable, const Signature &signature,
-           CUstream stream)
-      : Call(signature), executable(executable), device(executable.device),
-        driver(device.driver), stream(stream), staging(device, stream) {}
+           CUstream stream, CallerMemory *memory)
+      : Call(signature, memory), executable(executable),
+        context(executable.context), driver(context.driver), stream(stream),
+        staging(context, stream) {}
 
-  Result<void *> getGlobal(const void *initializer, size_t bytes) override;
+  Result<void *> getGlobal(const void *initializer, size_t bytes) override {
+    return executable.getGlobal(initializer, bytes);
+  }
   Status zero(ByteRange range) override;
-  Status copyToHost(void *destination, const void *source,
-                    size_t bytes) override;
+  Status copyToHost(void *destination, const void *source, size_t bytes,
+                    bool allocatesLater) override;
   Status launch(const char *kernel, unsigned blocks, unsigned threads,
                 unsigned sharedBytes, void **parameters) override;
   Status callCub(const char *plan, const int64_t *sizes, void *const *addresses,
-                 void *state) override;
+                 void *state) override {
+    return executable.callCub(*this, plan, sizes, addresses, state);
+  }
   Status copy(void *destination, const void *source, size_t bytes) override;
 
 private:
-  Result<int> getOccupancy(const char *kernel, int threads,
-                           int sharedBytes) override;
-  int getNumMultiprocessors() const override {
-    return device.numMultiprocessors;
-  }
-
   Status prepare(std::span<CcclArray> arguments) override;
   Status finish(bool succeeded) override { return staging.finish(succeeded); }
   Result<void *> acquire(Allocation::Kind kind, size_t bytes) override;
@@ -75,15 +108,14 @@ private:
                                         const CcclArray &view,
                                         std::shared_ptr<void> owner) override;
 
-  Status checkNotCapturing(const char *action) const;
+  Status checkNotCapturing(const char *action, const char *advice = "") const;
   Status checkOnThisGpu(const CcclArray &array, size_t index) const;
-  Result<void *> uploadGlobal(const void *initializer, size_t bytes);
-  Result<CUfunction> loadKernel(const char *kernel, unsigned sharedBytes) const;
-  Result<const CUfunction *> getKernel(const char *kernel,
-                                       unsigned sharedBytes) const;
+  bool usesPool(Allocation::Kind kind) const {
+    return kind != Allocation::Host && !hasCallerMemory();
+  }
 
   const CudaExecutable &executable;
-  Device &device;
+  CudaContext &context;
   const Driver &driver;
   CUstream stream;
   Staging staging;
@@ -97,13 +129,14 @@ private:
 //===----------------------------------------------------------------------===//
 
 /// Fails before the driver would, which keeps the capture valid.
-Status CudaCall::checkNotCapturing(const char *action) const {
-  Result<bool> capturing = device.isCapturing(stream);
+Status CudaCall::checkNotCapturing(const char *action,
+                                   const char *advice) const {
+  Result<bool> capturing = context.isCapturing(stream);
   RETURN_IF_FAILED(capturing);
   if (*capturing)
     return makeError(CcclErrorInvalidArgument, "@", getSignature().name,
                      " cannot ", action,
-                     " while its stream is captured in a graph");
+                     " while its stream is captured in a graph", advice);
   return {};
 }
 
@@ -121,10 +154,10 @@ Status CudaCall::checkOnThisGpu(const CcclArray &array, size_t index) const {
       attributes.size(), attributes.data(), values.data(),
       toDevicePointer(array.data)));
   if (memoryType == CU_MEMORYTYPE_DEVICE && !isManaged &&
-      ordinal != device.ordinal)
+      ordinal != context.ordinal)
     return makeError(CcclErrorInvalidArgument,
                      describeArgument(getSignature(), index),
-                     ": expected an array on GPU ", device.ordinal,
+                     ": expected an array on GPU ", context.ordinal,
                      ", got one on GPU ", ordinal);
   return {};
 }
@@ -137,31 +170,35 @@ Status CudaCall::prepare(std::span<CcclArray> arguments) {
       RETURN_IF_FAILED(checkNotCapturing("take an array in host memory"));
   }
   // The graph would own the memory, and allocate it again at each launch.
-  if (std::ranges::any_of(signature.results, &ValueType::isArray))
-    RETURN_IF_FAILED(checkNotCapturing("return an array"));
+  if (!hasCallerMemory() &&
+      std::ranges::any_of(signature.results, &ValueType::isArray))
+    RETURN_IF_FAILED(checkNotCapturing(
+        "return an array from the pool",
+        "; give the call scratch memory or an allocator, or make the array an "
+        "argument"));
   return staging.copyIn(*this, signature, arguments);
 }
 
 Result<void *> CudaCall::acquire(Allocation::Kind kind, size_t bytes) {
-  if (kind == Allocation::Host)
+  if (!usesPool(kind))
     return Call::acquire(kind, bytes);
   if (kind == Allocation::Device)
-    return device.allocate(bytes, stream);
-  if (bytes <= Device::kWorkspaceBytes && !borrowedWorkspace) {
-    Result<void *> cached = device.getCachedWorkspace(stream);
+    return context.allocate(bytes, stream);
+  if (bytes <= CudaContext::kWorkspaceBytes && !borrowedWorkspace) {
+    Result<void *> cached = context.getCachedWorkspace(stream);
     RETURN_IF_FAILED(cached);
     borrowedWorkspace = *cached;
     if (borrowedWorkspace)
       return cached;
   }
-  return device.allocateWorkspace(bytes, stream);
+  return context.allocateWorkspace(bytes, stream);
 }
 
 Status CudaCall::release(const Allocation &allocation) {
-  if (allocation.kind == Allocation::Host)
+  if (!usesPool(allocation.kind))
     return Call::release(allocation);
   if (allocation.range.data != borrowedWorkspace)
-    return device.free(allocation.range.data, stream);
+    return context.free(allocation.range.data, stream);
   borrowedWorkspace = nullptr;
   return {};
 }
@@ -173,9 +210,9 @@ Status CudaCall::copy(void *destination, const void *source, size_t bytes) {
 
 Result<std::shared_ptr<void>>
 CudaCall::makeOwner(const Allocation &allocation) {
-  if (allocation.kind == Allocation::Host)
+  if (!usesPool(allocation.kind))
     return Call::makeOwner(allocation);
-  auto memory = ReturnedMemory::create(device, allocation.range.data, stream);
+  auto memory = ReturnedMemory::create(context, allocation.range.data, stream);
   RETURN_IF_FAILED(memory);
   return std::shared_ptr<void>(std::move(*memory));
 }
@@ -185,30 +222,11 @@ std::unique_ptr<OwnedArray> CudaCall::makeArray(Allocation::Kind kind,
                                                 std::shared_ptr<void> owner) {
   if (kind == Allocation::Host)
     return Call::makeArray(kind, view, std::move(owner));
+  if (hasCallerMemory())
+    return std::make_unique<CudaArray>(view, context, std::move(owner), stream);
   return std::make_unique<CudaArray>(
-      view, std::static_pointer_cast<ReturnedMemory>(std::move(owner)));
-}
-
-Result<void *> CudaCall::uploadGlobal(const void *initializer, size_t bytes) {
-  RETURN_IF_FAILED(checkNotCapturing("use a global for the first time"));
-  Result<void *> global = device.allocate(bytes, stream);
-  RETURN_IF_FAILED(global);
-  Status status = driver.cuMemcpyHtoDAsync(toDevicePointer(*global),
-                                           initializer, bytes, stream);
-  // Other streams will use the global with no order to this one.
-  if (!status.failed())
-    status = driver.cuStreamSynchronize(stream);
-  if (!status.failed())
-    return global;
-  RETURN_IF_FAILED(device.free(*global, stream));
-  return status.error();
-}
-
-Result<void *> CudaCall::getGlobal(const void *initializer, size_t bytes) {
-  Result<void *const *> global = executable.globals.findOrCreate(
-      initializer, [&] { return uploadGlobal(initializer, bytes); });
-  RETURN_IF_FAILED(global);
-  return **global;
+      view, context,
+      std::static_pointer_cast<ReturnedMemory>(std::move(owner)));
 }
 
 Status CudaCall::zero(ByteRange range) {
@@ -216,10 +234,10 @@ Status CudaCall::zero(ByteRange range) {
                                 stream);
 }
 
-Status CudaCall::copyToHost(void *destination, const void *source,
-                            size_t bytes) {
+Status CudaCall::copyToHost(void *destination, const void *source, size_t bytes,
+                            bool) {
   RETURN_IF_FAILED(checkNotCapturing("read device memory on the host"));
-  return device.copyToHost(destination, source, bytes, stream);
+  return context.copyToHost(destination, source, bytes, stream);
 }
 
 static Status nameKernel(const Status &status, const char *kernel) {
@@ -229,55 +247,15 @@ static Status nameKernel(const Status &status, const char *kernel) {
                    "': ", status.error().message);
 }
 
-/// A kernel that needs more than the default shared memory asks for the same at
-/// each launch.
-Result<CUfunction> CudaCall::loadKernel(const char *kernel,
-                                        unsigned sharedBytes) const {
-  CUfunction function = nullptr;
-  RETURN_IF_FAILED(nameKernel(
-      driver.cuModuleGetFunction(&function, executable.module, kernel),
-      kernel));
-  if (sharedBytes > kDefaultSharedBytes)
-    RETURN_IF_FAILED(nameKernel(
-        driver.cuFuncSetAttribute(
-            function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-            static_cast<int>(sharedBytes)),
-        kernel));
-  return function;
-}
-
-Result<const CUfunction *> CudaCall::getKernel(const char *kernel,
-                                               unsigned sharedBytes) const {
-  return executable.kernels.findOrCreate(
-      kernel, [&] { return loadKernel(kernel, sharedBytes); });
-}
-
 Status CudaCall::launch(const char *kernel, unsigned blocks, unsigned threads,
                         unsigned sharedBytes, void **parameters) {
-  Result<const CUfunction *> function = getKernel(kernel, sharedBytes);
+  Result<const CUfunction *> function =
+      executable.getKernel(kernel, sharedBytes);
   RETURN_IF_FAILED(function);
   return nameKernel(driver.cuLaunchKernel(**function, blocks, 1, 1, threads, 1,
                                           1, sharedBytes, stream, parameters,
                                           /*extra=*/nullptr),
                     kernel);
-}
-
-Result<int> CudaCall::getOccupancy(const char *kernel, int threads,
-                                   int sharedBytes) {
-  Result<const CUfunction *> function = getKernel(kernel, sharedBytes);
-  RETURN_IF_FAILED(function);
-  int blocks = 0;
-  RETURN_IF_FAILED(driver.cuOccupancyMaxActiveBlocksPerMultiprocessor(
-      &blocks, **function, threads, sharedBytes));
-  return blocks;
-}
-
-Status CudaCall::callCub(const char *plan, const int64_t *sizes,
-                         void *const *addresses, void *state) {
-  auto found = executable.cubPlans.find(plan);
-  if (found == executable.cubPlans.end())
-    return Call::callCub(plan, sizes, addresses, state);
-  return CubCall(*this, *this, found->second, sizes, addresses, state).run();
 }
 
 //===----------------------------------------------------------------------===//
@@ -286,42 +264,112 @@ Status CudaCall::callCub(const char *plan, const int64_t *sizes,
 
 Result<std::unique_ptr<Executable>>
 Executable::createForCuda(Gpu gpu, std::string_view cubin,
-                          std::span<const CubPlan> plans) {
-  Result<Device *> found = Device::get(gpu.ordinal);
-  RETURN_IF_FAILED(found);
-  Device &device = **found;
-  CUmodule module = nullptr;
-  if (!cubin.empty())
-    RETURN_IF_FAILED(device.withContext(
-        [&] { return device.driver.cuModuleLoadData(&module, cubin.data()); }));
-  return {std::make_unique<CudaExecutable>(device, module, plans)};
+                          std::span<const CubLaunches> cubCalls) {
+  auto executable = std::make_unique<CudaExecutable>(*gpu.context);
+  RETURN_IF_FAILED(executable->load(cubin, cubCalls));
+  return {std::move(executable)};
+}
+
+Status CudaExecutable::load(std::string_view cubin,
+                            std::span<const CubLaunches> cubCalls) {
+  for (const CubLaunches &launches : cubCalls) {
+    const CubAlgorithm *algorithm = CubAlgorithm::find(launches.algorithm);
+    if (!algorithm || algorithm->kernels.size() != launches.shapes.size())
+      return makeError(CcclErrorInvalidArgument, "this runtime cannot run '",
+                       launches.name, "', a call of CUB's ",
+                       launches.algorithm);
+    cubPlans.try_emplace(launches.name, *algorithm, launches);
+  }
+  if (cubin.empty())
+    return {};
+  return context.outsideGraphs(
+      [&] { return context.driver.cuModuleLoadData(&module, cubin.data()); });
 }
 
 CudaExecutable::~CudaExecutable() {
-  ignoreInDestructor(device.withContext([&]() -> Status {
+  if (!context.isAlive())
+    return;
+  ignoreInDestructor(context.withContext([&]() -> Status {
     // Any stream may still be running a kernel, or using a global.
-    RETURN_IF_FAILED(device.driver.cuCtxSynchronize());
+    RETURN_IF_FAILED(context.driver.cuCtxSynchronize());
     globals.forEachValue([&](void *global) {
-      ignoreInDestructor(device.free(global, /*stream=*/nullptr));
+      ignoreInDestructor(context.free(global, /*stream=*/nullptr));
     });
-    return module ? device.driver.cuModuleUnload(module) : Status();
+    return module ? context.driver.cuModuleUnload(module) : Status();
   }));
+}
+
+/// A kernel that needs more than the default shared memory asks for the same at
+/// each launch.
+Result<CUfunction> CudaExecutable::loadKernel(const char *kernel,
+                                              unsigned sharedBytes) const {
+  CUfunction function = nullptr;
+  RETURN_IF_FAILED(nameKernel(
+      context.driver.cuModuleGetFunction(&function, module, kernel), kernel));
+  if (sharedBytes > kDefaultSharedBytes)
+    RETURN_IF_FAILED(nameKernel(
+        context.driver.cuFuncSetAttribute(
+            function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+            static_cast<int>(sharedBytes)),
+        kernel));
+  return function;
+}
+
+Result<const CUfunction *>
+CudaExecutable::getKernel(const char *kernel, unsigned sharedBytes) const {
+  return kernels.findOrCreate(kernel,
+                              [&] { return loadKernel(kernel, sharedBytes); });
+}
+
+Result<int> CudaExecutable::getOccupancy(const char *kernel, int threads,
+                                         int sharedBytes) const {
+  Result<const CUfunction *> function = getKernel(kernel, sharedBytes);
+  RETURN_IF_FAILED(function);
+  int blocks = 0;
+  RETURN_IF_FAILED(context.driver.cuOccupancyMaxActiveBlocksPerMultiprocessor(
+      &blocks, **function, threads, sharedBytes));
+  return blocks;
+}
+
+Result<void *> CudaExecutable::getGlobal(const void *initializer,
+                                         size_t bytes) const {
+  Result<void *const *> global = globals.findOrCreate(
+      initializer, [&] { return context.upload(initializer, bytes); });
+  RETURN_IF_FAILED(global);
+  return **global;
+}
+
+Status CudaExecutable::callCub(Call &call, const char *plan,
+                               const int64_t *sizes, void *const *addresses,
+                               void *state) const {
+  auto found = cubPlans.find(plan);
+  if (found == cubPlans.end())
+    return call.Call::callCub(plan, sizes, addresses, state);
+  return CubCall(call, *this, found->second, sizes, addresses, state).run();
 }
 
 Result<Results> CudaExecutable::call(const Signature &signature,
                                      PackedFunction entry,
                                      std::span<const CcclArray> arguments,
-                                     void *stream) const {
+                                     void *stream, CallerMemory *memory) const {
   RETURN_IF_FAILED(checkArguments(signature, arguments, /*hasGpu=*/true));
-  return device.withContext([&] {
-    return CudaCall(*this, signature, static_cast<CUstream>(stream))
+  return context.withContext([&] {
+    return CudaCall(*this, signature, static_cast<CUstream>(stream), memory)
         .run(entry, arguments);
   });
 }
 
+Result<size_t>
+CudaExecutable::getScratchSize(const Signature &signature, PackedFunction entry,
+                               std::span<const CcclArray> arguments) const {
+  RETURN_IF_FAILED(checkArguments(signature, arguments, /*hasGpu=*/true));
+  return context.withContext(
+      [&] { return CudaDryRun(*this, signature).measure(entry, arguments); });
+}
+
 Status CudaExecutable::synchronize(void *stream) const {
-  return device.withContext([&] {
-    return device.driver.cuStreamSynchronize(static_cast<CUstream>(stream));
+  return context.withContext([&] {
+    return context.driver.cuStreamSynchronize(static_cast<CUstream>(stream));
   });
 }
 
@@ -330,12 +378,12 @@ Status CudaExecutable::orderStreams(void *producer, void *waiter) const {
        to = static_cast<CUstream>(waiter);
   if (from == to || (isLegacyStream(from) && isLegacyStream(to)))
     return {};
-  return device.withContext([&]() -> Status {
-    Result<CUevent> event = device.recordEvent(from);
+  return context.withContext([&]() -> Status {
+    Result<CUevent> event = context.recordEvent(from);
     RETURN_IF_FAILED(event);
     Status waited =
-        device.driver.cuStreamWaitEvent(to, *event, CU_EVENT_WAIT_DEFAULT);
-    Status destroyed = device.driver.cuEventDestroy(*event);
+        context.driver.cuStreamWaitEvent(to, *event, CU_EVENT_WAIT_DEFAULT);
+    Status destroyed = context.driver.cuEventDestroy(*event);
     return waited.failed() ? waited : destroyed;
   });
 }

@@ -16,6 +16,7 @@ namespace mlir::cccl::runtime {
 #define CCCL_DRIVER_FUNCTIONS(X)                                               \
   X(cuCtxGetCurrent, 4000)                                                     \
   X(cuCtxGetDevice, 2000)                                                      \
+  X(cuCtxGetId, 12000)                                                         \
   X(cuCtxPopCurrent, 4000)                                                     \
   X(cuCtxPushCurrent, 4000)                                                    \
   X(cuCtxSynchronize, 2000)                                                    \
@@ -44,10 +45,14 @@ namespace mlir::cccl::runtime {
   X(cuModuleUnload, 2000)                                                      \
   X(cuOccupancyMaxActiveBlocksPerMultiprocessor, 6050)                         \
   X(cuPointerGetAttributes, 7000)                                              \
+  X(cuStreamCreate, 2000)                                                      \
+  X(cuStreamDestroy, 4000)                                                     \
+  X(cuStreamGetCtx, 9020)                                                      \
   X(cuStreamGetId, 12000)                                                      \
   X(cuStreamIsCapturing, 10000)                                                \
   X(cuStreamSynchronize, 2000)                                                 \
-  X(cuStreamWaitEvent, 3020)
+  X(cuStreamWaitEvent, 3020)                                                   \
+  X(cuThreadExchangeStreamCaptureMode, 10010)
 
 /// What the driver calls its errors.
 struct DriverErrors {

@@ -24,8 +24,7 @@ Status Staging::copyGroup(Call &call, ByteRange span, std::span<Staged> group) {
         addBytes(spanCopy, getAddress(array.original.data) - span.begin());
     array.copy.memory = CcclMemoryCuda;
   }
-  return device.driver.cuMemcpyHtoDAsync(toDevicePointer(spanCopy), span.data,
-                                         span.size, stream);
+  return call.copy(spanCopy, span.data, span.size);
 }
 
 Status Staging::copyIn(Call &call, const Signature &signature,
@@ -57,9 +56,9 @@ Status Staging::copyIn(Call &call, const Signature &signature,
 Status Staging::finish(bool succeeded) {
   if (arrays.empty())
     return {};
-  RETURN_IF_FAILED(device.driver.cuStreamSynchronize(stream));
+  RETURN_IF_FAILED(context.driver.cuStreamSynchronize(stream));
   for (const Staged &array : arrays)
     if (succeeded && array.isWritten)
-      RETURN_IF_FAILED(device.copyToHost(array.original, array.copy, stream));
+      RETURN_IF_FAILED(context.copyToHost(array.original, array.copy, stream));
   return {};
 }

@@ -4,7 +4,7 @@
 #define CCCL_MLIR_LIB_RUNTIME_CUDA_STAGING_H
 
 #include "Call.h"
-#include "Cuda/Device.h"
+#include "Cuda/CudaContext.h"
 
 namespace mlir::cccl::runtime {
 
@@ -12,8 +12,8 @@ namespace mlir::cccl::runtime {
 /// alignment and its overlap with other arguments are the same there.
 class Staging {
 public:
-  Staging(const Device &device, CUstream stream)
-      : device(device), stream(stream) {}
+  Staging(const CudaContext &context, CUstream stream)
+      : context(context), stream(stream) {}
 
   /// Whether an argument would be copied.
   static bool isNeeded(const ValueType &type, const CcclArray &array);
@@ -36,7 +36,7 @@ private:
 
   Status copyGroup(Call &call, ByteRange span, std::span<Staged> group);
 
-  const Device &device;
+  const CudaContext &context;
   CUstream stream;
   std::vector<Staged> arrays;
 };

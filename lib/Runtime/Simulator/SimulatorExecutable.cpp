@@ -1,6 +1,7 @@
 //===- SimulatorExecutable.cpp - Programs on the simulator ----------------===//
 
 #include "Arguments.h"
+#include "DryRun.h"
 #include "HostExecutable.h"
 #include "Layout.h"
 #include "Simulator/Grid.h"
@@ -12,31 +13,33 @@
 using namespace mlir::cccl::runtime;
 
 namespace {
-using Kernels = std::map<std::string, PackedFunction, std::less<>>;
-
 class SimulatorExecutable final : public HostExecutable {
 public:
-  explicit SimulatorExecutable(Kernels kernels) : kernels(std::move(kernels)) {}
+  explicit SimulatorExecutable(SimulatedKernels kernels)
+      : kernels(std::move(kernels)) {}
 
   Result<Results> call(const Signature &signature, PackedFunction entry,
-                       std::span<const CcclArray> arguments,
-                       void *stream) const override;
+                       std::span<const CcclArray> arguments, void *stream,
+                       CallerMemory *memory) const override;
+  Result<size_t>
+  getScratchSize(const Signature &signature, PackedFunction entry,
+                 std::span<const CcclArray> arguments) const override;
 
-  const Kernels kernels;
+  const SimulatedKernels kernels;
 };
 
 /// Device memory is host memory, but only what a GPU could reach is valid.
 class SimulatorCall final : public HostCall {
 public:
   SimulatorCall(const SimulatorExecutable &executable,
-                const Signature &signature, uint64_t seed)
-      : HostCall(executable, signature), kernels(executable.kernels),
+                const Signature &signature, CallerMemory *memory, uint64_t seed)
+      : HostCall(executable, signature, memory), kernels(executable.kernels),
         random(seed) {}
 
   Result<void *> getGlobal(const void *initializer, size_t bytes) override;
   Status zero(ByteRange range) override;
-  Status copyToHost(void *destination, const void *source,
-                    size_t bytes) override;
+  Status copyToHost(void *destination, const void *source, size_t bytes,
+                    bool allocatesLater) override;
   Status launch(const char *kernel, unsigned blocks, unsigned threads,
                 unsigned sharedBytes, void **parameters) override;
 
@@ -47,7 +50,7 @@ private:
 
   Status checkHostAccess(Access access) const;
 
-  const Kernels &kernels;
+  const SimulatedKernels &kernels;
   std::mt19937_64 random;
   std::vector<Region> regions;
 };
@@ -108,9 +111,9 @@ Status SimulatorCall::zero(ByteRange range) {
 }
 
 Status SimulatorCall::copyToHost(void *destination, const void *source,
-                                 size_t bytes) {
+                                 size_t bytes, bool allocatesLater) {
   RETURN_IF_FAILED(checkHostAccess({source, bytes, /*isWrite=*/false}));
-  return HostCall::copyToHost(destination, source, bytes);
+  return HostCall::copyToHost(destination, source, bytes, allocatesLater);
 }
 
 Status SimulatorCall::launch(const char *kernel, unsigned blocks,
@@ -153,13 +156,22 @@ static Result<uint64_t> getSeed() {
 Result<Results> SimulatorExecutable::call(const Signature &signature,
                                           PackedFunction entry,
                                           std::span<const CcclArray> arguments,
-                                          void *stream) const {
+                                          void *stream,
+                                          CallerMemory *memory) const {
   RETURN_IF_FAILED(checkArguments(signature, arguments, /*hasGpu=*/false));
   Result<uint64_t> seed = getSeed();
   RETURN_IF_FAILED(seed);
-  return SimulatorCall(*this, signature, *seed).run(entry, arguments);
+  return SimulatorCall(*this, signature, memory, *seed).run(entry, arguments);
 }
 
-std::unique_ptr<Executable> Executable::createForSimulator(Kernels kernels) {
+Result<size_t> SimulatorExecutable::getScratchSize(
+    const Signature &signature, PackedFunction entry,
+    std::span<const CcclArray> arguments) const {
+  RETURN_IF_FAILED(checkArguments(signature, arguments, /*hasGpu=*/false));
+  return DryRun(signature).measure(entry, arguments);
+}
+
+std::unique_ptr<Executable>
+Executable::createForSimulator(SimulatedKernels kernels) {
   return std::make_unique<SimulatorExecutable>(std::move(kernels));
 }

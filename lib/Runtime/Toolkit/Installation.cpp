@@ -2,6 +2,8 @@
 
 #include "Toolkit/Installation.h"
 
+#include "cccl-mlir/Runtime/Toolkit.h"
+
 #include <algorithm>
 #include <array>
 #include <dlfcn.h>
@@ -45,7 +47,8 @@ static const char *getVariable(const char *name) {
   return value && *value ? value : nullptr;
 }
 
-fs::path runtime::getOwnFolder() {
+/// The folder of the library or program that holds the runtime.
+static fs::path getOwnFolder() {
   // A library's name may be relative, so this is found before any chdir.
   static const fs::path folder = [] {
     Dl_info info;
@@ -59,6 +62,21 @@ fs::path runtime::getOwnFolder() {
   return folder;
 }
 [[maybe_unused]] static const fs::path kFoundAtLoad = getOwnFolder();
+
+static fs::path &getGivenResourceFolder() {
+  static auto &folder = *new fs::path;
+  return folder;
+}
+
+void runtime::setResourceFolder(const std::string &path) {
+  getGivenResourceFolder() = path;
+}
+
+std::vector<fs::path> runtime::getResourceFolders() {
+  if (!getGivenResourceFolder().empty())
+    return {getGivenResourceFolder()};
+  return {getOwnFolder() / "cccl-mlir", getOwnFolder() / "../lib/cccl-mlir"};
+}
 
 static std::vector<fs::path> getCandidateRoots() {
   std::vector<fs::path> roots;
@@ -107,6 +125,31 @@ static Result<Installation> findInstallation() {
 
 Result<const Installation *> Installation::get() {
   return loadOnce<Installation, findInstallation>();
+}
+
+/// A wheel's file names have no minor version, and asking a library for its own
+/// takes longer than a cached program may.
+static Result<std::string> describeFiles() {
+  Result<const Installation *> installation = Installation::get();
+  RETURN_IF_FAILED(installation);
+  std::string text;
+  for (size_t i = 0; i < kFiles.size(); ++i) {
+    Result<fs::path> path =
+        (*installation)->find(static_cast<Installation::Component>(i));
+    if (path.failed())
+      continue;
+    std::error_code error;
+    text +=
+        concat(fs::canonical(*path, error), fs::file_size(*path, error), ' ',
+               fs::last_write_time(*path, error).time_since_epoch().count());
+  }
+  return text;
+}
+
+Result<std::string> runtime::getToolkitFingerprint() {
+  Result<const std::string *> text = loadOnce<std::string, describeFiles>();
+  RETURN_IF_FAILED(text);
+  return **text;
 }
 
 Result<fs::path> runtime::findComponent(Installation::Component component) {

@@ -6,6 +6,7 @@
 #include "SharedLibrary.h"
 
 #include <filesystem>
+#include <vector>
 
 namespace mlir::cccl::runtime {
 
@@ -29,8 +30,8 @@ private:
   std::filesystem::path root;
 };
 
-/// The folder of the library or program that holds the runtime.
-std::filesystem::path getOwnFolder();
+/// Where to look for what is installed in `lib/cccl-mlir`.
+std::vector<std::filesystem::path> getResourceFolders();
 
 Result<std::filesystem::path> findComponent(Installation::Component component);
 

@@ -39,10 +39,11 @@ struct NvJitLink {
 
 class Linker {
 public:
-  Linker(const NvJitLink &api, std::span<const LinkInput> inputs, int arch)
-      : api(api), inputs(inputs), arch(arch) {}
+  Linker(const NvJitLink &api, std::span<const LinkInput> inputs,
+         LinkOptions request)
+      : api(api), inputs(inputs), request(request) {}
 
-  Result<std::string> link(LinkOutput output) const;
+  Result<std::string> link() const;
 
 private:
   Result<std::string> runLibrary(LinkOutput output) const;
@@ -54,7 +55,7 @@ private:
 
   const NvJitLink &api;
   std::span<const LinkInput> inputs;
-  int arch;
+  LinkOptions request;
 };
 } // namespace
 
@@ -99,8 +100,8 @@ Error Linker::explain(nvJitLinkHandle handle, nvJitLinkResult code,
 
   if (code == NVJITLINK_ERROR_UNRECOGNIZED_ARCH ||
       code == NVJITLINK_ERROR_UNSUPPORTED_ARCH)
-    return makeError(CcclErrorCompile, "CUDA 13 cannot compile for sm_", arch,
-                     details);
+    return makeError(CcclErrorCompile, "CUDA 13 cannot compile for sm_",
+                     request.arch, details);
   if (log.find("symbol multiply defined") != std::string::npos)
     return makeError(CcclErrorCompile, prefix, "symbol '",
                      findBetween(log, "named '", "'"),
@@ -135,11 +136,13 @@ Result<std::string> Linker::addAndComplete(nvJitLinkHandle handle,
 }
 
 Result<std::string> Linker::runLibrary(LinkOutput output) const {
-  std::string archOption = concat("-arch=sm_", arch);
+  std::string archOption = concat("-arch=sm_", request.arch);
   // The cache belongs to the driver, which a child process may not call.
   std::vector options = {archOption.c_str(), "-lto", "-no-cache"};
   if (output == LinkOutput::Ptx)
     options.push_back("-ptx");
+  if (request.keepLines)
+    options.push_back("-lineinfo");
   // In 13.0 the default search for address spaces can loop for ever on a struct
   // that a loop carries. The other one gives the same code.
   if (unsigned major = 0, minor = 0;
@@ -185,7 +188,8 @@ Status Linker::checkSymbols(std::string_view ptx) const {
 
 /// The library ignores missing functions when it makes PTX, and names only the
 /// first when it makes a cubin. The PTX declares them all.
-Result<std::string> Linker::link(LinkOutput output) const {
+Result<std::string> Linker::link() const {
+  LinkOutput output = request.output;
   Result<std::string> linked = runLibrary(output);
   if (output == LinkOutput::Ptx && !linked.failed())
     RETURN_IF_FAILED(checkSymbols(*linked));
@@ -197,10 +201,10 @@ Result<std::string> Linker::link(LinkOutput output) const {
 
 static Result<std::string> linkInChildProcess(const NvJitLink &api,
                                               std::span<const LinkInput> inputs,
-                                              int arch, LinkOutput output) {
+                                              LinkOptions options) {
   auto tryLink = [&](std::span<const LinkInput> some) -> Result<std::string> {
     if (auto linked = runInChildProcess(
-            [&] { return Linker(api, some, arch).link(output); }))
+            [&] { return Linker(api, some, options).link(); }))
       return std::move(*linked);
     return makeError(CcclErrorCompile, getExternalPrefix(some),
                      "the linker crashed or hung", kProbablyDamaged);
@@ -223,15 +227,15 @@ static Result<std::string> linkInChildProcess(const NvJitLink &api,
   return linked;
 }
 
-Result<std::string> runtime::link(std::span<const NamedBytes> inputs, int arch,
-                                  LinkOutput output, size_t numOwn) {
+Result<std::string> runtime::link(std::span<const NamedBytes> inputs,
+                                  LinkOptions options, size_t numOwn) {
   std::vector<LinkInput> distinct;
   for (const NamedBytes &file : inputs) {
     if (std::ranges::any_of(distinct, [&](const LinkInput &earlier) {
           return earlier.file->bytes == file.bytes;
         }))
       continue;
-    Result<LinkInput> input = identifyLinkInput(file, arch);
+    Result<LinkInput> input = identifyLinkInput(file, options.arch);
     RETURN_IF_FAILED(input);
     input->isOwn = &file < inputs.data() + numOwn;
     distinct.push_back(*input);
@@ -245,8 +249,8 @@ Result<std::string> runtime::link(std::span<const NamedBytes> inputs, int arch,
   static std::shared_mutex mutex;
   if (distinct.back().isOwn) {
     std::shared_lock lock(mutex);
-    return Linker(**api, distinct, arch).link(output);
+    return Linker(**api, distinct, options).link();
   }
   std::lock_guard lock(mutex);
-  return linkInChildProcess(**api, distinct, arch, output);
+  return linkInChildProcess(**api, distinct, options);
 }

@@ -1,5 +1,6 @@
 cccl_add_library(CCCLTargetNVVM
   FunctionPrinter.cpp
+  LineTable.cpp
   ModulePrinter.cpp
   PrintArithmetic.cpp
   PrintCacheModified.cpp

@@ -66,6 +66,7 @@ LogicalResult FunctionPrinter::definePtx(Operation *op, const std::string &ptx,
 }
 
 void FunctionPrinter::printPhis(Block &block) {
+  location.clear();
   for (BlockArgument argument : block.getArguments()) {
     SmallVector<std::string> incoming;
     for (BlockOperand &edge : block.getUses()) {
@@ -128,6 +129,8 @@ static LogicalResult verifyTypes(Operation *op) {
 LogicalResult FunctionPrinter::printOp(Operation *op) {
   if (spellInPlace(op, scope))
     return success();
+  if (scope.lines)
+    location = scope.lines->spellLocation(op->getLoc());
   for (auto printFamily :
        {&FunctionPrinter::printAggregate, &FunctionPrinter::printControlFlow,
         &FunctionPrinter::printCacheModified, &FunctionPrinter::printMemory,
@@ -159,9 +162,12 @@ LogicalResult FunctionPrinter::print(LLVMFuncOp function) {
     if (failed(verifyTypes(&op)))
       return failure();
 
-  os << formatv("\ndefine {0}{1}({2}) {{\n",
+  os << formatv("\ndefine {0}{1}({2}){3} {{\n",
                 isVisible(function) ? "" : "internal ", head,
-                typed(function.getArguments()));
+                typed(function.getArguments()),
+                scope.lines ? scope.lines->beginFunction(function.getName(),
+                                                         function.getLoc())
+                            : "");
   for (Block &block : function.getBody()) {
     os << label(&block) << ":\n";
     if (!block.isEntryBlock())

@@ -40,7 +40,7 @@ private:
   template <typename... Arguments>
   void line(const char *format, Arguments &&...arguments) {
     os << "  " << llvm::formatv(format, std::forward<Arguments>(arguments)...)
-       << '\n';
+       << location << '\n';
   }
   /// Prints an instruction, and returns the name of its value.
   template <typename... Arguments>
@@ -88,6 +88,8 @@ private:
   raw_ostream &os;
   DenseMap<Value, unsigned> values;
   DenseMap<Block *, unsigned> blocks;
+  /// What ends each instruction of the op in hand.
+  std::string location;
   unsigned numTemporaries = 0;
 };
 

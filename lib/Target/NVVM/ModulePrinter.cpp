@@ -75,8 +75,11 @@ static void printKernelList(ArrayRef<LLVM::LLVMFuncOp> kernels,
 }
 
 LogicalResult cccl::printNvvmIr(gpu::GPUModuleOp module, ArrayRef<int> version,
-                                raw_ostream &os) {
+                                raw_ostream &os, bool lineInfo) {
   ModuleScope scope(module);
+  // The version and the kernels take the numbers before.
+  if (lineInfo)
+    scope.lines.emplace(1 + llvm::range_size(module.getOps()));
   SmallVector<LLVM::LLVMFuncOp> kernels;
   os << runtime::kNvvmIrHeader << kPrelude << '\n';
   for (Operation &op : module.getOps()) {
@@ -97,6 +100,8 @@ LogicalResult cccl::printNvvmIr(gpu::GPUModuleOp module, ArrayRef<int> version,
   os << '\n' << llvm::join(scope.intrinsics, "\n") << "\n\n";
   if (!kernels.empty())
     printKernelList(kernels, scope, os);
+  if (scope.lines)
+    scope.lines->print(os);
   os << "!nvvmir.version = !{!0}\n!0 = !{";
   llvm::interleaveComma(version, os,
                         [&](int number) { os << "i32 " << number; });

@@ -3,6 +3,7 @@
 #ifndef CCCL_MLIR_LIB_TARGET_NVVM_SPELLING_H
 #define CCCL_MLIR_LIB_TARGET_NVVM_SPELLING_H
 
+#include "LineTable.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 
 #include <set>
@@ -40,6 +41,8 @@ struct ModuleScope {
   /// Declarations of the intrinsics in use.
   std::set<std::string> intrinsics;
   DenseMap<StringAttr, unsigned> numbers;
+  /// Only on request.
+  std::optional<LineTable> lines;
 };
 
 } // namespace mlir::cccl

@@ -40,7 +40,8 @@ struct NVVMTargetModel
 
     Object text;
     llvm::raw_svector_ostream os(text);
-    if (failed(printNvvmIr(cast<gpu::GPUModuleOp>(module), *version, os)))
+    if (failed(printNvvmIr(cast<gpu::GPUModuleOp>(module), *version, os,
+                           options.getCmdOptions().contains(kLineInfoOption))))
       return std::nullopt;
     if (wantsText(options))
       return text;

@@ -11,7 +11,10 @@ namespace mlir::cccl {
 /// architecture: LLVM 7, with typed pointers. Reports the first op that has no
 /// such form. `version` is the content of `!nvvmir.version`.
 LogicalResult printNvvmIr(gpu::GPUModuleOp module, ArrayRef<int> version,
-                          raw_ostream &os);
+                          raw_ostream &os, bool lineInfo = false);
+
+/// In the `opts` of `gpu-module-to-binary`, keeps the ops' source lines.
+constexpr const char *kLineInfoOption = "-lineinfo";
 
 /// Makes `#cccl.nvvm_target` a `gpu` target. Its offloading format is the text
 /// above, and its binary format is LTO-IR.

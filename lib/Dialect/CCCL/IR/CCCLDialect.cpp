@@ -2,6 +2,7 @@
 
 #include "cccl-mlir/Dialect/CCCL/IR/CCCLDialect.h"
 
+#include "CCCLBytecode.h"
 #include "cccl-mlir/Dialect/CCCL/IR/CCCLOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -40,5 +41,5 @@ void CCCLDialect::initialize() {
 #define GET_OP_LIST
 #include "cccl-mlir/Dialect/CCCL/IR/CCCLOps.cpp.inc"
       >();
-  addInterfaces<CCCLInlinerInterface>();
+  addInterfaces<CCCLBytecodeInterface, CCCLInlinerInterface>();
 }

@@ -1,6 +1,7 @@
 cccl_add_library(CCCLTransforms
   BufferChecks.cpp
   BufferizableOpInterfaceImpl.cpp
+  CheckLimits.cpp
   CheckSupported.cpp
   ChooseBackend.cpp
   Decompose/Bins.cpp

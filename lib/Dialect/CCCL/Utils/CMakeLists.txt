@@ -5,6 +5,7 @@ cccl_add_library(CCCLUtils
   Algorithms.cpp
   Arrays.cpp
   Groups.cpp
+  KernelNames.cpp
   Keys.cpp
   Operators.cpp
   Words.cpp

@@ -30,6 +30,15 @@ def PrepareEntryPointsPass : Pass<"cccl-prepare-entry-points", "ModuleOp"> {
   let dependentDialects = ["bufferization::BufferizationDialect"];
 }
 
+def CheckLimitsPass : Pass<"cccl-check-limits", "ModuleOp"> {
+  let summary = "Refuse IR that is too large or too deep to compile";
+  let description = [{
+    Works out, without inlining, what inlining every function, operator and
+    iterator would give. That may have 1,000,000 ops, nested 500 deep, and types
+    nested 64 deep.
+  }];
+}
+
 def CheckSupportedPass : Pass<"cccl-check-supported", "ModuleOp"> {
   let summary = "Report what the pipelines cannot compile";
   let description = [{

@@ -4,6 +4,7 @@
 
 #include "Rewrites.h"
 #include "cccl-mlir/Dialect/CCCL/Transforms/Passes.h"
+#include "cccl-mlir/Dialect/CCCL/Utils/KernelNames.h"
 #include "mlir/Dialect/Complex/IR/Complex.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -90,6 +91,8 @@ static bool emitReplacement(AlgorithmOpInterface op, DecomposeFor target) {
     materializeEffectfulLoad(op);
   if (!needsRewrite(op, target))
     return false;
+  // The ops that replace it take its location.
+  noteHeld(op, op);
   Emitter e(op);
   TypeSwitch<Operation *>(op)
       .Case<AdjacentDifferenceOp, SearchOp>(

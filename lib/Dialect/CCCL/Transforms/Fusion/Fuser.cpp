@@ -3,6 +3,7 @@
 #include "Fuser.h"
 
 #include "Arguments.h"
+#include "cccl-mlir/Dialect/CCCL/Utils/KernelNames.h"
 #include "cccl-mlir/Dialect/CCCL/Utils/Remarks.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 
@@ -135,6 +136,7 @@ bool Fuser::refuse(Operation *early, Operation *late, StringRef reason) {
 void Fuser::noteFused(Operation *guest, Operation *host, StringRef how) {
   remarkPassed(guest->getLoc(), "Fusion",
                "fused " + how + " " + describe(host));
+  noteHeld(host, guest);
 }
 
 void Fuser::reportRefusals(ArrayRef<Operation *> ops) {
@@ -155,6 +157,7 @@ void Fuser::reportRefusals(ArrayRef<Operation *> ops) {
 }
 
 void Fuser::replace(Algorithm old, Algorithm made, unsigned firstOutput) {
+  noteHeld(made, old);
   SmallVector<OpOperand *> destinations = made.getDestinations();
   size_t numOutputs = old.getOutputs().size();
   for (auto [i, destination] : llvm::enumerate(old.getDestinations())) {

@@ -1,20 +1,14 @@
-//===- Compile.cpp - The C API for errors, options and compiling ----------===//
+//===- Compile.cpp - The C API for options and compiling ------------------===//
 
-#include "Wrap.h"
+#include "cccl-mlir/Compiler/Compile.h"
+#include "../Wrap.h"
+
+namespace mlir::cccl {
+CCCL_DEFINE_HANDLE(CcclBytes, std::string)
+CCCL_DEFINE_HANDLE(CcclOptions, CompileOptions)
+} // namespace mlir::cccl
 
 using namespace mlir::cccl;
-
-const char *ccclGetVersion() { return CCCL_MLIR_VERSION; }
-
-CcclErrorKind ccclErrorGetKind(const CcclError *error) {
-  return unwrap(error)->kind;
-}
-
-const char *ccclErrorGetMessage(const CcclError *error) {
-  return unwrap(error)->message.c_str();
-}
-
-void ccclErrorDestroy(CcclError *error) { delete unwrap(error); }
 
 CcclOptions *ccclOptionsCreate() { return wrap(new CompileOptions); }
 
@@ -54,19 +48,39 @@ static const CompileOptions &orDefaults(const CcclOptions *options) {
 
 CcclError *ccclCompile(const char *name, const void *source, size_t size,
                        const CcclOptions *options, CcclProgram **program) {
-  auto compiled = compile({name, toBytes(source, size)}, orDefaults(options));
-  *program =
-      compiled.failed() ? nullptr : wrap(new Program(std::move(*compiled)));
-  return toError(compiled);
+  return giveProgram(
+      compile({name, toBytes(source, size)}, orDefaults(options)), program);
 }
 
-void ccclProgramDestroy(CcclProgram *program) { delete unwrap(program); }
+/// Null for an embedded program.
+static const CompiledProgram *asCompiled(const CcclProgram *program) {
+  return unwrap(program)->isEmbedded()
+             ? nullptr
+             : static_cast<const CompiledProgram *>(unwrap(program));
+}
+
+bool ccclProgramIsReused(const CcclProgram *program) {
+  return !asCompiled(program) || asCompiled(program)->isReused();
+}
+
+CcclError *ccclProgramSerialize(const CcclProgram *program, CcclBytes **bytes) {
+  *bytes = nullptr;
+  if (!asCompiled(program))
+    return invalidArgument("an embedded program cannot be serialized");
+  *bytes = wrap(new std::string(asCompiled(program)->serialize()));
+  return nullptr;
+}
+
+CcclError *ccclProgramDeserialize(const void *data, size_t size,
+                                  CcclProgram **program) {
+  return giveProgram(CompiledProgram::deserialize(toBytes(data, size)),
+                     program);
+}
 
 CcclError *ccclEmit(const char *name, const void *source, size_t size,
                     const CcclOptions *options, CcclEmitKind kind,
                     CcclBytes **bytes) {
-  auto emitted =
-      emitKernels({name, toBytes(source, size)}, orDefaults(options), kind);
+  auto emitted = emit({name, toBytes(source, size)}, orDefaults(options), kind);
   *bytes =
       emitted.failed() ? nullptr : wrap(new std::string(std::move(*emitted)));
   return toError(emitted);

@@ -1,32 +1,33 @@
-//===- Device.h - What all programs on one GPU share ------------*- C++ -*-===//
+//===- CudaContext.h - What all programs in one context share ---*- C++ -*-===//
 
-#ifndef CCCL_MLIR_LIB_RUNTIME_CUDA_DEVICE_H
-#define CCCL_MLIR_LIB_RUNTIME_CUDA_DEVICE_H
+#ifndef CCCL_MLIR_LIB_RUNTIME_CUDA_CUDACONTEXT_H
+#define CCCL_MLIR_LIB_RUNTIME_CUDA_CUDACONTEXT_H
 
 #include "Cuda/Driver.h"
 #include "InsertOnlyMap.h"
 
 namespace mlir::cccl::runtime {
 
-/// A GPU's primary context, memory pool and workspaces. It lives until the
-/// process ends, so a result can outlive its program. All but `get` and
-/// `withContext` need the context to be current.
-class Device {
+/// A context, with its GPU's memory pool and its streams' workspaces. This
+/// lives until the process ends, so a result can outlive its program. All but
+/// `get` and `withContext` need the context to be current.
+class CudaContext {
 public:
   /// The size of each stream's cached workspace.
   static constexpr size_t kWorkspaceBytes = size_t{128} * 1024;
 
-  static Result<Device *> get(int ordinal);
+  /// As `getGpu` describes.
+  static Result<CudaContext *> get(CUstream stream, int defaultOrdinal);
 
-  /// Runs `action`, which returns a Result, in the primary context, and then
-  /// restores the caller's.
+  /// Runs `action`, which returns a Result, in this context, and then restores
+  /// the caller's.
   template <typename Action>
   auto withContext(Action action) const -> decltype(action()) {
     CUcontext current = nullptr;
     RETURN_IF_FAILED(driver.cuCtxGetCurrent(&current));
-    if (current == context)
+    if (current == handle)
       return action();
-    RETURN_IF_FAILED(driver.cuCtxPushCurrent(context));
+    RETURN_IF_FAILED(driver.cuCtxPushCurrent(handle));
     auto result = action();
     if (Status popped = driver.cuCtxPopCurrent(&current);
         popped.failed() && !result.failed())
@@ -34,10 +35,20 @@ public:
     return result;
   }
 
+  /// Runs `action`, a set-up that belongs in no graph, so that it does not
+  /// spoil a capture in progress.
+  Status outsideGraphs(const std::function<Status()> &action) const;
+
+  /// False once the GPU has been reset, which keeps the handle.
+  bool isAlive() const;
+
   Result<bool> isCapturing(CUstream stream) const;
 
   Result<void *> allocate(size_t bytes, CUstream stream) const;
   Status free(void *pointer, CUstream stream) const;
+
+  /// A copy of host memory that every stream may use at once.
+  Result<void *> upload(const void *source, size_t bytes) const;
 
   /// An allocation whose first kWorkspaceZeroBytes are zero.
   Result<void *> allocateWorkspace(size_t bytes, CUstream stream) const;
@@ -57,16 +68,18 @@ public:
   Result<CUevent> recordEvent(CUstream stream) const;
 
   const Driver &driver;
-  const int ordinal;
+  int ordinal = 0;
+  int arch = 0;
   int numMultiprocessors = 0;
 
 private:
-  Device(const Driver &driver, int ordinal)
-      : driver(driver), ordinal(ordinal) {}
+  CudaContext(const Driver &driver, CUcontext handle, unsigned long long id)
+      : driver(driver), handle(handle), id(id) {}
 
   Status initialize();
 
-  CUcontext context = nullptr;
+  CUcontext handle;
+  unsigned long long id;
   CUmemoryPool pool = nullptr;
   /// By stream ID, which unlike a handle is never reused.
   InsertOnlyMap<unsigned long long, void *> workspaces;
@@ -77,6 +90,11 @@ inline bool isLegacyStream(CUstream stream) {
   return !stream || stream == CU_STREAM_LEGACY;
 }
 
+/// Such a stream belongs to whichever context is current.
+inline bool isDefaultStream(CUstream stream) {
+  return isLegacyStream(stream) || stream == CU_STREAM_PER_THREAD;
+}
+
 } // namespace mlir::cccl::runtime
 
-#endif // CCCL_MLIR_LIB_RUNTIME_CUDA_DEVICE_H
+#endif // CCCL_MLIR_LIB_RUNTIME_CUDA_CUDACONTEXT_H

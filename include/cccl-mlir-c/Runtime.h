@@ -1,15 +1,16 @@
-//===- Program.h - Compile and run cccl IR from C -----------------*- C -*-===//
+//===- Runtime.h - Run compiled programs from C -------------------*- C -*-===//
 //
-// The API of the self-contained library. It takes IR as text or bytecode and
-// exposes no MLIR handle, so it can share a process with any other MLIR.
+// The API of libcccl-mlir-runtime, which holds no LLVM. libcccl-mlir has all of
+// it too.
 //
 // A function that can fail returns null on success, or an error that the caller
-// destroys. Programs are immutable and may be called from many threads.
+// destroys. One program may be called from many threads, on many streams and on
+// several GPUs at once. A call that fails leaks nothing.
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef CCCL_MLIR_C_PROGRAM_H
-#define CCCL_MLIR_C_PROGRAM_H
+#ifndef CCCL_MLIR_C_RUNTIME_H
+#define CCCL_MLIR_C_RUNTIME_H
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -21,11 +22,10 @@
 extern "C" {
 #endif
 
-typedef struct CcclBytes CcclBytes;
 typedef struct CcclElementType CcclElementType;
+typedef struct CcclEmbeddedProgram CcclEmbeddedProgram;
 typedef struct CcclError CcclError;
 typedef struct CcclFunction CcclFunction;
-typedef struct CcclOptions CcclOptions;
 typedef struct CcclProgram CcclProgram;
 typedef struct CcclResult CcclResult;
 typedef struct CcclValueType CcclValueType;
@@ -56,69 +56,20 @@ CCCL_MLIR_EXPORT const char *ccclErrorGetMessage(const CcclError *error);
 CCCL_MLIR_EXPORT void ccclErrorDestroy(CcclError *error);
 
 //===----------------------------------------------------------------------===//
-// Compiling
+// Loading
 //===----------------------------------------------------------------------===//
 
-CCCL_MLIR_EXPORT CcclOptions *ccclOptionsCreate(void);
-CCCL_MLIR_EXPORT void ccclOptionsDestroy(CcclOptions *options);
+/// Loads what `cccl-compile --emit=object` or `--emit=shared` wrote. `device`
+/// is "auto", "cuda" or "host"; null means $CCCL_MLIR_DEVICE, or "auto". That
+/// is "host" only if the program has code for it, and either has none for a GPU
+/// or finds no GPU.
+CCCL_MLIR_EXPORT CcclError *
+ccclProgramLoadEmbedded(const CcclEmbeddedProgram *embedded, const char *device,
+                        CcclProgram **program);
 
-/// Sets one option:
-///   device    auto, cuda, host or sim; by default $CCCL_MLIR_DEVICE, or auto
-///   backend   auto, native or cub; by default $CCCL_MLIR_BACKEND, or auto. cub
-///             needs the device cuda.
-///   function  the one function to compile; by default every entry point
-///   arch      such as sm_90; required by ccclEmit, and used only there
-///   tuning    tile overrides, such as "block-threads=64,items-per-thread=4";
-///             the keys are the options of the pass convert-cccl-to-gpu
-///   checked   true to check offsets, edges and indices that are in device
-///             memory, which waits for the device, and not to fuse; by default
-///             false
-///   fuse      false to give each op its own kernels; by default true
-CCCL_MLIR_EXPORT CcclError *ccclOptionsSet(CcclOptions *options,
-                                           const char *name, const char *value);
-
-/// `remark` is one line, such as "sum.mlir:7:8: remark: kernel
-/// cccl_sum_reduce", and is valid only during the call.
-typedef void (*CcclRemarkHandler)(const char *remark, void *userData);
-/// While compiling, tells `handler` what was fused, what was not and why, the
-/// kernels, and where the host waits. It is called on the compiling thread.
-/// Null turns that off.
-CCCL_MLIR_EXPORT void ccclOptionsSetRemarkHandler(CcclOptions *options,
-                                                  CcclRemarkHandler handler,
-                                                  void *userData);
-
-/// Adds a file that defines external functions: LTO-IR, CUDA C++ source (.cu),
-/// or a shared library for `host` and `sim`. Each device uses the kinds that it
-/// can run, so one list serves all devices.
-CCCL_MLIR_EXPORT CcclError *ccclOptionsAddLinkFile(CcclOptions *options,
-                                                   const char *path);
-/// Adds a copy of LTO-IR from memory. Errors call it `name`.
-CCCL_MLIR_EXPORT void ccclOptionsAddLtoIr(CcclOptions *options,
-                                          const char *name, const void *data,
-                                          size_t size);
-
-/// Compiles IR text or bytecode. Diagnostics call the source `name`. `options`
-/// may be null.
-CCCL_MLIR_EXPORT CcclError *ccclCompile(const char *name, const void *source,
-                                        size_t size, const CcclOptions *options,
-                                        CcclProgram **program);
+/// Waits for the contexts that the program has run in. It must outlive the
+/// graphs that hold its calls.
 CCCL_MLIR_EXPORT void ccclProgramDestroy(CcclProgram *program);
-
-typedef enum CcclEmitKind {
-  /// The kernels after linking, with external functions inlined.
-  CcclEmitPtx = 1,
-  CcclEmitCubin = 2,
-  /// The kernels before linking.
-  CcclEmitLtoIr = 3,
-} CcclEmitKind;
-
-/// Compiles the kernels for the `arch` option. Needs no GPU and no driver.
-CCCL_MLIR_EXPORT CcclError *ccclEmit(const char *name, const void *source,
-                                     size_t size, const CcclOptions *options,
-                                     CcclEmitKind kind, CcclBytes **bytes);
-CCCL_MLIR_EXPORT const void *ccclBytesGetData(const CcclBytes *bytes);
-CCCL_MLIR_EXPORT size_t ccclBytesGetSize(const CcclBytes *bytes);
-CCCL_MLIR_EXPORT void ccclBytesDestroy(CcclBytes *bytes);
 
 //===----------------------------------------------------------------------===//
 // Looking at a program. What these return lives as long as the program.
@@ -126,7 +77,8 @@ CCCL_MLIR_EXPORT void ccclBytesDestroy(CcclBytes *bytes);
 
 /// "cuda", "host" or "sim".
 CCCL_MLIR_EXPORT const char *ccclProgramGetDevice(const CcclProgram *program);
-/// The ordinal of the program's GPU, or -1.
+/// The GPU that was current when the program was made, or -1. A thread with no
+/// context of its own uses it.
 CCCL_MLIR_EXPORT int ccclProgramGetGpuOrdinal(const CcclProgram *program);
 CCCL_MLIR_EXPORT size_t ccclProgramGetNumFunctions(const CcclProgram *program);
 CCCL_MLIR_EXPORT const CcclFunction *
@@ -213,27 +165,72 @@ typedef struct CcclArray {
 /// Calls a function and fills `results`, which the caller destroys.
 ///
 /// On `cuda` the work goes on `stream` (a CUstream; null is the legacy default
-/// stream), and arrays in GPU memory are used where they lie. If some arrays
-/// are in host memory they are copied to the GPU, those that the function
-/// writes are copied back, and the call waits for them.
+/// stream), in that stream's context. For a default stream that is the thread's
+/// current context. A context must outlive the programs and results that used
+/// it.
+///
+/// Arrays in GPU memory are used where they lie. If some arrays are in host
+/// memory they are copied to the GPU, those that the function writes are copied
+/// back, and the call waits for them. Scratch memory and results come from a
+/// stream-ordered pool.
 CCCL_MLIR_EXPORT CcclError *ccclFunctionCall(const CcclFunction *function,
                                              const CcclArray *arguments,
                                              size_t numArguments,
                                              CcclResult **results,
                                              size_t numResults, void *stream);
 
+/// Device memory, which is host memory on `sim`. A program on `host` needs
+/// none.
+typedef struct CcclAllocator {
+  /// Gives memory that is aligned to 256 bytes and usable in the order of
+  /// `stream`, or null.
+  void *(*allocate)(void *userData, size_t size, void *stream);
+  /// Takes what `allocate` took and gave. Work on `stream` may still use the
+  /// memory.
+  void (*deallocate)(void *userData, void *pointer, size_t size, void *stream);
+  void *userData;
+} CcclAllocator;
+
+/// Takes scratch memory and results from `allocator`. Its `userData` and
+/// `stream` must outlive the results.
+CCCL_MLIR_EXPORT CcclError *
+ccclFunctionCallWithAllocator(const CcclFunction *function,
+                              const CcclArray *arguments, size_t numArguments,
+                              CcclResult **results, size_t numResults,
+                              void *stream, const CcclAllocator *allocator);
+
+/// The scratch memory that a call with these arguments needs. This runs the
+/// function's host code, but touches no array and launches nothing. It fails if
+/// the function allocates after it has waited for a value from the device.
+CCCL_MLIR_EXPORT CcclError *
+ccclFunctionGetScratchSize(const CcclFunction *function,
+                           const CcclArray *arguments, size_t numArguments,
+                           void *stream, size_t *scratchSize);
+
+/// Allocates no device memory. `scratch` may have any alignment and content.
+/// The arrays among the results lie in it, so they last until it is used again,
+/// and `stream` must outlive them.
+CCCL_MLIR_EXPORT CcclError *
+ccclFunctionCallWithScratch(const CcclFunction *function,
+                            const CcclArray *arguments, size_t numArguments,
+                            CcclResult **results, size_t numResults,
+                            void *stream, void *scratch, size_t scratchSize);
+
 /// A view of the result, valid until the result is destroyed. On `cuda` an
 /// array is in GPU memory, and ready in the order of the call's stream.
 CCCL_MLIR_EXPORT CcclArray ccclResultGetArray(const CcclResult *result);
+/// The GPU that holds the result, or -1.
+CCCL_MLIR_EXPORT int ccclResultGetGpuOrdinal(const CcclResult *result);
 /// Waits for the result, and copies it to host memory in row-major order.
 CCCL_MLIR_EXPORT CcclError *ccclResultCopyToHost(const CcclResult *result,
                                                  void *destination);
-/// A result may outlive its program, and the stream that made it. Its memory is
-/// reused in the order of the legacy default stream, after the call's own work.
+/// A result may outlive its program. One from the pool may also outlive the
+/// stream that made it: its memory is reused in the order of the legacy default
+/// stream, after the call's own work.
 CCCL_MLIR_EXPORT void ccclResultDestroy(CcclResult *result);
 
-/// Waits on the host for the work on a stream of the program's GPU, and reports
-/// its faults. Does nothing on `host` and `sim`.
+/// Waits on the host for the work on a stream, and reports its faults.
+/// Does nothing on `host` and `sim`.
 CCCL_MLIR_EXPORT CcclError *ccclProgramSynchronize(const CcclProgram *program,
                                                    void *stream);
 /// Makes later work on `waiter` wait for the work now on `producer`.
@@ -245,4 +242,4 @@ CCCL_MLIR_EXPORT CcclError *ccclProgramOrderStreams(const CcclProgram *program,
 }
 #endif
 
-#endif // CCCL_MLIR_C_PROGRAM_H
+#endif // CCCL_MLIR_C_RUNTIME_H

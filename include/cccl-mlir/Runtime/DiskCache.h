@@ -5,8 +5,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef CCCL_MLIR_LIB_RUNTIME_DISKCACHE_H
-#define CCCL_MLIR_LIB_RUNTIME_DISKCACHE_H
+#ifndef CCCL_MLIR_RUNTIME_DISKCACHE_H
+#define CCCL_MLIR_RUNTIME_DISKCACHE_H
+
+#include "cccl-mlir/Runtime/Result.h"
 
 #include <filesystem>
 #include <optional>
@@ -22,8 +24,9 @@ class DiskCache {
 public:
   static constexpr uintmax_t kDefaultMaxBytes = uintmax_t{1} << 30;
 
-  /// $CCCL_MLIR_CACHE_DIR, or else `cccl-mlir` in the user's cache folder.
-  static DiskCache getDefault();
+  /// $CCCL_MLIR_CACHE_DIR, or else `cccl-mlir` in the user's cache folder. It
+  /// fails only if $CCCL_MLIR_CACHE_SIZE is not a size.
+  static Result<DiskCache> getDefault();
 
   /// An empty `folder` keeps nothing.
   explicit DiskCache(std::filesystem::path folder,
@@ -36,6 +39,8 @@ public:
 
 private:
   std::filesystem::path getPath(std::string_view key) const;
+  /// Counts a new entry. False if the folder may now hold too much.
+  bool addToTally(uintmax_t bytes) const;
   void trim() const;
 
   std::filesystem::path folder;
@@ -44,4 +49,4 @@ private:
 
 } // namespace mlir::cccl::runtime
 
-#endif // CCCL_MLIR_LIB_RUNTIME_DISKCACHE_H
+#endif // CCCL_MLIR_RUNTIME_DISKCACHE_H

@@ -1,45 +1,44 @@
-//===- Inspect.cpp - The C API for looking at a program -------------------===//
+//===- Inspect.cpp - The C API for looking at errors and programs ---------===//
 
-#include "Wrap.h"
+#include "../Wrap.h"
 
 using namespace mlir::cccl;
 
+const char *ccclGetVersion() { return CCCL_MLIR_VERSION; }
+
+CcclErrorKind ccclErrorGetKind(const CcclError *error) {
+  return unwrap(error)->kind;
+}
+
+const char *ccclErrorGetMessage(const CcclError *error) {
+  return unwrap(error)->message.c_str();
+}
+
+void ccclErrorDestroy(CcclError *error) { delete unwrap(error); }
+
 const char *ccclProgramGetDevice(const CcclProgram *program) {
-  return getDeviceName(unwrap(program)->device);
+  return getDeviceName(unwrap(program)->getDevice());
 }
 
 int ccclProgramGetGpuOrdinal(const CcclProgram *program) {
-  return unwrap(program)->gpuOrdinal;
+  return unwrap(program)->getGpuOrdinal();
 }
 
 size_t ccclProgramGetNumFunctions(const CcclProgram *program) {
-  return unwrap(program)->functions.size();
+  return unwrap(program)->getFunctions().size();
 }
 
 const CcclFunction *ccclProgramGetFunction(const CcclProgram *program,
                                            size_t index) {
-  return wrap(&unwrap(program)->functions[index]);
+  return wrap(&unwrap(program)->getFunctions()[index]);
 }
 
 CcclError *ccclProgramLookupFunction(const CcclProgram *program,
                                      const char *name,
                                      const CcclFunction **function) {
-  const std::vector<Function> &functions = unwrap(program)->functions;
-  std::string names;
-  for (const Function &candidate : functions) {
-    if (candidate.signature.name == (name ? name : "main") ||
-        (!name && functions.size() == 1)) {
-      *function = wrap(&candidate);
-      return nullptr;
-    }
-    names += (names.empty() ? "'" : ", '") + candidate.signature.name + "'";
-  }
-  *function = nullptr;
-  if (name)
-    return invalidArgument("no function is named '" + std::string(name) +
-                           "'; there is " + names);
-  return invalidArgument(
-      "there are several functions and none is 'main'; choose one of " + names);
+  auto found = name ? unwrap(program)->lookup(name) : unwrap(program)->lookup();
+  *function = found.failed() ? nullptr : wrap(*found);
+  return toError(found);
 }
 
 const char *ccclFunctionGetName(const CcclFunction *function) {

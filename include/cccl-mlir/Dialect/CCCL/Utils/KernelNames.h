@@ -1,0 +1,23 @@
+//===- KernelNames.h - Saying which ops a kernel holds ----------*- C++ -*-===//
+//
+// The kinds of op that an algorithm has taken in are kept in its location,
+// which every rewrite passes on and no comparison of ops sees.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef CCCL_MLIR_DIALECT_CCCL_UTILS_KERNELNAMES_H
+#define CCCL_MLIR_DIALECT_CCCL_UTILS_KERNELNAMES_H
+
+#include "mlir/IR/Operation.h"
+
+namespace mlir::cccl {
+
+/// Records that `host` does the work of `guest`, and of all that `guest` holds.
+void noteHeld(Operation *host, Operation *guest);
+
+/// Such as "_with_select_transform" for the other kinds that `op` holds.
+std::string spellHeldOps(Operation *op);
+
+} // namespace mlir::cccl
+
+#endif // CCCL_MLIR_DIALECT_CCCL_UTILS_KERNELNAMES_H

@@ -1,0 +1,27 @@
+//===- Limits.h - How much source the parser is given -----------*- C++ -*-===//
+//
+// The pass cccl-check-limits has the limits on what it makes.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef CCCL_MLIR_LIB_COMPILER_LIMITS_H
+#define CCCL_MLIR_LIB_COMPILER_LIMITS_H
+
+#include "cccl-mlir/Compiler/Compile.h"
+#include "llvm/Support/SMLoc.h"
+
+namespace mlir::cccl {
+
+constexpr size_t kMaxBracketDepth = 2000;
+
+runtime::Status checkSourceSize(Source source);
+
+/// The first bracket in IR text that is nested too deeply, if there is one.
+SMLoc findTooDeepBracket(StringRef text);
+
+/// MLIR recurses over nested IR, and the caller's stack may be small.
+void runWithDeepStack(function_ref<void()> work);
+
+} // namespace mlir::cccl
+
+#endif // CCCL_MLIR_LIB_COMPILER_LIMITS_H

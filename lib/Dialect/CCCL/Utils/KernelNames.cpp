@@ -1,0 +1,43 @@
+//===- KernelNames.cpp - Saying which ops a kernel holds ------------------===//
+
+#include "cccl-mlir/Dialect/CCCL/Utils/KernelNames.h"
+
+#include "mlir/IR/Builders.h"
+
+#include <set>
+
+using namespace mlir;
+using namespace mlir::cccl;
+
+constexpr StringLiteral kHoldsKey = "cccl.holds";
+
+static ArrayAttr getHeld(Location loc) {
+  auto fused = dyn_cast<FusedLocWith<DictionaryAttr>>(loc);
+  return fused ? fused.getMetadata().getAs<ArrayAttr>(kHoldsKey) : ArrayAttr();
+}
+
+static void addHeld(Operation *op, std::set<StringRef> &names) {
+  for (Attribute name : getHeld(op->getLoc()) ? getHeld(op->getLoc()).getValue()
+                                              : ArrayRef<Attribute>())
+    if (auto text = dyn_cast<StringAttr>(name))
+      names.insert(text);
+}
+
+void cccl::noteHeld(Operation *host, Operation *guest) {
+  std::set<StringRef> names = {guest->getName().stripDialect()};
+  addHeld(host, names);
+  addHeld(guest, names);
+  Location loc = host->getLoc();
+  Builder b(host);
+  host->setLoc(b.getFusedLoc(
+      getHeld(loc) ? cast<FusedLoc>(loc).getLocations() : ArrayRef(loc),
+      b.getDictionaryAttr(b.getNamedAttr(
+          kHoldsKey, b.getStrArrayAttr(llvm::to_vector(names))))));
+}
+
+std::string cccl::spellHeldOps(Operation *op) {
+  std::set<StringRef> names;
+  addHeld(op, names);
+  names.erase(op->getName().stripDialect());
+  return names.empty() ? "" : "_with_" + llvm::join(names, "_");
+}
