@@ -2,6 +2,13 @@
 add_subdirectory(CAPI)
 add_subdirectory(Runtime)
 
+# Install/ builds this against an install. Here, the linter finds its flags.
+add_library(cccl-front-end-example OBJECT
+  ${PROJECT_SOURCE_DIR}/examples/embedding/FrontEnd.cpp)
+target_link_libraries(cccl-front-end-example PRIVATE CCCLMLIRHeaders)
+target_compile_definitions(cccl-front-end-example PRIVATE
+  CCCL_MLIR_RESOURCE_DIR="")
+
 find_program(LLVM_EXTERNAL_LIT NAMES lit llvm-lit NAMES_PER_DIR
              HINTS ${LLVM_TOOLS_BINARY_DIR} DOC "The lit command")
 if(NOT LLVM_EXTERNAL_LIT OR NOT EXISTS ${LLVM_TOOLS_BINARY_DIR}/FileCheck)

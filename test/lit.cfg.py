@@ -13,10 +13,24 @@ config.name = "cccl-mlir"
 config.test_format = lit.formats.ShTest()
 config.test_source_root = os.path.dirname(__file__)
 config.suffixes = [".mlir", ".test"]
-config.excludes = ["CAPI", "Inputs", "Runtime", "benchmarks", "execution", "python", "tools"]
+config.excludes = [
+    "0.1",
+    "CAPI",
+    "Inputs",
+    "Runtime",
+    "benchmarks",
+    "embedding",
+    "execution",
+    "python",
+    "tools",
+]
 
 config.substitutions += [
     ("%{python}", shlex.quote(sys.executable)),
+    ("%{build}", shlex.quote(config.cccl_build_dir)),
+    ("%{cmake}", shlex.quote(config.cmake)),
+    ("%{cmake-options}", shlex.join(config.cmake_options)),
+    ("%{mlir-include}", shlex.quote(config.mlir_include_dir)),
     ("%{root}", shlex.quote(config.cccl_source_dir)),
 ]
 

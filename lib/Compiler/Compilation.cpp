@@ -8,14 +8,18 @@
 #include "cccl-mlir/Dialect/CCCL/IR/CCCLOps.h"
 #include "cccl-mlir/Dialect/CCCL/Transforms/Passes.h"
 #include "cccl-mlir/Dialect/CCCL/Utils/Remarks.h"
+#include "cccl-mlir/Target/NVVM/Target.h"
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/IR/Verifier.h"
 #include "mlir/Parser/Parser.h"
 #include "mlir/Transforms/Passes.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/Regex.h"
 #include "llvm/Support/ThreadPool.h"
+
+#include <thread>
 
 using namespace mlir;
 using namespace mlir::cccl;
@@ -116,8 +120,10 @@ LogicalResult Compilation::parse(Source source) {
 }
 
 LogicalResult
-Compilation::run(function_ref<void(OpPassManager &)> buildPipeline) {
+Compilation::run(function_ref<void(OpPassManager &)> buildPipeline,
+                 bool verifyEachPass) {
   PassManager pm(&context);
+  pm.enableVerifier(verifyEachPass);
   buildPipeline(pm);
   return pm.run(*module);
 }
@@ -170,22 +176,26 @@ LogicalResult Compilation::lower(Source source) {
   // Inside the pipeline, a missing toolkit would look like a fault in the IR.
   if (auto version = runtime::getNvvmIrVersion(); version.failed())
     return report(UnknownLoc::get(&context), version.error());
-  return run([&](OpPassManager &pm) {
-    buildCudaPipeline(pm, *kernels, getBackend(), options.lineInfo);
-  });
-}
-
-StringRef Compilation::getKernelLtoIr() {
+  // Verifying a kernel after each pass would take a tenth of a first call.
+  // libNVVM verifies the result, and `sim` has the same kernels verified.
+  if (failed(run(
+          [&](OpPassManager &pm) {
+            buildCudaPipeline(pm, *kernels, getBackend(), options.lineInfo);
+          },
+          /*verifyEachPass=*/false)) ||
+      failed(verify(*module)))
+    return failure();
   for (auto binary : module->getOps<gpu::BinaryOp>())
-    return cast<gpu::ObjectAttr>(binary.getObjects()[0]).getObject();
-  return {};
+    kernelLtoIr = cast<gpu::ObjectAttr>(binary.getObjects()[0]).getObject();
+  return success();
 }
 
 bool Compilation::callsCub() {
   return (*module)->hasAttr(kCubRequestsAttrName);
 }
 
-static runtime::CubRequest readCubRequest(DictionaryAttr fields) {
+static runtime::CubRequest readCubRequest(DictionaryAttr fields,
+                                          bool lineInfo) {
   runtime::CubRequest request{
       .name = fields.getAs<StringAttr>("name").str(),
       .algorithm = fields.getAs<StringAttr>("algorithm").str(),
@@ -200,6 +210,8 @@ static runtime::CubRequest readCubRequest(DictionaryAttr fields) {
         cast<StringAttr>(function[0]).str(),
         cast<IntegerAttr>(function[1]).getInt()};
   }
+  if (lineInfo)
+    request.place = getSourcePlace(fields.getAs<LocationAttr>("location"));
   return request;
 }
 
@@ -215,8 +227,8 @@ LogicalResult Compilation::buildCubPlans() {
   std::vector<runtime::Result<runtime::CubPlan>> plans(requests.size());
   for (size_t i : llvm::seq(requests.size()))
     pool.async([&, i] {
-      plans[i] =
-          runtime::buildCubPlan(readCubRequest(requests[i]), target.arch);
+      plans[i] = runtime::buildCubPlan(
+          readCubRequest(requests[i], options.lineInfo), target.arch);
     });
   pool.wait();
 
@@ -333,12 +345,12 @@ Compilation::translateHostCode(HostTarget &host,
 }
 
 FailureOr<Artifact> Compilation::buildArtifact(Source source) {
+  std::jthread preloading;
+  if (target.device == Device::Cuda)
+    preloading = std::jthread(runtime::preloadLinker);
   if (failed(lower(source)))
     return failure();
-  FailureOr<runtime::Image> image = buildImage();
-  if (failed(image))
-    return failure();
-  Artifact artifact{.image = std::move(*image), .remarks = remarks};
+  Artifact artifact{.remarks = remarks};
   module->walk([&](LLVM::LLVMFuncOp function) {
     StringRef name = function.getName();
     if (function->hasAttr(kExternAttrName))
@@ -358,10 +370,19 @@ FailureOr<Artifact> Compilation::buildArtifact(Source source) {
   for (auto kernels : module->getOps<gpu::GPUModuleOp>())
     parts.push_back(host.translate(kernels, llvmContext));
   parts.push_back(translateHostCode(host, llvmContext));
-  for (const std::unique_ptr<llvm::Module> &part : parts) {
-    if (!part)
-      return failure();
-    artifact.objects.push_back(host.emitObject(*part));
-  }
+  if (llvm::is_contained(parts, nullptr))
+    return failure();
+
+  if (preloading.joinable())
+    preloading.join();
+  std::jthread emitting([&] {
+    for (const std::unique_ptr<llvm::Module> &part : parts)
+      artifact.objects.push_back(host.emitObject(*part));
+  });
+  FailureOr<runtime::Image> image = buildImage();
+  emitting.join();
+  if (failed(image))
+    return failure();
+  artifact.image = std::move(*image);
   return artifact;
 }

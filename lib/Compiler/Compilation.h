@@ -33,10 +33,10 @@ public:
 
   /// For `cuda`, the kernels before linking, or an empty string if there are
   /// none.
-  StringRef getKernelLtoIr();
+  StringRef getKernelLtoIr() const { return kernelLtoIr; }
   FailureOr<std::string> link(runtime::LinkOutput output);
   FailureOr<runtime::Image> buildImage();
-  /// Drops the kernels, so it comes last. Null after a diagnostic.
+  /// Drops the kernels from the module. Null after a diagnostic.
   std::unique_ptr<llvm::Module>
   translateHostCode(HostTarget &host, llvm::LLVMContext &llvmContext);
 
@@ -55,7 +55,8 @@ private:
   };
 
   LogicalResult parse(Source source);
-  LogicalResult run(function_ref<void(OpPassManager &)> buildPipeline);
+  LogicalResult run(function_ref<void(OpPassManager &)> buildPipeline,
+                    bool verifyEachPass = true);
   Backend getBackend() const;
   LogicalResult buildCubPlans();
   LogicalResult reportLinkError(const runtime::Error &error);
@@ -72,6 +73,7 @@ private:
   CcclErrorKind errorKind = CcclErrorCompile;
 
   OwningOpRef<ModuleOp> module;
+  StringRef kernelLtoIr;
   std::vector<runtime::Signature> signatures;
   SmallVector<Extern> externs;
   std::vector<runtime::CubPlan> cubPlans;

@@ -33,10 +33,12 @@ void cccl::buildBufferizationPipeline(OpPassManager &pm,
   pm.addPass(createInlinerPass());
   pm.addPass(createSymbolDCEPass());
   addCleanup(pm);
-  if (front.fuse && !front.checked) {
+  bool fuses = front.fuse && !front.checked;
+  if (fuses)
     pm.addPass(createFusePass({front.backend}));
+  pm.addPass(createSplitAliasSetsPass());
+  if (fuses)
     pm.addPass(bufferization::createEmptyTensorEliminationPass());
-  }
 
   bufferization::OneShotBufferizePassOptions options;
   options.bufferizeFunctionBoundaries = true;
@@ -47,6 +49,7 @@ void cccl::buildBufferizationPipeline(OpPassManager &pm,
 
   // The deallocations are lowered later. That makes arrays for the host, which
   // `cccl-place-on-device` must not see.
+  pm.addPass(createFreeEarlyPass());
   pm.addPass(bufferization::createOwnershipBasedBufferDeallocationPass());
   pm.addPass(createCanonicalizerPass());
   pm.addPass(bufferization::createBufferDeallocationSimplificationPass());

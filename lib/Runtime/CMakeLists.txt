@@ -29,6 +29,7 @@ add_library(CCCLRuntime STATIC
   Simulator/SimulatorExecutable.cpp
   Toolkit/ChildProcess.cpp
   Toolkit/Installation.cpp
+  Toolkit/LineTable.cpp
   Toolkit/LinkInput.cpp
   Toolkit/Linker.cpp
   Toolkit/Nvrtc.cpp

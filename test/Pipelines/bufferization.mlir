@@ -41,7 +41,7 @@ func.func @state_is_not_overwritten(%table: tensor<4xf32> {bufferization.writabl
 // CHECK: cccl.scan reverse ins(%[[TEMPORARY]] : {{.+}}) outs(%[[TEMPORARY]] :
 // CHECK: cccl.assert {{.+}} output 0 has length
 // CHECK: cccl.transform ins(%[[TEMPORARY]] : {{.+}}) outs(%arg1 :
-// CHECK: bufferization.dealloc (%[[TEMPORARY]] :
+// CHECK: memref.dealloc %[[TEMPORARY]]
 func.func @chain(%x: tensor<?xf32>, %out: memref<?xf32>) {
   %y = cccl.scan exclusive ins(%x : tensor<?xf32>) outs(%x : tensor<?xf32>)
     operator (%a: f32, %b: f32) { cccl.yield %b : f32 }

@@ -48,7 +48,8 @@ TEST(DriverDeathTest, ObjectsAreDestroyedAfterItShutsDown) {
         static std::unique_ptr<Executable> program;
         static Results results;
         MockDriver &mock = MockDriver::load(CCCL_MLIR_MOCK_DRIVER);
-        program = valueOf(Executable::createForCuda({0, 90}, "cubin"));
+        program =
+            valueOf(Executable::createForCuda(valueOf(getGpu()), "cubin"));
         results = valueOf(call(
             *program, {"f", {}, {arrayType()}}, {},
             [](void **slots) { getMemRef(slots[0]) = allocateMemRef(1); },

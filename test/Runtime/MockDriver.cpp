@@ -5,6 +5,7 @@
 #include "Cuda/Driver.h"
 
 #include <cstring>
+#include <nvtx3/nvToolsExt.h>
 
 struct CUevent_st {
   CUstream stream = nullptr;
@@ -308,4 +309,31 @@ CUresult cuGetProcAddress(const char *symbol, void **address, int, cuuint64_t,
   CCCL_DRIVER_FUNCTIONS(OFFER)
 #undef OFFER
   return give(address, nullptr);
+}
+
+extern "C" int InitializeInjectionNvtx2(NvtxGetExportTableFunc_t getTable) {
+  NvtxFunctionTable functions = nullptr;
+  unsigned size = 0;
+  static_cast<const NvtxExportTableCallbacks *>(getTable(NVTX_ETID_CALLBACKS))
+      ->GetModuleFunctionTable(NVTX_CB_MODULE_CORE2, &functions, &size);
+  auto set = [&](NvtxCallbackIdCore2 id, auto *function) {
+    *functions[id] = reinterpret_cast<NvtxFunctionPointer>(function);
+  };
+  set(
+      NVTX_CBID_CORE2_DomainCreateA, +[](const char *name) {
+        mock.profile += std::string(name) + ":";
+        return &mock;
+      });
+  set(
+      NVTX_CBID_CORE2_DomainRangePushEx,
+      +[](nvtxDomainHandle_t, const nvtxEventAttributes_t *range) {
+        mock.profile += std::string("<") + range->message.ascii;
+        return 0;
+      });
+  set(
+      NVTX_CBID_CORE2_DomainRangePop, +[](nvtxDomainHandle_t) {
+        mock.profile += ">";
+        return 0;
+      });
+  return 1;
 }

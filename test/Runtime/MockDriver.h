@@ -81,6 +81,8 @@ struct MockDriver {
   std::map<CUdeviceptr, Allocation> allocations;
   int numEvents = 0;
   int numModules = 0;
+  /// What NVTX was told, if this library is its profiler.
+  std::string profile;
   /// The context and the bytes of each module that was ever loaded.
   std::vector<std::pair<CUcontext, std::string>> loads;
   CUstreamCaptureMode captureMode = CU_STREAM_CAPTURE_MODE_GLOBAL;

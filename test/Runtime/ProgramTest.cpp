@@ -131,6 +131,22 @@ TEST_F(Embedded, ALaterFormatIsRefused) {
                   "has format 2, but this runtime reads format 1");
 }
 
+TEST_F(Embedded, EachCallIsARangeForAProfiler) {
+  expectInFreshProcess(
+      [&] {
+        setenv("NVTX_INJECTION64_PATH", CCCL_MLIR_MOCK_DRIVER, 1);
+        auto program = valueOf(load<90>());
+        mock.inject = [&](const std::string &name) {
+          mock.profile += name == "cuLaunchKernel" ? " launch" : "";
+          return CUDA_SUCCESS;
+        };
+        run(*program);
+        run(*program);
+        return mock.profile;
+      },
+      "^cccl-mlir:<f launch><f launch>$");
+}
+
 TEST(Encoding, NoPrefixOfAnImageDecodes) {
   std::string bytes = encode(Image{Device::Cuda,
                                    90,

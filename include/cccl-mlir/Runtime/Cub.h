@@ -11,6 +11,7 @@
 #define CCCL_MLIR_RUNTIME_CUB_H
 
 #include "cccl-mlir/Runtime/Image.h"
+#include "cccl-mlir/Runtime/LineTable.h"
 #include "cccl-mlir/Runtime/Toolkit.h"
 
 #include <map>
@@ -44,6 +45,8 @@ struct CubRequest {
   /// Whether the functions are so small that the kernels can do with the
   /// registers that CUB's own have.
   bool isLight = false;
+  /// Where a profiler is to show CUB's own code, if the kernels have lines.
+  std::optional<SourcePlace> place = {};
 };
 
 struct CubPlan {

@@ -40,6 +40,10 @@ Result<std::string> getToolkitFingerprint();
 /// that links the compiler calls this before it uses the CUB back end.
 void setResourceFolder(const std::string &path);
 
+/// Loads nvJitLink before it is needed, which is worth another thread. A
+/// failure is reported at first use.
+void preloadLinker();
+
 /// The four numbers of `!nvvmir.version`.
 Result<std::array<int, 4>> getNvvmIrVersion();
 

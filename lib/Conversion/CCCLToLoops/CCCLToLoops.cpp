@@ -7,8 +7,11 @@
 #include "cccl-mlir/Dialect/CCCL/Transforms/Decompose.h"
 #include "cccl-mlir/Dialect/CCCL/Utils/Remarks.h"
 #include "mlir/Dialect/Complex/IR/Complex.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/IR/Matchers.h"
+#include "mlir/Transforms/RegionUtils.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 namespace mlir::cccl {
@@ -71,11 +74,57 @@ LogicalResult cccl::lowerNestedToLoops(Operation *root) {
   return success();
 }
 
+/// Moves `op` to a function of its own, which LLVM will not inline.
+static void outline(Operation *op, SymbolTable &symbols) {
+  SetVector<Value> used(llvm::from_range, op->getOperands());
+  getUsedValuesDefinedAbove(op->getRegions(), used);
+  auto isConstant = [](Value value) {
+    return matchPattern(value, m_Constant());
+  };
+  Values arguments = llvm::filter_to_vector(used, std::not_fn(isConstant));
+
+  Emitter e(op);
+  auto function = func::FuncOp::create(
+      op->getLoc(), "loops", e.getFunctionType(ValueRange(arguments), {}));
+  function.setPrivate();
+  function->setAttr("passthrough", e.getStrArrayAttr({"noinline"}));
+  symbols.insert(function);
+  func::CallOp::create(e, function, arguments);
+
+  IRMapping mapping;
+  e.setInsertionPointToStart(function.addEntryBlock());
+  mapping.map(arguments, function.getArguments());
+  for (Value constant : llvm::make_filter_range(used, isConstant))
+    e.clone(*constant.getDefiningOp(), mapping);
+  e.clone(*op, mapping);
+  func::ReturnOp::create(e);
+  op->erase();
+}
+
+/// LLVM's time grows faster than the number of loops in one function.
+static void splitLongFunctions(ModuleOp module) {
+  constexpr size_t kMaxAlgorithms = 32;
+  SymbolTable symbols(module);
+  for (func::FuncOp function : llvm::to_vector(module.getOps<func::FuncOp>())) {
+    SmallVector<Operation *> ops;
+    function.walk<WalkOrder::PreOrder>([&](AlgorithmOpInterface op) {
+      if (op->getNumResults() == 0)
+        ops.push_back(op);
+      return WalkResult::skip();
+    });
+    if (ops.size() > kMaxAlgorithms)
+      for (Operation *op : ops)
+        outline(op, symbols);
+  }
+}
+
 namespace {
 
 struct ConvertCCCLToLoops
     : cccl::impl::ConvertCCCLToLoopsPassBase<ConvertCCCLToLoops> {
   void runOnOperation() override {
+    if (auto module = dyn_cast<ModuleOp>(getOperation()))
+      splitLongFunctions(module);
     if (failed(lowerNestedToLoops(getOperation())))
       signalPassFailure();
   }

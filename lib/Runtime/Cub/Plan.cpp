@@ -69,7 +69,7 @@ static std::string spellSwitch(std::string_view role,
 
 /// Adds a kernel for each of the unit's to `text`, and to `used`.
 static void spellKernels(const CubPlan &plan, size_t caller, std::string &text,
-                         std::vector<std::string> &used) {
+                         std::vector<std::string> &used, LineTable &lines) {
   const CubUnit &unit = *plan.unit;
   std::string arguments = spellWords(cub_abi::kArgumentBytes);
   std::string state = spellWords(plan.request.stateBytes);
@@ -79,6 +79,8 @@ static void spellKernels(const CubPlan &plan, size_t caller, std::string &text,
                           name, " to i8*)"));
     int blocks = unit.shapes[i].residentBlocks;
     bool isHinted = blocks == 1 || (blocks > 1 && plan.request.isLight);
+    const std::optional<SourcePlace> &place = plan.request.place;
+    std::string scope = place ? lines.beginFunction(name, *place) : "";
     text += substitute(
         kKernel,
         {{"$kernel", name},
@@ -88,7 +90,9 @@ static void spellKernels(const CubPlan &plan, size_t caller, std::string &text,
          {"$state", state},
          {"$threads", concat(unit.shapes[i].threads)},
          {"$hints", isHinted ? concat(", !\"minctasm\", i32 ", blocks) : ""},
-         {"$number", concat(used.size())}});
+         {"$number", concat(used.size())},
+         {"$scope", scope},
+         {"$place", place ? lines.spellPlace(*place) : ""}});
   }
 }
 
@@ -106,6 +110,11 @@ runtime::getCubLtoIr(std::span<const CubPlan> plans, int arch) {
     callersByUnit[plan.unit->name].push_back(&plan);
   std::vector<NamedBytes> files = {{"the calls of CUB"}};
   std::vector<std::string> used;
+  // The version and the kernels take the numbers before.
+  size_t numKernels = 0;
+  for (const CubPlan &plan : plans)
+    numKernels += plan.unit->shapes.size();
+  LineTable lines(1 + numKernels);
   for (const auto &[name, callers] : callersByUnit) {
     const CubUnit &unit = *callers[0]->unit;
     files.push_back({name, unit.ltoIr});
@@ -114,8 +123,9 @@ runtime::getCubLtoIr(std::span<const CubPlan> plans, int arch) {
     for (const char *role : kRoles)
       text += spellSwitch(role, callers);
     for (size_t i = 0; i < callers.size(); ++i)
-      spellKernels(*callers[i], i, text, used);
+      spellKernels(*callers[i], i, text, used, lines);
   }
+  text += lines.spellMetadata();
   text += concat("@llvm.used = appending global [", used.size(), " x i8*] [");
   for (const std::string &kernel : used)
     text += kernel + (&kernel == &used.back() ? "" : ", ");

@@ -63,6 +63,8 @@ static Result<NvJitLink> loadNvJitLink() {
   return loadComponent<NvJitLink>(Installation::NvJitLink);
 }
 
+void runtime::preloadLinker() { (void)loadOnce<NvJitLink, loadNvJitLink>(); }
+
 /// The names of the user's inputs, and a colon; or nothing.
 static std::string getExternalPrefix(std::span<const LinkInput> inputs) {
   std::string prefix;

@@ -1,6 +1,5 @@
 cccl_add_library(CCCLTargetNVVM
   FunctionPrinter.cpp
-  LineTable.cpp
   ModulePrinter.cpp
   PrintArithmetic.cpp
   PrintCacheModified.cpp

@@ -2,6 +2,7 @@
 
 #include "FunctionPrinter.h"
 
+#include "cccl-mlir/Target/NVVM/Target.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -130,7 +131,7 @@ LogicalResult FunctionPrinter::printOp(Operation *op) {
   if (spellInPlace(op, scope))
     return success();
   if (scope.lines)
-    location = scope.lines->spellLocation(op->getLoc());
+    location = scope.lines->spellPlace(getSourcePlace(op->getLoc()));
   for (auto printFamily :
        {&FunctionPrinter::printAggregate, &FunctionPrinter::printControlFlow,
         &FunctionPrinter::printCacheModified, &FunctionPrinter::printMemory,
@@ -162,12 +163,12 @@ LogicalResult FunctionPrinter::print(LLVMFuncOp function) {
     if (failed(verifyTypes(&op)))
       return failure();
 
-  os << formatv("\ndefine {0}{1}({2}){3} {{\n",
-                isVisible(function) ? "" : "internal ", head,
-                typed(function.getArguments()),
-                scope.lines ? scope.lines->beginFunction(function.getName(),
-                                                         function.getLoc())
-                            : "");
+  os << formatv(
+      "\ndefine {0}{1}({2}){3} {{\n", isVisible(function) ? "" : "internal ",
+      head, typed(function.getArguments()),
+      scope.lines ? scope.lines->beginFunction(
+                        function.getName(), getSourcePlace(function.getLoc()))
+                  : "");
   for (Block &block : function.getBody()) {
     os << label(&block) << ":\n";
     if (!block.isEntryBlock())

@@ -74,6 +74,13 @@ static void printKernelList(ArrayRef<LLVM::LLVMFuncOp> kernels,
      << '\n';
 }
 
+runtime::SourcePlace cccl::getSourcePlace(Location loc) {
+  auto place = loc->findInstanceOf<FileLineColLoc>();
+  if (!place)
+    return {};
+  return {place.getFilename().str(), place.getLine(), place.getColumn()};
+}
+
 LogicalResult cccl::printNvvmIr(gpu::GPUModuleOp module, ArrayRef<int> version,
                                 raw_ostream &os, bool lineInfo) {
   ModuleScope scope(module);
@@ -101,7 +108,7 @@ LogicalResult cccl::printNvvmIr(gpu::GPUModuleOp module, ArrayRef<int> version,
   if (!kernels.empty())
     printKernelList(kernels, scope, os);
   if (scope.lines)
-    scope.lines->print(os);
+    os << scope.lines->spellMetadata();
   os << "!nvvmir.version = !{!0}\n!0 = !{";
   llvm::interleaveComma(version, os,
                         [&](int number) { os << "i32 " << number; });

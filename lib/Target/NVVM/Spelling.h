@@ -3,7 +3,7 @@
 #ifndef CCCL_MLIR_LIB_TARGET_NVVM_SPELLING_H
 #define CCCL_MLIR_LIB_TARGET_NVVM_SPELLING_H
 
-#include "LineTable.h"
+#include "cccl-mlir/Runtime/LineTable.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 
 #include <set>
@@ -42,7 +42,7 @@ struct ModuleScope {
   std::set<std::string> intrinsics;
   DenseMap<StringAttr, unsigned> numbers;
   /// Only on request.
-  std::optional<LineTable> lines;
+  std::optional<runtime::LineTable> lines;
 };
 
 } // namespace mlir::cccl

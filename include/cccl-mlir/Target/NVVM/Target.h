@@ -3,6 +3,7 @@
 #ifndef CCCL_MLIR_TARGET_NVVM_TARGET_H
 #define CCCL_MLIR_TARGET_NVVM_TARGET_H
 
+#include "cccl-mlir/Runtime/LineTable.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 
 namespace mlir::cccl {
@@ -15,6 +16,8 @@ LogicalResult printNvvmIr(gpu::GPUModuleOp module, ArrayRef<int> version,
 
 /// In the `opts` of `gpu-module-to-binary`, keeps the ops' source lines.
 constexpr const char *kLineInfoOption = "-lineinfo";
+
+runtime::SourcePlace getSourcePlace(Location loc);
 
 /// Makes `#cccl.nvvm_target` a `gpu` target. Its offloading format is the text
 /// above, and its binary format is LTO-IR.

@@ -13,6 +13,7 @@ cccl_add_library(CCCLTransforms
   Decompose/TopK.cpp
   ExpandOps.cpp
   FoldIterators.cpp
+  FreeEarly.cpp
   Fusion/Analysis.cpp
   Fusion/Arguments.cpp
   Fusion/Consumers.cpp
@@ -37,5 +38,6 @@ cccl_add_library(CCCLTransforms
   PrepareEntryPoints.cpp
   Printf.cpp
   Rounding.cpp
+  SplitAliasSets.cpp
   TableChecks.cpp
   DEPENDS CCCLDialect CCCLUtils)

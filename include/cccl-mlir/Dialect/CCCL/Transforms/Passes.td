@@ -76,6 +76,29 @@ def FusePass : Pass<"cccl-fuse"> {
   ];
 }
 
+def SplitAliasSetsPass : Pass<"cccl-split-alias-sets"> {
+  let summary = "Keep one-shot bufferization linear on long programs";
+  let description = [{
+    Gives a `tensor.empty` with many uses a copy for every 16, and cuts a long
+    chain of in-place updates with a `to_buffer` and a `to_tensor`, which leave
+    it in place. A chain whose start has other writers is copied once. Run this
+    right before bufferization, since canonicalization and CSE undo it.
+  }];
+  let dependentDialects = ["bufferization::BufferizationDialect",
+                           "memref::MemRefDialect"];
+}
+
+def FreeEarlyPass : Pass<"cccl-free-early"> {
+  let summary = "Free each temporary array after its last use";
+  let description = [{
+    Ownership-based deallocation keeps every array until its block ends, so a
+    long program would hold all its intermediates at once. This runs before it,
+    and takes over the arrays that plainly do not escape.
+  }];
+  let dependentDialects = ["bufferization::BufferizationDialect",
+                           "memref::MemRefDialect"];
+}
+
 def LowerCopiesPass : Pass<"cccl-lower-copies"> {
   let summary = "Turn `memref.copy` and `bufferization.clone` into transforms";
   let description = [{

@@ -159,23 +159,37 @@ bool fusion::isWholeFold(Algorithm op) {
 bool fusion::readSameItems(Algorithm a, Algorithm b) {
   if (a.getCount() != b.getCount() || a.getRank() == 0)
     return false;
-  for (auto [input, map] : llvm::zip(a.getInputs(), a.getInputMaps()))
-    for (auto [other, otherMap] : llvm::zip(b.getInputs(), b.getInputMaps()))
-      if (input == other && map == otherMap && map.isPermutation())
+  for (auto [i, input] : llvm::enumerate(a.getInputs())) {
+    for (auto [j, other] : llvm::enumerate(b.getInputs())) {
+      if (input != other || cast<ShapedType>(input.getType()).getRank() == 0)
+        continue;
+      AffineMap map = a.getInputMaps()[i];
+      if (map.isPermutation() && map == b.getInputMaps()[j])
         return true;
+    }
+  }
   return false;
 }
 
 SmallVector<Algorithm> fusion::findSiblings(Algorithm op) {
+  // All pairs of an array's readers would be too many in a long program.
+  constexpr int kMaxDistance = 64;
   SmallVector<Algorithm> siblings;
-  for (Value input : op.getInputs())
-    for (Operation *user : input.getUsers())
-      if (auto other = dyn_cast<Algorithm>(user);
-          other && other != op && user->getBlock() == op->getBlock() &&
-          !llvm::is_contained(siblings, other) && readSameItems(op, other))
+  if (llvm::all_of(op.getInputs(), std::mem_fn(&Value::hasOneUse)))
+    return siblings;
+  auto search = [&](auto getNext) {
+    int distance = 0;
+    for (Operation *next = getNext(op); next && distance < kMaxDistance;
+         next = getNext(next)) {
+      auto other = dyn_cast<Algorithm>(next);
+      distance += other ? 1 : 0;
+      if (other && readSameItems(op, other))
         siblings.push_back(other);
-  llvm::sort(siblings,
-             [](Algorithm a, Algorithm b) { return a->isBeforeInBlock(b); });
+    }
+  };
+  search([](Operation *from) { return from->getPrevNode(); });
+  std::ranges::reverse(siblings);
+  search([](Operation *from) { return from->getNextNode(); });
   return siblings;
 }
 

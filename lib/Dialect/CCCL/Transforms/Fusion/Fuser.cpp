@@ -120,6 +120,16 @@ bool Fuser::bringTogether(Algorithm early, Algorithm late) {
   return true;
 }
 
+bool Fuser::canRepeat(Operation *producer, Operation *consumer) {
+  constexpr int kMaxRepeated = 8;
+  int total = numRepeated.lookup(consumer) + numRepeated.lookup(producer) + 1;
+  if (total > kMaxRepeated)
+    return refuse(producer, consumer,
+                  "the second already repeats the work of many ops");
+  numRepeated[consumer] = total;
+  return true;
+}
+
 static std::string describe(Operation *op) {
   std::string text = ("'" + op->getName().getStringRef() + "'").str();
   if (auto place = op->getLoc()->findInstanceOf<FileLineColLoc>())
@@ -158,6 +168,8 @@ void Fuser::reportRefusals(ArrayRef<Operation *> ops) {
 
 void Fuser::replace(Algorithm old, Algorithm made, unsigned firstOutput) {
   noteHeld(made, old);
+  int repeated = numRepeated.lookup(old);
+  numRepeated[made] = std::max(numRepeated.lookup(made), repeated);
   SmallVector<OpOperand *> destinations = made.getDestinations();
   size_t numOutputs = old.getOutputs().size();
   for (auto [i, destination] : llvm::enumerate(old.getDestinations())) {
@@ -172,6 +184,7 @@ void Fuser::replace(Algorithm old, Algorithm made, unsigned firstOutput) {
 
 void Fuser::erase(Operation *op) {
   erased.insert(op);
+  numRepeated.erase(op);
   op->erase();
 }
 

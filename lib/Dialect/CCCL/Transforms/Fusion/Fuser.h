@@ -43,6 +43,11 @@ public:
   /// `late`. It must be a rule's last check.
   bool bringTogether(Algorithm early, Algorithm late);
 
+  /// Whether `consumer` may compute what `producer` does, though others will
+  /// too. In a chain whose every link has a second user, each user would
+  /// otherwise compute the whole chain.
+  bool canRepeat(Operation *producer, Operation *consumer);
+
   /// Always gives false.
   bool refuse(Operation *early, Operation *late, StringRef reason);
   void noteFused(Operation *guest, Operation *host, StringRef how);
@@ -64,6 +69,8 @@ private:
   bool mixesMemory;
   bool hasWritableArgument;
   DenseSet<Operation *> erased;
+  /// How many producers with other users each op has taken in.
+  DenseMap<Operation *, int> numRepeated;
   llvm::MapVector<std::pair<Operation *, Operation *>, StringRef> refusals;
 };
 

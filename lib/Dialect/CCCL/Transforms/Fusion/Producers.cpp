@@ -83,8 +83,19 @@ bool fusion::shouldInline(Fuser &f, TransformOp producer, Operation *consumer,
   Part part(producer, uses);
   int64_t cost = part.getCost();
   Values inputs = part.getInputs();
+  auto canMove = [&] {
+    bool isShared = llvm::any_of(results, [&](Value result) {
+      return llvm::any_of(result.getUsers(), [&](Operation *user) {
+        return !consumer->isAncestor(user);
+      });
+    });
+    // A constant, or a range of indices, has no chain behind it.
+    return f.canDelay(producer, consumer) &&
+           (!isShared || producer.getInputs().empty() ||
+            f.canRepeat(producer, consumer));
+  };
   if (cost <= kCheapCost && inputs.empty())
-    return f.canDelay(producer, consumer);
+    return canMove();
   if (producer->getBlock() != consumer->getBlock())
     return refuse("the second is in a loop or a branch that the first is not");
   if ((loadsPerElement == Loads::Many && cost > kCheapCost) ||
@@ -111,7 +122,7 @@ bool fusion::shouldInline(Fuser &f, TransformOp producer, Operation *consumer,
   if (getBytes(extra) * numUsers >
       getBytes(inputs) + getBytes(results.getArrayRef()) * numUsers)
     return refuse("the first has several users, and reads more than it writes");
-  return f.canDelay(producer, consumer);
+  return canMove();
 }
 
 /// How often the kernels of `op` load each item.

@@ -1,0 +1,164 @@
+//===- SplitAliasSets.cpp - Keeping bufferization fast on long programs ---===//
+//
+// One-shot bufferization compares every read of a buffer with every write, for
+// each op that may update it. That is cubic in the number of such ops, so this
+// keeps the number small.
+//
+//===----------------------------------------------------------------------===//
+
+#include "cccl-mlir/Dialect/CCCL/IR/CCCLOps.h"
+#include "cccl-mlir/Dialect/CCCL/Transforms/Passes.h"
+#include "mlir/Dialect/Bufferization/IR/BufferizableOpInterface.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
+
+namespace mlir::cccl {
+#define GEN_PASS_DEF_SPLITALIASSETSPASS
+#include "cccl-mlir/Dialect/CCCL/Transforms/Passes.h.inc"
+} // namespace mlir::cccl
+
+using namespace mlir;
+using namespace mlir::bufferization;
+using namespace mlir::cccl;
+
+constexpr size_t kMaxUpdates = 16;
+
+/// Gives each run of kMaxUpdates uses its own copy of `empty`, which CSE has
+/// made of many.
+static void unshare(tensor::EmptyOp empty) {
+  if (!empty.getResult().hasNUsesOrMore(kMaxUpdates + 1))
+    return;
+  SmallVector<std::pair<Operation *, OpOperand *>> uses;
+  for (OpOperand &use : empty->getUses())
+    if (Operation *user =
+            empty->getBlock()->findAncestorOpInBlock(*use.getOwner()))
+      uses.emplace_back(user, &use);
+  llvm::sort(uses, [](const auto &a, const auto &b) {
+    return a.first != b.first && a.first->isBeforeInBlock(b.first);
+  });
+  Value copy = empty;
+  for (auto [i, entry] : llvm::enumerate(uses)) {
+    if (i != 0 && i % kMaxUpdates == 0)
+      copy = OpBuilder(entry.first).clone(*empty)->getResult(0);
+    entry.second->set(copy);
+  }
+}
+
+namespace {
+
+/// The updates, each of the one before, that led to a tensor.
+struct Chain {
+  size_t length = 0;
+  /// Nothing else may write to the buffer, or view it.
+  bool isExclusive = false;
+  /// The caller, or a loop, may rely on its staying where it is.
+  bool startsAtArgument = false;
+};
+
+class ChainCutter {
+public:
+  void visit(Operation *op);
+
+private:
+  Chain getChain(OpOperand &update) const;
+  Value cut(Value tensor, const Chain &chain) const;
+
+  BufferizationOptions options;
+  AnalysisState state{options};
+  DenseMap<Value, Chain> chains;
+};
+
+} // namespace
+
+/// Of the tensor that `update` takes.
+Chain ChainCutter::getChain(OpOperand &update) const {
+  Value tensor = update.get();
+  auto onlyReads = [&](OpOperand &use) {
+    Operation *user = use.getOwner();
+    return isa<BufferizableOpInterface>(user) &&
+           !isa<CallOpInterface, ToBufferOp>(user) &&
+           !user->hasTrait<OpTrait::IsTerminator>() &&
+           !state.bufferizesToMemoryWrite(use) &&
+           state.getAliasingValues(use).getNumAliases() == 0;
+  };
+  Chain chain = chains.lookup(tensor);
+  if (!chains.contains(tensor)) {
+    bool isArgument = isa<BlockArgument>(tensor);
+    Operation *parent = tensor.getParentRegion()->getParentOp();
+    chain.isExclusive = isArgument
+                            ? isa<FunctionOpInterface>(parent) &&
+                                  tensor.getParentBlock()->isEntryBlock()
+                            : isa<tensor::EmptyOp>(tensor.getDefiningOp());
+    // A view, or the result of a loop, may lie in an argument too.
+    chain.startsAtArgument =
+        isArgument || llvm::any_of(tensor.getDefiningOp()->getOperandTypes(),
+                                   llvm::IsaPred<TensorType>);
+  }
+  chain.isExclusive =
+      chain.isExclusive &&
+      tensor.getParentBlock() == update.getOwner()->getBlock() &&
+      llvm::all_of(tensor.getUses(), [&](OpOperand &use) {
+        return &use == &update || onlyReads(use);
+      });
+  return chain;
+}
+
+/// Gives a tensor that the analysis takes for a new one.
+Value ChainCutter::cut(Value tensor, const Chain &chain) const {
+  ImplicitLocOpBuilder b(tensor.getLoc(), tensor.getContext());
+  b.setInsertionPointAfterValue(tensor);
+  auto type = cast<RankedTensorType>(tensor.getType());
+  Operation *user = nullptr;
+  Value renamed;
+  if (chain.isExclusive) {
+    auto buffer = ToBufferOp::create(
+        b, getMemRefTypeWithFullyDynamicLayout(type), tensor);
+    user = buffer;
+    renamed = ToTensorOp::create(b, type, buffer, /*restrict=*/true,
+                                 /*writable=*/true);
+  } else {
+    // After this one copy, the chain is exclusive.
+    user = AllocTensorOp::create(b, type, ValueRange(), /*copy=*/tensor);
+    renamed = user->getResult(0);
+  }
+  tensor.replaceAllUsesExcept(renamed, user);
+  return renamed;
+}
+
+void ChainCutter::visit(Operation *op) {
+  if (!isa<AlgorithmOpInterface, DestinationStyleOpInterface>(op))
+    return;
+  for (OpOperand &operand : op->getOpOperands()) {
+    if (!isa<RankedTensorType>(operand.get().getType()))
+      continue;
+    AliasingValueList results = state.getAliasingValues(operand);
+    if (results.getNumAliases() != 1)
+      continue;
+    Chain chain = getChain(operand);
+    Value result = results.begin()->value;
+    if (++chain.length >= kMaxUpdates && !result.use_empty() &&
+        (chain.isExclusive || !chain.startsAtArgument)) {
+      result = cut(result, chain);
+      chain = {0, /*isExclusive=*/true, chain.startsAtArgument};
+    }
+    chains[result] = chain;
+  }
+}
+
+namespace {
+
+struct SplitAliasSets : cccl::impl::SplitAliasSetsPassBase<SplitAliasSets> {
+  void runOnOperation() override {
+    SmallVector<Operation *> ops;
+    getOperation()->walk([&](Operation *op) { ops.push_back(op); });
+    for (Operation *op : ops)
+      if (auto empty = dyn_cast<tensor::EmptyOp>(op))
+        unshare(empty);
+    ChainCutter cutter;
+    for (Operation *op : ops)
+      cutter.visit(op);
+  }
+};
+
+} // namespace
