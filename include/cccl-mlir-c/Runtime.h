@@ -67,8 +67,8 @@ CCCL_MLIR_EXPORT CcclError *
 ccclProgramLoadEmbedded(const CcclEmbeddedProgram *embedded, const char *device,
                         CcclProgram **program);
 
-/// Waits for the contexts that the program has run in. It must outlive the
-/// graphs that hold its calls.
+/// Waits for the contexts that the program has run in. That spoils a capture in
+/// progress there. The program must outlive the graphs that hold its calls.
 CCCL_MLIR_EXPORT void ccclProgramDestroy(CcclProgram *program);
 
 //===----------------------------------------------------------------------===//
@@ -207,9 +207,10 @@ ccclFunctionGetScratchSize(const CcclFunction *function,
                            const CcclArray *arguments, size_t numArguments,
                            void *stream, size_t *scratchSize);
 
-/// Allocates no device memory. `scratch` may have any alignment and content.
-/// The arrays among the results lie in it, so they last until it is used again,
-/// and `stream` must outlive them.
+/// Allocates no device memory, but for the program's globals at their first
+/// use. `scratch` may have any alignment and content. The arrays among the
+/// results lie in it, perhaps over each other. They last until it is used
+/// again, and `stream` must outlive them.
 CCCL_MLIR_EXPORT CcclError *
 ccclFunctionCallWithScratch(const CcclFunction *function,
                             const CcclArray *arguments, size_t numArguments,

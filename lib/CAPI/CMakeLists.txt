@@ -22,7 +22,6 @@ endfunction()
 # What code that was compiled ahead of time links to.
 cccl_add_c_library(cccl-mlir-runtime runtime)
 target_link_libraries(cccl-mlir-runtime PRIVATE CCCLRuntime)
-target_link_options(cccl-mlir-runtime PRIVATE LINKER:--undefined=ccclRtLaunch)
 
 # The self-contained library: the compiler with its own hidden MLIR and LLVM.
 cccl_add_c_library(cccl-mlir compiler Compiler/Compile.cpp)

@@ -309,17 +309,25 @@ FailureOr<std::string> Compilation::link(runtime::LinkOutput output) {
   return std::move(*linked);
 }
 
+/// A plain relative path in angle brackets is the toolkit's.
+static bool mayIncludeUsersFile(StringRef source) {
+  llvm::Regex directive("#.*include");
+  llvm::Regex ofToolkit(R"(^[^#]*#[ \t]*include[ \t]*<([[:alnum:]_]+[./]?)+>)");
+  return llvm::any_of(llvm::split(source, '\n'), [&](StringRef line) {
+    return directive.match(line) && !ofToolkit.match(line);
+  });
+}
+
 bool Compilation::readsOtherFiles() const {
-  // A relative path in angle brackets is the toolkit's.
-  llvm::Regex include("#[[:space:]]*include[[:space:]]*([^<[:space:]]|<[./])");
+  auto isOpenFile = [](const runtime::NamedBytes &source) {
+    return mayIncludeUsersFile(source.bytes);
+  };
+  auto isOpenExtern = [](const Extern &function) {
+    return function.source && mayIncludeUsersFile(function.source);
+  };
   return target.device == Device::Cuda &&
-         (llvm::any_of(options.cudaSources,
-                       [&](const runtime::NamedBytes &source) {
-                         return include.match(source.bytes);
-                       }) ||
-          llvm::any_of(externs, [&](const Extern &function) {
-            return function.source && include.match(function.source);
-          }));
+         (llvm::any_of(options.cudaSources, isOpenFile) ||
+          llvm::any_of(externs, isOpenExtern));
 }
 
 FailureOr<runtime::Image> Compilation::buildImage() {
@@ -376,8 +384,10 @@ FailureOr<Artifact> Compilation::buildArtifact(Source source) {
   if (preloading.joinable())
     preloading.join();
   std::jthread emitting([&] {
-    for (const std::unique_ptr<llvm::Module> &part : parts)
+    for (const std::unique_ptr<llvm::Module> &part : parts) {
+      defineLibraryCalls(*part);
       artifact.objects.push_back(host.emitObject(*part));
+    }
   });
   FailureOr<runtime::Image> image = buildImage();
   emitting.join();

@@ -94,8 +94,9 @@ llvm::Error HostJit::defineSymbols(ArrayRef<HostExtern> externs) {
       return address.takeError();
     define(function.name, *address);
   }
-  for (const runtime::Symbol &symbol : runtime::getAbiSymbols())
-    define(symbol.name, symbol.address);
+  for (auto table : {runtime::getHostSymbols(), runtime::getSimulatorSymbols()})
+    for (const runtime::Symbol &symbol : table)
+      define(symbol.name, symbol.address);
   return jit->getMainJITDylib().define(
       orc::absoluteSymbols(std::move(symbols)));
 }

@@ -74,15 +74,18 @@ static void redirectLibraryCall(llvm::Module &module, StringRef name,
   llvm::appendToCompilerUsed(module, function);
 }
 
-std::string HostTarget::emitObject(llvm::Module &module) {
-  if (optimize)
-    cantFail(makeOptimizingTransformer(/*optLevel=*/2, /*sizeLevel=*/0,
-                                       machine.get())(&module));
+void cccl::defineLibraryCalls(llvm::Module &module) {
   llvm::LLVMContext &context = module.getContext();
   redirectLibraryCall(module, "__truncsfbf2", llvm::Type::getFloatTy(context),
                       "ccclRtFloatToBFloat16");
   redirectLibraryCall(module, "__truncdfbf2", llvm::Type::getDoubleTy(context),
                       "ccclRtDoubleToBFloat16");
+}
+
+std::string HostTarget::emitObject(llvm::Module &module) {
+  if (optimize)
+    cantFail(makeOptimizingTransformer(/*optLevel=*/2, /*sizeLevel=*/0,
+                                       machine.get())(&module));
 
   SmallString<0> object;
   llvm::raw_svector_ostream os(object);

@@ -18,6 +18,9 @@ void initializeNativeTarget();
 /// The name and the features of this machine's CPU.
 std::string describeThisCpu();
 
+/// Defines what the code generator may call, and older libgccs lack.
+void defineLibraryCalls(llvm::Module &module);
+
 /// Makes position-independent object files for this machine's triple.
 class HostTarget {
 public:

@@ -9,6 +9,7 @@
 #include "cccl-mlir/Conversion/CCCLToLLVM/Symbols.h"
 #include "cccl-mlir/Runtime/Encoding.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Linker/Linker.h"
 
@@ -52,6 +53,29 @@ static void exportOnlyEntries(llvm::Module &module, const runtime::Image &image,
   addConstant(module, llvm::ConstantStruct::getAnon(entries), name);
 }
 
+/// Sends each call of the runtime through a pointer, and lists those.
+static SmallVector<Constant *> importRuntime(llvm::Module &module) {
+  SmallVector<Constant *> imports;
+  for (const runtime::Symbol &symbol : runtime::getHostSymbols()) {
+    llvm::Function *function = module.getFunction(symbol.name);
+    if (!function)
+      continue;
+    llvm::PointerType *pointer = function->getType();
+    auto *address = new llvm::GlobalVariable(
+        module, pointer, /*isConstant=*/false, GlobalValue::PrivateLinkage,
+        llvm::ConstantPointerNull::get(pointer));
+    for (llvm::Use &callee : llvm::make_early_inc_range(function->uses()))
+      callee.set(llvm::IRBuilder<>(cast<llvm::CallInst>(callee.getUser()))
+                     .CreateLoad(pointer, address));
+    function->eraseFromParent();
+    imports.push_back(llvm::ConstantStruct::getAnon(
+        {addConstant(module, llvm::ConstantDataArray::getString(
+                                 module.getContext(), symbol.name)),
+         address}));
+  }
+  return imports;
+}
+
 runtime::Result<std::string> cccl::emitObject(Source source,
                                               const CompileOptions &options,
                                               Remarks &remarks) {
@@ -89,10 +113,14 @@ runtime::Result<std::string> cccl::emitObject(Source source,
     return runtime::Error{CcclErrorInvalidArgument,
                           "the symbol '" + name +
                               "' is also an external function"};
-  addConstant(object,
-              llvm::ConstantStruct::getAnon(
-                  {getNumber(object, runtime::kEmbeddedVersion),
-                   getNumber(object, images.size()), addArray(object, images)}),
-              name);
+  defineLibraryCalls(object);
+  SmallVector<Constant *> imports = importRuntime(object);
+  addConstant(
+      object,
+      llvm::ConstantStruct::getAnon(
+          {getNumber(object, runtime::kEmbeddedVersion),
+           getNumber(object, images.size()), addArray(object, images),
+           getNumber(object, imports.size()), addArray(object, imports)}),
+      name);
   return host.emitObject(object);
 }

@@ -191,6 +191,11 @@ Result<std::unique_ptr<OwnedArray>> Call::takeArray(const ValueType &type,
       addBytes(descriptor->aligned, descriptor->offset * type.element.size),
       type.element.size, rank, sizes, strides.data()};
 
+  // Such a result needs no owner, so it may share memory with another. A dry
+  // run could not foresee a copy.
+  if (memory && memory->mayOverwrite(descriptor->allocated, 1))
+    return makeArray(Allocation::Device, view, /*owner=*/nullptr);
+
   auto taken =
       std::ranges::find_if(allocations, startsAt(descriptor->allocated));
   if (taken == allocations.end() || taken->kind == Allocation::Workspace) {

@@ -5,6 +5,7 @@
 #include "cccl-mlir/Runtime/Program.h"
 
 #include <algorithm>
+#include <atomic>
 
 using namespace mlir::cccl::runtime;
 
@@ -63,6 +64,23 @@ Result<Code> EmbeddedProgram::getCode(int arch) const {
   return code;
 }
 
+static Status bind(const EmbeddedImport &import) {
+  std::span<const Symbol> symbols = getHostSymbols();
+  auto symbol =
+      std::ranges::find(symbols, std::string_view(import.name), &Symbol::name);
+  if (symbol == symbols.end())
+    return makeError(CcclErrorInvalidArgument, "the program calls '",
+                     import.name, "', which only a later runtime has");
+  void *earlier = nullptr;
+  if (std::atomic_ref(*import.address)
+          .compare_exchange_strong(earlier, symbol->address) ||
+      earlier == symbol->address)
+    return {};
+  return makeError(CcclErrorInvalidArgument,
+                   "another copy of the runtime in this process has loaded the "
+                   "program; load it through one library only");
+}
+
 Result<std::unique_ptr<Program>>
 Program::loadEmbedded(const CcclEmbeddedProgram &embedded,
                       std::optional<Device> given) {
@@ -71,6 +89,10 @@ Program::loadEmbedded(const CcclEmbeddedProgram &embedded,
                      embedded.version, ", but this runtime reads format ",
                      kEmbeddedVersion, "; use the runtime of the release that ",
                      "compiled it, or a later one");
+  for (const EmbeddedImport &import :
+       std::span(embedded.imports, embedded.numImports))
+    RETURN_IF_FAILED(bind(import));
+
   std::vector<Candidate> candidates;
   for (const EmbeddedImage &image :
        std::span(embedded.images, embedded.numImages)) {

@@ -170,9 +170,10 @@ void ccclRtFail(const char *location, const char *message,
   call.unwind();
 }
 
-std::span<const Symbol> runtime::getAbiSymbols() {
 #define SYMBOL(name)                                                           \
   Symbol { #name, reinterpret_cast<void *>(&(name)) }
+
+std::span<const Symbol> runtime::getHostSymbols() {
   static const std::array symbols = {
       SYMBOL(ccclRtAllocateHost),     SYMBOL(ccclRtAllocateDevice),
       SYMBOL(ccclRtGetWorkspace),     SYMBOL(ccclRtFree),
@@ -180,13 +181,19 @@ std::span<const Symbol> runtime::getAbiSymbols() {
       SYMBOL(ccclRtCopyToHost),       SYMBOL(ccclRtLaunch),
       SYMBOL(ccclRtCallCub),          SYMBOL(ccclRtFail),
       SYMBOL(ccclRtPrintf),           SYMBOL(ccclRtFloatToBFloat16),
-      SYMBOL(ccclRtDoubleToBFloat16), SYMBOL(ccclSimThreadId),
-      SYMBOL(ccclSimBlockId),         SYMBOL(ccclSimBlockDim),
-      SYMBOL(ccclSimGridDim),         SYMBOL(ccclSimSharedMemory),
-      SYMBOL(ccclSimBarrier),         SYMBOL(ccclSimShuffle),
-      SYMBOL(ccclSimBallot),          SYMBOL(ccclSimMatch),
-      SYMBOL(ccclSimCheckAccess),     SYMBOL(ccclSimFail),
+      SYMBOL(ccclRtDoubleToBFloat16),
   };
-#undef SYMBOL
+  return symbols;
+}
+
+std::span<const Symbol> runtime::getSimulatorSymbols() {
+  static const std::array symbols = {
+      SYMBOL(ccclSimThreadId),     SYMBOL(ccclSimBlockId),
+      SYMBOL(ccclSimBlockDim),     SYMBOL(ccclSimGridDim),
+      SYMBOL(ccclSimSharedMemory), SYMBOL(ccclSimBarrier),
+      SYMBOL(ccclSimShuffle),      SYMBOL(ccclSimBallot),
+      SYMBOL(ccclSimMatch),        SYMBOL(ccclSimCheckAccess),
+      SYMBOL(ccclSimFail),
+  };
   return symbols;
 }

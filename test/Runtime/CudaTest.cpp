@@ -24,6 +24,7 @@ static void returnSeven(void **slots) {
 namespace {
 using Calls = std::vector<std::string>;
 
+constexpr const char *kSetMode = "cuThreadExchangeStreamCaptureMode";
 constexpr size_t kCachedWorkspaceBytes = 128 * 1024;
 
 class Cuda : public testing::Test {
@@ -100,11 +101,13 @@ TEST_F(Cuda, CurrentContextIsFollowedAndRestored) {
 TEST_F(Cuda, WarmCallOnlyLaunches) {
   mock.contextStack = {mock.primaryContexts.data()};
   EXPECT_EQ(useWorkspace(nullptr), useWorkspace(CU_STREAM_LEGACY));
-  EXPECT_EQ(mock.calls, (Calls{"cuCtxGetCurrent", "cuLaunchKernel"}));
+  EXPECT_EQ(mock.calls,
+            (Calls{"cuCtxGetCurrent", kSetMode, "cuLaunchKernel", kSetMode}));
   CUstream stream = mock.createStream();
   EXPECT_EQ(useWorkspace(stream), useWorkspace(stream));
-  EXPECT_EQ(mock.calls, (Calls{"cuCtxGetCurrent", "cuStreamIsCapturing",
-                               "cuStreamGetId", "cuLaunchKernel"}));
+  EXPECT_EQ(mock.calls,
+            (Calls{"cuCtxGetCurrent", kSetMode, "cuStreamIsCapturing",
+                   "cuStreamGetId", "cuLaunchKernel", kSetMode}));
   EXPECT_NE(useWorkspace(stream), useWorkspace(nullptr));
   mock.contextStack.clear();
 }
@@ -121,8 +124,8 @@ TEST_F(Cuda, NothingCostsNoDriverCall) {
   EXPECT_EQ(results[0]->getView().memory, CcclMemoryCuda);
   EXPECT_EQ(read(*results[0]), Ints());
   results.clear();
-  EXPECT_EQ(mock.calls,
-            (Calls{"cuCtxGetCurrent", "cuCtxPushCurrent", "cuCtxPopCurrent"}));
+  EXPECT_EQ(mock.calls, (Calls{"cuCtxGetCurrent", "cuCtxPushCurrent", kSetMode,
+                               kSetMode, "cuCtxPopCurrent"}));
 }
 
 TEST_F(Cuda, WorkspacesThatCannotBeCached) {
@@ -343,6 +346,8 @@ TEST_F(Cuda, EachDriverFailureIsReportedByNameAndLeaksNothing) {
     mock.inject = [&, remaining = numBefore](const std::string &name) mutable {
       // Nothing can be done about a failure to release.
       if (name == "cuMemFreeAsync" || name == "cuCtxPopCurrent" ||
+          (name == kSetMode &&
+           mock.captureMode == CU_STREAM_CAPTURE_MODE_RELAXED) ||
           remaining-- != 0)
         return CUDA_SUCCESS;
       failed = name;

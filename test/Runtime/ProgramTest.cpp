@@ -126,6 +126,14 @@ TEST_F(Embedded, ChoosesADevice) {
   EXPECT_CONTAINS(errorOf(load<90>(Device::Host)), "no code for host");
 }
 
+TEST_F(Embedded, AFunctionOfALaterRuntimeIsNamed) {
+  void *address = nullptr;
+  EmbeddedImport import = {"ccclRtLater", &address};
+  EXPECT_EQ(errorOf(Program::loadEmbedded(
+                {kEmbeddedVersion, 0, nullptr, 1, &import})),
+            "the program calls 'ccclRtLater', which only a later runtime has");
+}
+
 TEST_F(Embedded, ALaterFormatIsRefused) {
   EXPECT_CONTAINS(errorOf(load<90>(Device::Auto, 2)),
                   "has format 2, but this runtime reads format 1");

@@ -49,6 +49,15 @@ func.func @positives(%x: tensor<?xi32>) -> tensor<?xi32> {{ {_START} {_KEEP_POSI
 }}
 """
 
+# Returns two views of one array, after that wait.
+OVERLAPPING = f"""
+func.func @twice(%x: tensor<?xi32>) -> (tensor<?xi32>, tensor<?xi32>) {{ {_START} {_KEEP_POSITIVE}
+  %start = tensor.extract_slice %front[0][2][1] : tensor<?xi32> to tensor<2xi32>
+  %two = tensor.cast %start : tensor<2xi32> to tensor<?xi32>
+  return %two, %kept : tensor<?xi32>, tensor<?xi32>
+}}
+"""
+
 # Allocates what a value on the device says.
 ZEROS_FOR_SUM = f"""
 func.func @zeros(%x: tensor<?xi32>) -> tensor<?xi32> {{ {_START}

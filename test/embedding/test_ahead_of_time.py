@@ -86,6 +86,15 @@ def test_a_library_runs_beside_the_compiler(install, runtime, api, device, arch)
         check_pipeline(pipeline(draw(70_001)), draw(70_001))
 
 
+def test_either_library_can_load_a_program(install, runtime, api):
+    install.compile(PIPELINE, "--arch=host", "--emit=shared", "-o", "a.so")
+    path = install.directory / "a.so"
+    for _ in range(2):
+        check_pipeline(api.load(path, "a_program", "host")(draw(100)), draw(100))
+    with pytest.raises(CApiError, match="another copy of the runtime in this process has loaded"):
+        runtime.load(path, "a_program", "host")
+
+
 @on_host_and_gpu
 def test_external_functions_move_with_the_library(install, runtime, ltoir, device, arch):
     code = ltoir('extern "C" __device__ void negate(int *x, int *y) { *y = -*x; }')

@@ -7,7 +7,15 @@ import numpy as np
 import pytest
 
 from .capi import Allocate, Allocator, CApiError, Deallocate, address
-from .programs import PIPELINE, POSITIVES, SORT_IN_PLACE, ZEROS_FOR_SUM, check_pipeline, draw
+from .programs import (
+    OVERLAPPING,
+    PIPELINE,
+    POSITIVES,
+    SORT_IN_PLACE,
+    ZEROS_FOR_SUM,
+    check_pipeline,
+    draw,
+)
 
 pytestmark = pytest.mark.devices("sim", "cuda")
 
@@ -72,6 +80,15 @@ def test_a_last_wait_does_not_hide_the_size(api, device, xp, capfd):
     np.testing.assert_array_equal(kept.read(np.int32), x[x > 0])
     ctypes.CDLL(None).fflush(None)
     assert capfd.readouterr().out == "positives\n"
+
+
+def test_results_may_share_the_scratch(api, device, xp):
+    twice, x = api.compile(OVERLAPPING, device), draw(30_000)
+    on_device = xp.asarray(x)
+    scratch = xp.empty(twice.get_scratch_size(on_device), np.uint8)
+    two, kept = twice(on_device, scratch=scratch)
+    np.testing.assert_array_equal(two.read(np.int32), x[x > 0][:2])
+    np.testing.assert_array_equal(kept.read(np.int32), x[x > 0])
 
 
 def test_a_size_that_depends_on_data_needs_an_allocator(api, device, xp):

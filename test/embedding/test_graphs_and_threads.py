@@ -69,6 +69,16 @@ def test_a_refusal_keeps_the_capture_valid(api, device, xp):
     np.testing.assert_array_equal(x.get(), np.sort(draw(1000)))
 
 
+def test_other_streams_go_on_during_a_capture(api, device, xp):
+    sort, pipeline = api.compile(SORT_IN_PLACE, device), api.compile(PIPELINE, device)
+    x, other = xp.zeros(1000, np.int32), xp.cuda.Stream(non_blocking=True)
+    with capture(xp) as recording:
+        sort(x, stream=recording.stream.ptr)
+        check_pipeline(pipeline(draw(SIZE), stream=other.ptr), draw(SIZE))
+    replay(xp, recording, x, draw(1000))
+    np.testing.assert_array_equal(x.get(), np.sort(draw(1000)))
+
+
 @pytest.mark.devices("host", "sim", "cuda")
 def test_8_threads_on_8_streams(api, device, xp):
     pipeline, start = api.compile(PIPELINE, device), Barrier(8)

@@ -56,6 +56,11 @@ def nested_structs(depth):
     )
 
 
+def doubled_tuples(depth):
+    aliases = "".join(f"!t{i + 1} = tuple<!t{i}, !t{i}>\n" for i in range(depth))
+    return f"!t0 = i32 {aliases} func.func @f(%x: !t{depth}) {{ return }}"
+
+
 def large_state(count):
     """Adds `count` scalars to each element."""
     arguments = "".join(f", %s{i}: i64" for i in range(count))
@@ -83,6 +88,7 @@ def large_state(count):
         (lambda: reversals(5000), "nested more than 500 deep"),
         (lambda: nested_structs(64), "a type is nested more than 64 deep"),
         (lambda: nested_structs(20_000), "a type is nested more than 64 deep"),
+        (lambda: doubled_tuples(40), "a type has more than 100000 parts"),
         (lambda: large_state(4000), "bytes, but the limit is 32000; put the values in an array"),
         (lambda: "!t = !cccl.opaque<size = 1025, align = 1>", "from 1 to 1024 bytes"),
     ],

@@ -17,9 +17,10 @@ def test_help_shows_only_the_tools_options(tool):
     options = re.findall(r"^  --?([\w-]+)", tool.launch("--help").stdout.decode(), re.MULTILINE)
     own = {
         "cccl-run": {"device", "input", "output", "print-limit"},
-        "cccl-compile": {"arch", "emit", "o"},
+        "cccl-compile": {"arch", "emit", "header", "o", "symbol"},
     }
-    shared = {"backend", "checked", "function", "link", "tuning", "help", "help-list", "version"}
+    shared = {"backend", "checked", "explain", "function", "line-info", "link", "no-fuse", "tuning"}
+    shared |= {"help", "help-list", "version"}
     assert set(options) == shared | own[tool.path.name]
 
 

@@ -16,7 +16,7 @@ KERNELS = {
     "for_each": {"Visit"},
     "transform": {"Tiles"},
     "reduce": {"Tiles", "Totals"},
-    "segmented_reduce": {"Segments"},
+    "segmented_reduce": {"Segments", "WideSegments"},
     "scan": {"Reset", "Tiles"},
     "segmented_scan": {"Segments"},
     "scan_by_key": {"Reset", "Tiles"},
@@ -27,7 +27,14 @@ KERNELS = {
     "histogram": {"FewBins", "ManyBins", "Results"},
     "merge": {"Partitions", "Tiles"},
     "merge_sort": {"Blocks", "Partitions", "Tiles"},
-    "radix_sort": {"CountDigits", "SumBins", "Tiles"},
+    "radix_sort": {
+        "CountDigits",
+        "SumBins",
+        "Tiles",
+        "WideCountDigits",
+        "WideSumBins",
+        "WideTiles",
+    },
     "segmented_sort": {"Reset", "List", "Large", "Medium", "Small"},
 }
 
@@ -146,7 +153,7 @@ def kernels(ptx):
 
 def entries(folder):
     """Each run of NVRTC writes a new file, whereas a hit only changes the time of an old one."""
-    return {path.name: path.stat().st_ino for path in folder.iterdir()}
+    return {path.name: path.stat().st_ino for path in folder.glob("*.cccl-cache")}
 
 
 def place(program, text):
@@ -185,7 +192,8 @@ def pinned_cccl(library):
 
 
 def test_every_op_and_algorithm(cccl_compile, tmp_path):
-    ptx = cccl_compile(EVERY_OP, CUB)
+    # A name also has the op that the kernel stands for, if that is another.
+    ptx = re.sub(r"_with_[a-z_]+(?=_[A-Z])", "", cccl_compile(EVERY_OP, CUB))
     assert set(re.findall(r"\.entry \w+_cub_(\w+)_", ptx)) == set(KERNELS)
     assert kernels(ptx) == {
         f"cccl_{name}_cub_{algorithm}_{kernel}"
@@ -255,12 +263,12 @@ def test_operators_share_a_unit_but_types_do_not(cccl_compile, fresh_cache):
 
 def test_a_damaged_entry_is_compiled_again(cccl_compile, fresh_cache):
     cccl_compile(VISIT, CUB)
-    (entry,) = fresh_cache.iterdir()
+    (entry,) = fresh_cache.glob("*.cccl-cache")
     whole = entry.read_bytes()
     for damaged in (whole[: len(whole) // 2], whole[:-100] + bytes(b ^ 1 for b in whole[-100:])):
         entry.write_bytes(damaged)
         assert kernels(cccl_compile(VISIT, CUB)) == {"cccl_f_cub_for_each_Visit"}
-        assert list(fresh_cache.iterdir()) == [entry]
+        assert list(fresh_cache.glob("*.cccl-cache")) == [entry]
         assert entry.read_bytes() != damaged
 
 

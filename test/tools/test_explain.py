@@ -32,7 +32,7 @@ def test_explain(cccl_run):
     assert run(cccl_run, "--explain") == [
         ("4", "fused as stores into the load of 'cccl.reduce' at 5:10"),
         ("7", "the host waits for the device here, to read a value"),
-        ("5", "kernel cccl_f_reduce"),
+        ("5", "kernel cccl_f_reduce_with_transform"),
     ]
 
 
@@ -49,7 +49,7 @@ def test_remarks_are_off_by_default(cccl_run):
 
 def test_an_intermediate_is_stored_as_vectors(cccl_compile):
     ptx = cccl_compile(PRODUCT_AND_SUM)
-    assert re.findall(r"\.entry (\w+)", ptx) == ["cccl_f_reduce"]
+    assert re.findall(r"\.entry (\w+)", ptx) == ["cccl_f_reduce_with_transform"]
     assert "st.global.v4" in ptx
 
 

@@ -90,6 +90,8 @@ Expected<std::string> linkSharedLibrary(StringRef object,
   for (const std::string &input :
        make_filter_range(linkInputs, isSharedLibrary))
     addLibrary(input, command);
+  // Whoever opens the library then finds the runtime's functions through it.
+  command.emplace_back("-Wl,--no-as-needed");
   addLibrary(getRuntimePath(), command);
   command.emplace_back("-lm");
   if (Error error = run(command, stem + ".log"))

@@ -73,8 +73,9 @@ struct Symbol {
   void *address;
 };
 
-/// The functions of HostAbi.h and SimulatorAbi.h, for a JIT.
-std::span<const Symbol> getAbiSymbols();
+/// The functions of HostAbi.h, and those of SimulatorAbi.h.
+std::span<const Symbol> getHostSymbols();
+std::span<const Symbol> getSimulatorSymbols();
 
 } // namespace mlir::cccl::runtime
 

@@ -3,7 +3,7 @@
 // These act on the call in progress on this thread. One that fails does not
 // return: the call ends with its error, and frees all that it allocated.
 //
-// Objects compiled ahead of time link to these, so none may change.
+// Objects compiled ahead of time call these, so none may change.
 //
 //===----------------------------------------------------------------------===//
 
@@ -12,7 +12,6 @@
 
 #include <cstdint>
 
-#pragma GCC visibility push(default)
 extern "C" {
 
 /// Allocates `count` elements, aligned to 256 bytes, in host memory or in the
@@ -60,6 +59,5 @@ float ccclRtDoubleToBFloat16(double value);
 [[noreturn]] void ccclRtFail(const char *location, const char *message,
                              const int64_t *values, int64_t numValues);
 }
-#pragma GCC visibility pop
 
 #endif // CCCL_MLIR_RUNTIME_HOSTABI_H

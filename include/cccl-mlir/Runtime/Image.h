@@ -57,6 +57,13 @@ struct EmbeddedImage {
   const PackedFunction *entries;
 };
 
+/// A function of HostAbi.h, which the runtime that loads the program fills in.
+/// If the dynamic loader did, it might choose another copy of the runtime.
+struct EmbeddedImport {
+  const char *name;
+  void **address;
+};
+
 } // namespace mlir::cccl::runtime
 
 /// The one symbol that an object defines.
@@ -64,6 +71,8 @@ struct CcclEmbeddedProgram {
   uint64_t version;
   uint64_t numImages;
   const mlir::cccl::runtime::EmbeddedImage *images;
+  uint64_t numImports;
+  const mlir::cccl::runtime::EmbeddedImport *imports;
 };
 
 #endif // CCCL_MLIR_RUNTIME_IMAGE_H

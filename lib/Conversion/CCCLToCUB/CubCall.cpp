@@ -55,8 +55,10 @@ void CubEmitter::forEach(Val capacity, function_ref<Val()> count,
 
 CubCall::CubCall(CubEmitter &e, StringRef algorithm)
     : e(e), algorithm(algorithm) {
-  std::string stem =
-      ("cccl_" + e.function.getName() + "_cub_" + algorithm + e.heldOps).str();
+  bool isObvious = e.heldOps == ("_with_" + algorithm).str();
+  std::string stem = ("cccl_" + e.function.getName() + "_cub_" + algorithm +
+                      (isObvious ? "" : e.heldOps))
+                         .str();
   std::ranges::replace_if(stem, [](char c) { return !llvm::isAlnum(c); }, '_');
   name = stem;
   for (int i = 1; !e.names.calls.insert(name).second; ++i)

@@ -16,7 +16,7 @@ ReturnedMemory::create(const CudaContext &context, void *pointer,
 ReturnedMemory::~ReturnedMemory() {
   if (!context.isAlive())
     return;
-  ignoreInDestructor(context.withContext([&]() -> Status {
+  ignoreInDestructor(context.besideCaptures([&]() -> Status {
     Status ordered = orderLegacyStream();
     if (ready)
       ignoreInDestructor(context.driver.cuEventDestroy(ready));
@@ -52,7 +52,7 @@ Status CudaArray::copyToHost(void *destination) const {
   CcclArray view = getView();
   if (isEmpty(view))
     return {};
-  return context.withContext([&]() -> Status {
+  return context.besideCaptures([&]() -> Status {
     if (memory)
       RETURN_IF_FAILED(memory->orderLegacyStream());
     return context.copyToHost(getRowMajorView(view, destination), view, stream);

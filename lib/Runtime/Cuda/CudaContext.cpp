@@ -58,7 +58,7 @@ Result<CudaContext *> CudaContext::get(CUstream stream, int defaultOrdinal) {
   auto found = contexts.findOrCreate(id, [&]() -> Result<Owned> {
     Owned context(new CudaContext(**driver, *handle, id));
     RETURN_IF_FAILED(
-        context->outsideGraphs([&] { return context->initialize(); }));
+        context->besideCaptures([&] { return context->initialize(); }));
     return context;
   });
   RETURN_IF_FAILED(found);
@@ -100,16 +100,6 @@ Status CudaContext::initialize() {
   RETURN_IF_FAILED(shared);
   pool = **shared;
   return {};
-}
-
-Status CudaContext::outsideGraphs(const std::function<Status()> &action) const {
-  return withContext([&]() -> Status {
-    CUstreamCaptureMode mode = CU_STREAM_CAPTURE_MODE_RELAXED;
-    RETURN_IF_FAILED(driver.cuThreadExchangeStreamCaptureMode(&mode));
-    Status status = action();
-    Status restored = driver.cuThreadExchangeStreamCaptureMode(&mode);
-    return status.failed() ? status : restored;
-  });
 }
 
 bool CudaContext::isAlive() const {
@@ -167,7 +157,7 @@ Result<void *> CudaContext::upload(const void *source, size_t bytes) const {
     return driver.cuStreamSynchronize(stream);
   };
   // The caller's stream may be captured, so this takes one of its own.
-  Status status = outsideGraphs([&]() -> Status {
+  Status status = besideCaptures([&]() -> Status {
     CUstream stream = nullptr;
     RETURN_IF_FAILED(driver.cuStreamCreate(&stream, CU_STREAM_NON_BLOCKING));
     Status uploaded = uploadOn(stream);

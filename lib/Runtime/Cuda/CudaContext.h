@@ -35,9 +35,20 @@ public:
     return result;
   }
 
-  /// Runs `action`, a set-up that belongs in no graph, so that it does not
-  /// spoil a capture in progress.
-  Status outsideGraphs(const std::function<Status()> &action) const;
+  /// The same, and lets `action` allocate and wait on streams that are not
+  /// being captured. Otherwise that would spoil a capture on any other stream.
+  template <typename Action>
+  auto besideCaptures(Action action) const -> decltype(action()) {
+    return withContext([&]() -> decltype(action()) {
+      CUstreamCaptureMode mode = CU_STREAM_CAPTURE_MODE_RELAXED;
+      RETURN_IF_FAILED(driver.cuThreadExchangeStreamCaptureMode(&mode));
+      auto result = action();
+      if (Status restored = driver.cuThreadExchangeStreamCaptureMode(&mode);
+          restored.failed() && !result.failed())
+        return restored.error();
+      return result;
+    });
+  }
 
   /// False once the GPU has been reset, which keeps the handle.
   bool isAlive() const;

@@ -282,7 +282,7 @@ Status CudaExecutable::load(std::string_view cubin,
   }
   if (cubin.empty())
     return {};
-  return context.outsideGraphs(
+  return context.besideCaptures(
       [&] { return context.driver.cuModuleLoadData(&module, cubin.data()); });
 }
 
@@ -353,7 +353,7 @@ Result<Results> CudaExecutable::call(const Signature &signature,
                                      std::span<const CcclArray> arguments,
                                      void *stream, CallerMemory *memory) const {
   RETURN_IF_FAILED(checkArguments(signature, arguments, /*hasGpu=*/true));
-  return context.withContext([&] {
+  return context.besideCaptures([&] {
     return CudaCall(*this, signature, static_cast<CUstream>(stream), memory)
         .run(entry, arguments);
   });

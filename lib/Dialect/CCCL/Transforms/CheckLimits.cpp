@@ -14,12 +14,14 @@ using namespace mlir::cccl;
 constexpr int64_t kMaxOps = 1000000;
 constexpr int kMaxDepth = 500;
 constexpr int kMaxTypeDepth = 64;
+constexpr int64_t kMaxTypeParts = 100000;
 
 namespace {
 
-/// Of an op, once all that it calls, applies and iterates over is inlined.
+/// Of an op, once all that it calls, applies and iterates over is inlined; or
+/// of a type, once it is spelled out.
 struct Size {
-  int64_t numOps = 1;
+  int64_t numParts = 1;
   int depth = 1;
 };
 
@@ -32,11 +34,12 @@ public:
 
 private:
   SmallVector<Operation *> getParts(Operation *op);
-  int getDepth(Type type, int level = 0);
+  Size measure(Type type, int level = 0);
+  LogicalResult checkTypes(Operation *op);
 
   SymbolTable symbols;
   DenseMap<Operation *, Size> sizes;
-  DenseMap<Type, int> typeDepths;
+  DenseMap<Type, Size> typeSizes;
 };
 
 } // namespace
@@ -60,15 +63,37 @@ SmallVector<Operation *> Measurer::getParts(Operation *op) {
   return parts;
 }
 
-/// It may stop counting once it has passed the limit.
-int Measurer::getDepth(Type type, int level) {
-  if (int known = typeDepths.lookup(type); known || level > kMaxTypeDepth)
-    return std::max(known, 1);
-  int depth = 0;
+/// It may stop counting once it has passed a limit.
+Size Measurer::measure(Type type, int level) {
+  if (typeSizes.contains(type) || level > kMaxTypeDepth)
+    return typeSizes.lookup(type);
+  Size size;
   type.walkImmediateSubElements(
       [](Attribute) {},
-      [&](Type part) { depth = std::max(depth, getDepth(part, level + 1)); });
-  return typeDepths[type] = depth + 1;
+      [&](Type part) {
+        Size partSize = measure(part, level + 1);
+        size.numParts =
+            std::min(size.numParts + partSize.numParts, kMaxTypeParts + 1);
+        size.depth = std::max(size.depth, partSize.depth + 1);
+      });
+  return typeSizes[type] = size;
+}
+
+LogicalResult Measurer::checkTypes(Operation *op) {
+  SmallVector<Type> types(op->getResultTypes());
+  for (Region &region : op->getRegions())
+    for (Block &block : region)
+      llvm::append_range(types, block.getArgumentTypes());
+  for (Type type : types) {
+    Size size = measure(type);
+    if (size.depth > kMaxTypeDepth)
+      return emitError(op->getLoc())
+             << "a type is nested more than " << kMaxTypeDepth << " deep";
+    if (size.numParts > kMaxTypeParts)
+      return emitError(op->getLoc())
+             << "a type has more than " << kMaxTypeParts << " parts";
+  }
+  return success();
 }
 
 FailureOr<Size> Measurer::measure(Operation *op, int level) {
@@ -81,22 +106,16 @@ FailureOr<Size> Measurer::measure(Operation *op, int level) {
            << kMaxDepth << " deep";
   if (!isNew)
     return size;
-
-  SmallVector<Type> types(op->getResultTypes());
-  for (Region &region : op->getRegions())
-    for (Block &block : region)
-      llvm::append_range(types, block.getArgumentTypes());
-  if (llvm::any_of(types, [&](Type t) { return getDepth(t) > kMaxTypeDepth; }))
-    return emitError(op->getLoc())
-           << "a type is nested more than " << kMaxTypeDepth << " deep";
+  if (failed(checkTypes(op)))
+    return failure();
 
   for (Operation *part : getParts(op)) {
     FailureOr<Size> partSize = measure(part, level + 1);
     if (failed(partSize))
       return failure();
-    size.numOps += partSize->numOps;
+    size.numParts += partSize->numParts;
     size.depth = std::max(size.depth, partSize->depth + 1);
-    if (size.numOps > kMaxOps)
+    if (size.numParts > kMaxOps)
       return refuseNumOps(op->getLoc());
   }
   return sizes[op] = size;
@@ -115,7 +134,7 @@ struct CheckLimits : cccl::impl::CheckLimitsPassBase<CheckLimits> {
       // The others are counted where they are used.
       if (auto symbol = dyn_cast<SymbolOpInterface>(op);
           symbol && symbol.isPublic())
-        numOps += size->numOps;
+        numOps += size->numParts;
       if (numOps > kMaxOps) {
         (void)refuseNumOps(op.getLoc());
         return signalPassFailure();

@@ -18,7 +18,11 @@ using namespace mlir::cccl;
 static Operation *findLastUser(memref::AllocOp alloc) {
   Operation *last = alloc;
   for (SmallVector<Value> views = {alloc}; !views.empty();) {
-    for (Operation *user : views.pop_back_val().getUsers()) {
+    Value view = views.pop_back_val();
+    for (Operation *user : view.getUsers()) {
+      if (auto store = dyn_cast<memref::StoreOp>(user);
+          store && store.getValue() == view)
+        return nullptr;
       if (isa<ViewLikeOpInterface>(user))
         views.push_back(user->getResult(0));
       else if (!isa<AlgorithmOpInterface, memref::AtomicRMWOp, memref::CopyOp,

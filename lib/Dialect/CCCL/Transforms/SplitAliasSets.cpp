@@ -12,6 +12,7 @@
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
+#include "mlir/Interfaces/SubsetOpInterface.h"
 
 namespace mlir::cccl {
 #define GEN_PASS_DEF_SPLITALIASSETSPASS
@@ -52,18 +53,22 @@ struct Chain {
   size_t length = 0;
   /// Nothing else may write to the buffer, or view it.
   bool isExclusive = false;
-  /// The caller, or a loop, may rely on its staying where it is.
-  bool startsAtArgument = false;
+  /// The program may rely on its staying where it is.
+  bool mustStay = false;
 };
 
 class ChainCutter {
 public:
+  explicit ChainCutter(FunctionOpInterface function);
+
   void visit(Operation *op);
 
 private:
   Chain getChain(OpOperand &update) const;
   Value cut(Value tensor, const Chain &chain) const;
 
+  /// Whether a tensor may lie in memory that the program can see otherwise.
+  bool hasVisibleTensors;
   BufferizationOptions options;
   AnalysisState state{options};
   DenseMap<Value, Chain> chains;
@@ -71,13 +76,29 @@ private:
 
 } // namespace
 
+ChainCutter::ChainCutter(FunctionOpInterface function) {
+  auto isWritable = [&](BlockArgument argument) {
+    auto writable = function.getArgAttrOfType<BoolAttr>(
+        argument.getArgNumber(), BufferizationDialect::kWritableAttrName);
+    return isa<TensorType>(argument.getType()) &&
+           (!writable || writable.getValue());
+  };
+  auto visit = [](ToTensorOp op) {
+    return WalkResult(failure(op.getWritable()));
+  };
+  hasVisibleTensors = llvm::any_of(function.getArguments(), isWritable) ||
+                      function.walk(visit).wasInterrupted();
+}
+
 /// Of the tensor that `update` takes.
 Chain ChainCutter::getChain(OpOperand &update) const {
   Value tensor = update.get();
   auto onlyReads = [&](OpOperand &use) {
     Operation *user = use.getOwner();
+    // Empty-tensor elimination may move what is inserted to its destination.
     return isa<BufferizableOpInterface>(user) &&
-           !isa<CallOpInterface, ToBufferOp>(user) &&
+           !isa<CallOpInterface, SubsetInsertionOpInterface, ToBufferOp>(
+               user) &&
            !user->hasTrait<OpTrait::IsTerminator>() &&
            !state.bufferizesToMemoryWrite(use) &&
            state.getAliasingValues(use).getNumAliases() == 0;
@@ -90,10 +111,10 @@ Chain ChainCutter::getChain(OpOperand &update) const {
                             ? isa<FunctionOpInterface>(parent) &&
                                   tensor.getParentBlock()->isEntryBlock()
                             : isa<tensor::EmptyOp>(tensor.getDefiningOp());
-    // A view, or the result of a loop, may lie in an argument too.
-    chain.startsAtArgument =
-        isArgument || llvm::any_of(tensor.getDefiningOp()->getOperandTypes(),
-                                   llvm::IsaPred<TensorType>);
+    chain.mustStay =
+        hasVisibleTensors &&
+        (isArgument || llvm::any_of(tensor.getDefiningOp()->getOperandTypes(),
+                                    llvm::IsaPred<ShapedType>));
   }
   chain.isExclusive =
       chain.isExclusive &&
@@ -138,9 +159,9 @@ void ChainCutter::visit(Operation *op) {
     Chain chain = getChain(operand);
     Value result = results.begin()->value;
     if (++chain.length >= kMaxUpdates && !result.use_empty() &&
-        (chain.isExclusive || !chain.startsAtArgument)) {
+        (chain.isExclusive || !chain.mustStay)) {
       result = cut(result, chain);
-      chain = {0, /*isExclusive=*/true, chain.startsAtArgument};
+      chain = {0, /*isExclusive=*/true, chain.mustStay};
     }
     chains[result] = chain;
   }
@@ -150,14 +171,16 @@ namespace {
 
 struct SplitAliasSets : cccl::impl::SplitAliasSetsPassBase<SplitAliasSets> {
   void runOnOperation() override {
-    SmallVector<Operation *> ops;
-    getOperation()->walk([&](Operation *op) { ops.push_back(op); });
-    for (Operation *op : ops)
-      if (auto empty = dyn_cast<tensor::EmptyOp>(op))
-        unshare(empty);
-    ChainCutter cutter;
-    for (Operation *op : ops)
-      cutter.visit(op);
+    getOperation()->walk([](FunctionOpInterface function) {
+      SmallVector<Operation *> ops;
+      function.walk([&](Operation *op) { ops.push_back(op); });
+      for (Operation *op : ops)
+        if (auto empty = dyn_cast<tensor::EmptyOp>(op))
+          unshare(empty);
+      ChainCutter cutter(function);
+      for (Operation *op : ops)
+        cutter.visit(op);
+    });
   }
 };
 
