@@ -122,17 +122,26 @@ struct FoldConstantShape : AlgorithmPattern {
 struct FoldDimOfResult : OpRewritePattern<tensor::DimOp> {
   using OpRewritePattern::OpRewritePattern;
 
-  LogicalResult matchAndRewrite(tensor::DimOp dim,
-                                PatternRewriter &rewriter) const override {
-    auto op = dim.getSource().getDefiningOp<AlgorithmOpInterface>();
+  /// The output that `array` is the result for, or null.
+  static Value getOutput(Value array) {
+    auto op = array.getDefiningOp<AlgorithmOpInterface>();
     if (!op || llvm::any_of(op.getOutputs().getTypes(), isOperatorOrIterator))
-      return failure();
+      return {};
     SmallVector<OpOperand *> tensors = op.getDestinations();
     llvm::erase_if(tensors, [](OpOperand *destination) {
       return !isa<TensorType>(destination->get().getType());
     });
-    Value output =
-        tensors[cast<OpResult>(dim.getSource()).getResultNumber()]->get();
+    return tensors[cast<OpResult>(array).getResultNumber()]->get();
+  }
+
+  LogicalResult matchAndRewrite(tensor::DimOp dim,
+                                PatternRewriter &rewriter) const override {
+    // One rewrite for each op of a long chain would cost far more.
+    Value output = dim.getSource();
+    while (Value earlier = getOutput(output))
+      output = earlier;
+    if (output == dim.getSource())
+      return failure();
     rewriter.modifyOpInPlace(dim, [&] { dim.getSourceMutable().set(output); });
     return success();
   }
