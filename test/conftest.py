@@ -113,6 +113,12 @@ def cuda_roots():
     return [*map(Path, filter(None, roots)), Path("/usr/local/cuda"), wheels]
 
 
+@pytest.fixture
+def toolkit():
+    """The folder of a CUDA toolkit, or of NVIDIA's wheels."""
+    return next(root for root in cuda_roots() if (root / "nvvm" / "libdevice").exists())
+
+
 def find_nvcc():
     candidates = ["nvcc", *(root / "bin" / "nvcc" for root in cuda_roots())]
     return next(filter(None, map(shutil.which, candidates)), None)

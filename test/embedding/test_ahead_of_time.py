@@ -98,9 +98,10 @@ def test_either_library_can_load_a_program(install, runtime, api):
 @on_host_and_gpu
 def test_external_functions_move_with_the_library(install, runtime, ltoir, device, arch):
     code = ltoir('extern "C" __device__ void negate(int *x, int *y) { *y = -*x; }')
-    link = shutil.copy(code.link(device)[0], install.directory)
-    install.compile(NEGATE, f"--arch={arch}", "--emit=shared", f"--link={link}", "-o", "lib.so")
-    moved = install.directory.rename(install.directory.with_suffix(".moved"))
+    (install.directory / "first").mkdir()
+    link = shutil.copy(code.link(device)[0], install.directory / "first")
+    install.compile(NEGATE, f"--arch={arch}", "--emit=shared", f"--link={link}", "-o=first/lib.so")
+    moved = (install.directory / "first").rename(install.directory / "moved")
     x = draw(100)
     runtime.load(moved / "lib.so", "lib_program", device)(x)
     np.testing.assert_array_equal(x, -draw(100))
