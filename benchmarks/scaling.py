@@ -19,7 +19,7 @@ def measure(tool: str, source: str, arch: str) -> tuple[float, float]:
         path = Path(folder, "chain.mlir")
         path.write_text(source)
         start = time.perf_counter()
-        command = [tool, path, f"--arch={arch}", "--emit=object", "-o", path.with_suffix(".o")]
+        command = [tool, str(path), f"--arch={arch}", "--emit=object", f"-o={folder}/chain.o"]
         _, status, usage = os.wait4(subprocess.Popen(command).pid, 0)
         if status != 0:
             sys.exit(f"error: {tool} failed")

@@ -311,6 +311,7 @@ CUresult cuGetProcAddress(const char *symbol, void **address, int, cuuint64_t,
   return give(address, nullptr);
 }
 
+// NOLINTNEXTLINE(readability-identifier-naming): NVTX looks for this name.
 extern "C" int InitializeInjectionNvtx2(NvtxGetExportTableFunc_t getTable) {
   NvtxFunctionTable functions = nullptr;
   unsigned size = 0;

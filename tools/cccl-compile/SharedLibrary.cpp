@@ -38,7 +38,8 @@ static bool isSharedLibrary(StringRef path) {
 /// By name, so that a library with no soname may also move.
 static void addLibrary(StringRef path, SmallVectorImpl<std::string> &command) {
   SmallString<128> absolute(path);
-  (void)sys::fs::make_absolute(absolute);
+  if (sys::fs::make_absolute(absolute))
+    absolute = path;
   std::string folder = sys::path::parent_path(absolute).str();
   command.append({"-L" + folder, "-l:" + sys::path::filename(path).str(),
                   "-Xlinker", "-rpath", "-Xlinker", folder});
@@ -67,7 +68,9 @@ Expected<std::string> linkSharedLibrary(StringRef object,
   if (std::error_code error =
           sys::fs::createUniqueDirectory("cccl-compile", folder))
     return makeError("cannot make a temporary folder: {0}", error.message());
-  scope_exit cleanUp([&] { (void)sys::fs::remove_directories(folder); });
+  scope_exit cleanUp([&] {
+    consumeError(errorCodeToError(sys::fs::remove_directories(folder)));
+  });
   std::string stem = (folder + "/program").str();
 
   auto objectFile =
