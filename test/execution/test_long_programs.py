@@ -55,9 +55,10 @@ def test_earlier_values_keep_theirs(run):
     check(run(ir, X), (scanned(X, 3), scanned(X, 20), scanned(X), scanned(X, 16)[7]))
 
 
-def test_a_chain_in_a_slice_in_a_loop(run):
+@pytest.mark.parametrize("writable", ["false", "true"])
+def test_a_chain_in_a_slice_in_a_loop(run, writable):
     ir = f"""
-    func.func @f(%wide: !wide, %n: index) -> !wide {{
+    func.func @f(%wide: !wide {{bufferization.writable = {writable}}}, %n: index) -> !wide {{
       %c0 = arith.constant 0 : index
       %c1 = arith.constant 1 : index
       %result = scf.for %i = %c0 to %n step %c1 iter_args(%all = %wide) -> !wide {{
@@ -71,7 +72,9 @@ def test_a_chain_in_a_slice_in_a_loop(run):
     expected = WIDE.copy()
     for i in range(3):
         expected[i : i + 8] = scanned(expected[i : i + 8])
-    check(run(ir, WIDE, 3), expected)
+    wide = WIDE.copy()
+    check(run(ir, wide, 3), expected)
+    check(wide, expected if writable == "true" else WIDE)
 
 
 def test_a_start_that_is_also_inserted_elsewhere(run):

@@ -19,7 +19,8 @@
 using namespace mlir::cccl;
 using namespace mlir::cccl::runtime;
 
-/// Far more than any link needs. A damaged size field can ask for much more.
+/// Far more than an ordinary link needs. A damaged size field can ask for much
+/// more.
 constexpr unsigned kDeadlineSeconds = 300;
 constexpr rlim_t kMaxNewBytes = rlim_t{4} << 30;
 
@@ -50,19 +51,19 @@ static bool transferAll(Transfer transfer, int file, Byte *bytes, size_t size,
   return true;
 }
 
-static void limitMemory() {
+static void limitMemory(unsigned scale) {
   rlim_t numPages = 0;
   rlimit limit = {};
   if (!(std::ifstream("/proc/self/statm") >> numPages) ||
       getrlimit(RLIMIT_AS, &limit) != 0)
     return;
   limit.rlim_cur =
-      std::min(limit.rlim_cur, numPages * getpagesize() + kMaxNewBytes);
+      std::min(limit.rlim_cur, numPages * getpagesize() + scale * kMaxNewBytes);
   setrlimit(RLIMIT_AS, &limit);
 }
 
 /// Keeps a crash from reaching the parent's handlers, files or terminal.
-static void isolateChild() {
+static void isolateChild(unsigned scale) {
   for (int signal = 1; signal < NSIG; ++signal)
     if (std::signal(signal, SIG_DFL) == SIG_IGN && signal != SIGALRM)
       std::signal(signal, SIG_IGN);
@@ -71,7 +72,7 @@ static void isolateChild() {
   sigprocmask(SIG_SETMASK, &none, nullptr);
   prctl(PR_SET_DUMPABLE, 0);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
-  alarm(kDeadlineSeconds);
+  alarm(scale * kDeadlineSeconds);
   std::atexit([] { _exit(EXIT_FAILURE); });
   int sink = open("/dev/null", O_WRONLY);
   dup2(sink, STDOUT_FILENO);
@@ -79,11 +80,12 @@ static void isolateChild() {
 }
 
 [[noreturn]] static void
-runChild(int file, const std::function<Result<std::string>()> &action) {
+runChild(int file, const std::function<Result<std::string>()> &action,
+         unsigned scale) {
   // If the parent has closed its standard streams, `file` may be one of them.
   file = fcntl(file, F_DUPFD, STDERR_FILENO + 1);
-  limitMemory();
-  isolateChild();
+  limitMemory(scale);
+  isolateChild(scale);
   Result<std::string> result = action();
   const std::string &bytes = result.failed() ? result.error().message : *result;
   Header header = {bytes.size(), result.failed() ? result.error().kind : 0,
@@ -117,14 +119,15 @@ static Error describeSystemError(const char *function) {
 }
 
 std::optional<Result<std::string>>
-runtime::runInChildProcess(const std::function<Result<std::string>()> &action) {
+runtime::runInChildProcess(const std::function<Result<std::string>()> &action,
+                           unsigned scale) {
   // Unlike a pipe, a file is not held open by what other threads fork.
   int file = memfd_create("cccl-mlir", MFD_CLOEXEC);
   if (file < 0)
     return describeSystemError("memfd_create");
   pid_t child = fork();
   if (child == 0)
-    runChild(file, action);
+    runChild(file, action, scale);
 
   std::optional<Result<std::string>> result;
   if (child < 0) {

@@ -12,9 +12,11 @@ namespace mlir::cccl::runtime {
 
 /// Runs `action` in a fork of this process, with its output discarded. Gives
 /// nothing if it crashes, exits or hangs. The locks that other threads hold now
-/// stay locked there, so `action` must need none of them.
+/// stay locked there, so `action` must need none of them. `scale` multiplies
+/// the time and the memory that it may take.
 std::optional<Result<std::string>>
-runInChildProcess(const std::function<Result<std::string>()> &action);
+runInChildProcess(const std::function<Result<std::string>()> &action,
+                  unsigned scale = 1);
 
 } // namespace mlir::cccl::runtime
 

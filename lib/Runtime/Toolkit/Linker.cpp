@@ -204,9 +204,15 @@ Result<std::string> Linker::link() const {
 static Result<std::string> linkInChildProcess(const NvJitLink &api,
                                               std::span<const LinkInput> inputs,
                                               LinkOptions options) {
+  // That is about 160 of our kernels, which take a minute.
+  constexpr size_t kOrdinaryBytes = 4 << 20;
+  size_t ownBytes = 0;
+  for (const LinkInput &input : inputs)
+    ownBytes += input.isOwn ? input.file->bytes.size() : 0;
   auto tryLink = [&](std::span<const LinkInput> some) -> Result<std::string> {
-    if (auto linked = runInChildProcess(
-            [&] { return Linker(api, some, options).link(); }))
+    if (auto linked =
+            runInChildProcess([&] { return Linker(api, some, options).link(); },
+                              1 + ownBytes / kOrdinaryBytes))
       return std::move(*linked);
     return makeError(CcclErrorCompile, getExternalPrefix(some),
                      "the linker crashed or hung", kProbablyDamaged);

@@ -64,8 +64,10 @@ public:
   void visit(Operation *op);
 
 private:
+  Value getUpdated(OpOperand &use) const;
+  OpOperand *getOnlyUpdate(Value tensor) const;
   Chain getChain(OpOperand &update) const;
-  Value cut(Value tensor, const Chain &chain) const;
+  Value cutOutAndBack(Value tensor) const;
 
   /// Whether a tensor may lie in memory that the program can see otherwise.
   bool hasVisibleTensors;
@@ -90,9 +92,17 @@ ChainCutter::ChainCutter(FunctionOpInterface function) {
                       function.walk(visit).wasInterrupted();
 }
 
-/// Of the tensor that `update` takes.
-Chain ChainCutter::getChain(OpOperand &update) const {
-  Value tensor = update.get();
+/// The result that takes the place of the tensor of `use`, or null.
+Value ChainCutter::getUpdated(OpOperand &use) const {
+  if (!isa<AlgorithmOpInterface, DestinationStyleOpInterface>(use.getOwner()) ||
+      !isa<RankedTensorType>(use.get().getType()))
+    return {};
+  AliasingValueList results = state.getAliasingValues(use);
+  return results.getNumAliases() == 1 ? results.begin()->value : Value();
+}
+
+/// An update of `tensor` in its own block, if all other uses only read it.
+OpOperand *ChainCutter::getOnlyUpdate(Value tensor) const {
   auto onlyReads = [&](OpOperand &use) {
     Operation *user = use.getOwner();
     // Empty-tensor elimination may move what is inserted to its destination.
@@ -103,6 +113,18 @@ Chain ChainCutter::getChain(OpOperand &update) const {
            !state.bufferizesToMemoryWrite(use) &&
            state.getAliasingValues(use).getNumAliases() == 0;
   };
+  auto others =
+      llvm::make_filter_range(tensor.getUses(), std::not_fn(onlyReads));
+  if (!llvm::hasSingleElement(others))
+    return nullptr;
+  OpOperand &use = *others.begin();
+  bool isBeside = use.getOwner()->getBlock() == tensor.getParentBlock();
+  return isBeside && getUpdated(use) ? &use : nullptr;
+}
+
+/// Of the tensor that `update` takes.
+Chain ChainCutter::getChain(OpOperand &update) const {
+  Value tensor = update.get();
   Chain chain = chains.lookup(tensor);
   if (!chains.contains(tensor)) {
     bool isArgument = isa<BlockArgument>(tensor);
@@ -116,23 +138,18 @@ Chain ChainCutter::getChain(OpOperand &update) const {
         (isArgument || llvm::any_of(tensor.getDefiningOp()->getOperandTypes(),
                                     llvm::IsaPred<ShapedType>));
   }
-  chain.isExclusive =
-      chain.isExclusive &&
-      tensor.getParentBlock() == update.getOwner()->getBlock() &&
-      llvm::all_of(tensor.getUses(), [&](OpOperand &use) {
-        return &use == &update || onlyReads(use);
-      });
+  chain.isExclusive = chain.isExclusive && getOnlyUpdate(tensor) == &update;
   return chain;
 }
 
 /// Gives a tensor that the analysis takes for a new one.
-Value ChainCutter::cut(Value tensor, const Chain &chain) const {
+static Value cut(Value tensor, bool isExclusive) {
   ImplicitLocOpBuilder b(tensor.getLoc(), tensor.getContext());
   b.setInsertionPointAfterValue(tensor);
   auto type = cast<RankedTensorType>(tensor.getType());
   Operation *user = nullptr;
   Value renamed;
-  if (chain.isExclusive) {
+  if (isExclusive) {
     auto buffer = ToBufferOp::create(
         b, getMemRefTypeWithFullyDynamicLayout(type), tensor);
     user = buffer;
@@ -147,21 +164,44 @@ Value ChainCutter::cut(Value tensor, const Chain &chain) const {
   return renamed;
 }
 
+/// Moves the rest of the chain to a copy, and puts its end back in `tensor`.
+/// Null if too few updates follow for that to pay.
+Value ChainCutter::cutOutAndBack(Value tensor) const {
+  Value end = tensor;
+  size_t length = 0;
+  for (; OpOperand *update = getOnlyUpdate(end); ++length)
+    end = getUpdated(*update);
+  if (length < kMaxUpdates)
+    return {};
+
+  Value copy = cut(tensor, /*isExclusive=*/false);
+  OpBuilder b(end.getContext());
+  b.setInsertionPointAfterValue(end);
+  SmallVector<OpOperand *> uses(llvm::make_pointer_range(end.getUses()));
+  SmallVector<OpFoldResult> sizes = tensor::getMixedSizes(b, end.getLoc(), end);
+  Value back = tensor::InsertSliceOp::create(
+      b, end.getLoc(), end, tensor,
+      SmallVector<OpFoldResult>(sizes.size(), b.getIndexAttr(0)), sizes,
+      SmallVector<OpFoldResult>(sizes.size(), b.getIndexAttr(1)));
+  for (OpOperand *use : uses)
+    use->set(back);
+  return copy;
+}
+
 void ChainCutter::visit(Operation *op) {
-  if (!isa<AlgorithmOpInterface, DestinationStyleOpInterface>(op))
-    return;
   for (OpOperand &operand : op->getOpOperands()) {
-    if (!isa<RankedTensorType>(operand.get().getType()))
-      continue;
-    AliasingValueList results = state.getAliasingValues(operand);
-    if (results.getNumAliases() != 1)
+    Value result = getUpdated(operand);
+    if (!result)
       continue;
     Chain chain = getChain(operand);
-    Value result = results.begin()->value;
-    if (++chain.length >= kMaxUpdates && !result.use_empty() &&
-        (chain.isExclusive || !chain.mustStay)) {
-      result = cut(result, chain);
-      chain = {0, /*isExclusive=*/true, chain.mustStay};
+    if (++chain.length >= kMaxUpdates && !result.use_empty()) {
+      Value renamed = chain.isExclusive || !chain.mustStay
+                          ? cut(result, chain.isExclusive)
+                          : cutOutAndBack(result);
+      if (renamed) {
+        result = renamed;
+        chain = {0, /*isExclusive=*/true, chain.mustStay};
+      }
     }
     chains[result] = chain;
   }

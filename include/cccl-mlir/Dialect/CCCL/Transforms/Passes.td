@@ -81,8 +81,9 @@ def SplitAliasSetsPass : Pass<"cccl-split-alias-sets"> {
   let description = [{
     Gives a `tensor.empty` with many uses a copy for every 16, and cuts a long
     chain of in-place updates with a `to_buffer` and a `to_tensor`, which leave
-    it in place. A chain whose start has other writers is copied once. Run this
-    right before bufferization, since canonicalization and CSE undo it.
+    it in place. A chain whose start has other writers is copied once, and back
+    at its end if the program could tell. Run this right before bufferization,
+    since canonicalization and CSE undo it.
   }];
   let dependentDialects = ["bufferization::BufferizationDialect",
                            "memref::MemRefDialect"];
