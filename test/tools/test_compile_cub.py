@@ -192,10 +192,12 @@ def pinned_cccl(library):
 
 
 def test_every_op_and_algorithm(cccl_compile, tmp_path):
+    ptx = cccl_compile(EVERY_OP, CUB)
     # A name also has the op that the kernel stands for, if that is another.
-    ptx = re.sub(r"_with_[a-z_]+(?=_[A-Z])", "", cccl_compile(EVERY_OP, CUB))
-    assert set(re.findall(r"\.entry \w+_cub_(\w+)_", ptx)) == set(KERNELS)
-    assert kernels(ptx) == {
+    assert "cccl_search_cub_transform_with_search_Tiles" in kernels(ptx)
+    plain = re.sub(r"_with_[a-z_]+(?=_[A-Z])", "", ptx)
+    assert set(re.findall(r"\.entry \w+_cub_(\w+)_", plain)) == set(KERNELS)
+    assert kernels(plain) == {
         f"cccl_{name}_cub_{algorithm}_{kernel}"
         for name, (_, algorithms) in OPS.items()
         for algorithm in algorithms
