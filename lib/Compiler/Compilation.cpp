@@ -38,11 +38,10 @@ static const DialectRegistry &getRegistry() {
 
 /// "file:line:column", or nothing.
 static std::string spellLocation(Location loc) {
-  auto place = loc->findInstanceOf<FileLineColLoc>();
-  if (!place)
+  auto [file, line, column] = getSourcePlace(loc);
+  if (file.empty())
     return {};
-  return llvm::formatv("{0}:{1}:{2}", place.getFilename().getValue(),
-                       place.getLine(), place.getColumn());
+  return llvm::formatv("{0}:{1}:{2}", file, line, column);
 }
 
 namespace {

@@ -4,6 +4,7 @@
 
 #include "cccl-mlir/Conversion/CCCLToGPU/DeviceCode.h"
 #include "cccl-mlir/Dialect/CCCL/Utils/Arrays.h"
+#include "cccl-mlir/Dialect/CCCL/Utils/KernelNames.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/IR/Matchers.h"
@@ -55,9 +56,8 @@ void CubEmitter::forEach(Val capacity, function_ref<Val()> count,
 
 CubCall::CubCall(CubEmitter &e, StringRef algorithm)
     : e(e), algorithm(algorithm) {
-  bool isObvious = e.heldOps == ("_with_" + algorithm).str();
   std::string stem = ("cccl_" + e.function.getName() + "_cub_" + algorithm +
-                      (isObvious ? "" : e.heldOps))
+                      spellHeldOps(e.op, algorithm))
                          .str();
   std::ranges::replace_if(stem, [](char c) { return !llvm::isAlnum(c); }, '_');
   name = stem;

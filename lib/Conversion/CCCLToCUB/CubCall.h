@@ -10,7 +10,6 @@
 
 #include "Carrier.h"
 #include "cccl-mlir/Dialect/CCCL/Utils/Algorithms.h"
-#include "cccl-mlir/Dialect/CCCL/Utils/KernelNames.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -26,8 +25,8 @@ struct CubNames {
 class CubEmitter : public Emitter {
 public:
   CubEmitter(AlgorithmOpInterface op, CubNames &names)
-      : Emitter(op), function(op->getParentOfType<func::FuncOp>()),
-        heldOps(spellHeldOps(op)), names(names) {}
+      : Emitter(op), function(op->getParentOfType<func::FuncOp>()), op(op),
+        names(names) {}
 
   /// Device memory that lasts until `finish`. The host must be sure to get
   /// here.
@@ -40,8 +39,7 @@ public:
                function_ref<void(Val)> body);
 
   func::FuncOp function;
-  /// What ends the names of its calls.
-  std::string heldOps;
+  Operation *op;
   CubNames &names;
 
 private:

@@ -17,10 +17,10 @@ static ArrayAttr getHeld(Location loc) {
 }
 
 static void addHeld(Operation *op, std::set<StringRef> &names) {
-  for (Attribute name : getHeld(op->getLoc()) ? getHeld(op->getLoc()).getValue()
-                                              : ArrayRef<Attribute>())
-    if (auto text = dyn_cast<StringAttr>(name))
-      names.insert(text);
+  if (ArrayAttr held = getHeld(op->getLoc()))
+    for (Attribute name : held)
+      if (auto text = dyn_cast<StringAttr>(name))
+        names.insert(text);
 }
 
 void cccl::noteHeld(Operation *host, Operation *guest) {
@@ -35,9 +35,10 @@ void cccl::noteHeld(Operation *host, Operation *guest) {
           kHoldsKey, b.getStrArrayAttr(llvm::to_vector(names))))));
 }
 
-std::string cccl::spellHeldOps(Operation *op) {
+std::string cccl::spellHeldOps(Operation *op, StringRef alreadyNamed) {
   std::set<StringRef> names;
   addHeld(op, names);
   names.erase(op->getName().stripDialect());
+  names.erase(alreadyNamed);
   return names.empty() ? "" : "_with_" + llvm::join(names, "_");
 }

@@ -15,8 +15,9 @@ namespace mlir::cccl {
 /// Records that `host` does the work of `guest`, and of all that `guest` holds.
 void noteHeld(Operation *host, Operation *guest);
 
-/// Such as "_with_select_transform" for the other kinds that `op` holds.
-std::string spellHeldOps(Operation *op);
+/// Such as "_with_select_transform" for the other kinds that `op` holds, apart
+/// from one that is `alreadyNamed`.
+std::string spellHeldOps(Operation *op, StringRef alreadyNamed = {});
 
 } // namespace mlir::cccl
 
