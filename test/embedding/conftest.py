@@ -40,7 +40,7 @@ class Install:
         """Builds a C program, in which no warning is allowed."""
         flags = ["-std=c11", "-pedantic", "-Wall", "-Wextra", "-Werror", "-I.", f"-I{ROOT}/include"]
         libraries = [f"-L{self.lib}", f"-Wl,-rpath,{self.lib}", f"-l{library}", "-lm"]
-        self.run("cc", *flags, *inputs, *libraries, "-o", output)
+        self.run(os.environ.get("CC", "cc"), *flags, *inputs, *libraries, "-o", output)
         return self.directory / output
 
 

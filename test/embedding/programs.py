@@ -76,6 +76,18 @@ func.func @sort(%x: memref<?xi32>) {
 }
 """
 
+# STEP defines its external function, which adds a number.
+ADD_STEP = """
+cccl.extern pure @step(i32) -> i32
+func.func @add(%x: memref<?xi32>) {
+  %op = cccl.operator @step : !cccl.operator<(i32) -> i32>
+  cccl.transform ins(%x : memref<?xi32>) outs(%x : memref<?xi32>)
+    using(%op : !cccl.operator<(i32) -> i32>)
+  return
+}
+"""
+STEP = 'extern "C" __device__ void step(int *x, int *y) { *y = *x + %s; }'
+
 
 def draw(size, seed=0):
     return np.random.default_rng(seed).integers(-1000, 1000, size, np.int32)

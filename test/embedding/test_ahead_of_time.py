@@ -1,5 +1,6 @@
 """Objects and shared libraries from cccl-compile, and the C examples."""
 
+import os
 import platform
 import shutil
 
@@ -8,7 +9,7 @@ import pytest
 
 from .capi import CApiError, Library
 from .conftest import ROOT
-from .programs import PIPELINE, SORT_IN_PLACE, check_pipeline, draw
+from .programs import ADD_STEP, PIPELINE, SORT_IN_PLACE, STEP, check_pipeline, draw
 
 EXAMPLES = ROOT / "examples" / "embedding"
 on_host_and_gpu = pytest.mark.devices("host", "cuda")
@@ -41,16 +42,6 @@ int main(void) {
   check(ccclResultCopyToHost(results[0], &power));
   check(ccclResultCopyToHost(results[1], &bits));
   printf("%g %x\n", power, bits);
-}
-"""
-
-NEGATE = """
-cccl.extern pure @negate(i32) -> i32
-func.func @negated(%x: memref<?xi32>) {
-  %op = cccl.operator @negate : !cccl.operator<(i32) -> i32>
-  cccl.transform ins(%x : memref<?xi32>) outs(%x : memref<?xi32>)
-    using(%op : !cccl.operator<(i32) -> i32>)
-  return
 }
 """
 
@@ -97,14 +88,16 @@ def test_either_library_can_load_a_program(install, runtime, api):
 
 @on_host_and_gpu
 def test_external_functions_move_with_the_library(install, runtime, ltoir, device, arch):
-    code = ltoir('extern "C" __device__ void negate(int *x, int *y) { *y = -*x; }')
+    code = ltoir(STEP % 7)
     (install.directory / "first").mkdir()
     link = shutil.copy(code.link(device)[0], install.directory / "first")
-    install.compile(NEGATE, f"--arch={arch}", "--emit=shared", f"--link={link}", "-o=first/lib.so")
+    install.compile(
+        ADD_STEP, f"--arch={arch}", "--emit=shared", f"--link={link}", "-o=first/lib.so"
+    )
     moved = (install.directory / "first").rename(install.directory / "moved")
     x = draw(100)
     runtime.load(moved / "lib.so", "lib_program", device)(x)
-    np.testing.assert_array_equal(x, -draw(100))
+    np.testing.assert_array_equal(x, draw(100) + 7)
 
 
 @on_host_and_gpu
@@ -120,7 +113,18 @@ def test_scalars_and_odd_names_in_the_header(install):
     install.compile(SCALARS, "--arch=host", "--emit=object", "-o", "lib.o")
     (install.directory / "main.c").write_text(CALL_SCALARS)
     assert install.run(install.link("main.c", "lib.o", f"-I{EXAMPLES}")) == "27 3f81\n"
-    install.run("c++", "-fsyntax-only", "-Wall", "-Werror", f"-I{ROOT}/include", "-xc++", "lib.h")
+    compiler = os.environ.get("CXX", "c++")
+    install.run(
+        compiler,
+        "-fsyntax-only",
+        "-Wall",
+        "-Werror",
+        f"-I{ROOT}/include",
+        "-xc++",
+        "-include",
+        "lib.h",
+        "/dev/null",
+    )
 
 
 def test_two_objects_link_together(install):
@@ -157,16 +161,16 @@ def test_a_device_with_no_code_is_an_error(install, runtime):
         ("--arch=host --emit=object -o out.o --header=no/such.h", "no/such.h"),
         ("--arch=host --emit=object -o out.o --symbol=a-b", "must be a C identifier"),
         ("--arch=sm_90 --emit=ptx -o out.o --symbol=a", "need --emit=object or shared"),
-        ("--arch=sm_90 --emit=object -o out.o", "no symbol 'negate'"),
-        ("--arch=host --emit=shared -o out.o", "negate"),
+        ("--arch=sm_90 --emit=object -o out.o", "no symbol 'step'"),
+        ("--arch=host --emit=shared -o out.o", "step"),
     ],
 )
 def test_an_error_leaves_the_old_files(install, flags, message):
     for name in ("out.o", "out.h"):
         (install.directory / name).write_text("old")
-    assert message in install.compile(NEGATE, *flags.split(), status=1)
+    assert message in install.compile(ADD_STEP, *flags.split(), status=1)
     files = {path.name: path.read_text() for path in install.directory.iterdir()}
-    assert files == {"out.o": "old", "out.h": "old", "program.mlir": NEGATE}
+    assert files == {"out.o": "old", "out.h": "old", "program.mlir": ADD_STEP}
 
 
 def test_no_linker(install):

@@ -11,18 +11,7 @@ import pytest
 
 import cccl_mlir
 
-from .programs import PIPELINE, SORT_IN_PLACE, check_pipeline, draw
-
-ADD = """
-cccl.extern pure @step(i32) -> i32
-func.func @add(%x: memref<?xi32>) {
-  %op = cccl.operator @step : !cccl.operator<(i32) -> i32>
-  cccl.transform ins(%x : memref<?xi32>) outs(%x : memref<?xi32>)
-    using(%op : !cccl.operator<(i32) -> i32>)
-  return
-}
-"""
-STEP = 'extern "C" __device__ void step(int *x, int *y) { *y = *x + %s; }'
+from .programs import ADD_STEP, PIPELINE, SORT_IN_PLACE, STEP, check_pipeline, draw
 
 CHILD = """
 import sys, numpy, cccl_mlir
@@ -95,7 +84,7 @@ def test_a_changed_link_input_is_seen(device, ltoir, tmp_path):
         path = tmp_path / built.name
         path.unlink(missing_ok=True)
         x = np.zeros(3, np.int32)
-        cccl_mlir.compile(ADD, device=device, link=[shutil.copy(built, path)])(x)
+        cccl_mlir.compile(ADD_STEP, device=device, link=[shutil.copy(built, path)])(x)
         assert x.tolist() == [step] * 3
 
 
@@ -105,7 +94,7 @@ def test_a_changed_header_is_seen(device, tmp_path):
     for step in (1, 2):
         (tmp_path / "size.h").write_text(f"#define SIZE {step}\n")
         x = np.zeros(3, np.int32)
-        cccl_mlir.compile(ADD, device=device, link=[tmp_path / "step.cu"])(x)
+        cccl_mlir.compile(ADD_STEP, device=device, link=[tmp_path / "step.cu"])(x)
         assert x.tolist() == [step] * 3
 
 
