@@ -27,7 +27,7 @@ CCCL_MLIR_EXPORT void ccclOptionsDestroy(CcclOptions *options);
 ///             needs the device cuda.
 ///   function  the one function to compile; by default every entry point
 ///   arch      such as sm_90; required by ccclEmit, and used only there. For an
-///             object it is a list, such as "host,sm_80,sm_90".
+///             object or a program it is a list, such as "host,sm_80,sm_90".
 ///   symbol    the C identifier that starts the names in an object and a header
 ///   tuning    tile overrides, such as "block-threads=64,items-per-thread=4";
 ///             the keys are the options of the pass convert-cccl-to-gpu
@@ -93,6 +93,9 @@ typedef enum CcclEmitKind {
   CcclEmitObject = 4,
   /// The C header of that object.
   CcclEmitHeader = 5,
+  /// A program for the device cuda, with code for each architecture, for
+  /// ccclProgramDeserialize.
+  CcclEmitProgram = 6,
 } CcclEmitKind;
 
 /// Compiles for the `arch` option. Needs no GPU and no driver.

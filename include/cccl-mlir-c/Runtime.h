@@ -80,6 +80,8 @@ CCCL_MLIR_EXPORT const char *ccclProgramGetDevice(const CcclProgram *program);
 /// The GPU that was current when the program was made, or -1. A thread with no
 /// context of its own uses it.
 CCCL_MLIR_EXPORT int ccclProgramGetGpuOrdinal(const CcclProgram *program);
+/// That GPU's compute capability, such as 90, or 0.
+CCCL_MLIR_EXPORT int ccclProgramGetGpuArch(const CcclProgram *program);
 CCCL_MLIR_EXPORT size_t ccclProgramGetNumFunctions(const CcclProgram *program);
 CCCL_MLIR_EXPORT const CcclFunction *
 ccclProgramGetFunction(const CcclProgram *program, size_t index);

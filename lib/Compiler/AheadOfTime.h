@@ -1,4 +1,4 @@
-//===- AheadOfTime.h - An object file, and its C header ---------*- C++ -*-===//
+//===- AheadOfTime.h - Code for GPUs that are not here ----------*- C++ -*-===//
 
 #ifndef CCCL_MLIR_LIB_COMPILER_AHEADOFTIME_H
 #define CCCL_MLIR_LIB_COMPILER_AHEADOFTIME_H
@@ -11,6 +11,9 @@ namespace mlir::cccl {
 /// An object that has an image for each of `options.targets`.
 runtime::Result<std::string>
 emitObject(Source source, const CompileOptions &options, Remarks &remarks);
+
+/// A serialized program that has an artifact for each of `options.targets`.
+runtime::Result<std::string> emitProgram(Source source, CompileOptions options);
 
 std::string spellHeader(StringRef symbol,
                         ArrayRef<runtime::Signature> signatures);

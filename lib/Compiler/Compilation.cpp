@@ -351,20 +351,27 @@ Compilation::translateHostCode(HostTarget &host,
   return host.translate(*module, llvmContext);
 }
 
+std::vector<HostExtern> Compilation::getHostExterns() {
+  std::vector<HostExtern> found;
+  module->walk([&](LLVM::LLVMFuncOp function) {
+    if (function->hasAttr(kExternAttrName))
+      found.push_back(
+          {function.getName().str(), spellLocation(function.getLoc())});
+  });
+  return found;
+}
+
 FailureOr<Artifact> Compilation::buildArtifact(Source source) {
   std::jthread preloading;
   if (target.device == Device::Cuda)
     preloading = std::jthread(runtime::preloadLinker);
   if (failed(lower(source)))
     return failure();
-  Artifact artifact{.remarks = remarks};
+  Artifact artifact{.hostExterns = getHostExterns(), .remarks = remarks};
   module->walk([&](LLVM::LLVMFuncOp function) {
     StringRef name = function.getName();
-    if (function->hasAttr(kExternAttrName))
-      artifact.hostExterns.push_back(
-          {name.str(), spellLocation(function.getLoc())});
-    else if (isa<gpu::GPUModuleOp>(function->getParentOp()) &&
-             name.consume_front(getPackedName("")))
+    if (isa<gpu::GPUModuleOp>(function->getParentOp()) &&
+        name.consume_front(getPackedName("")))
       artifact.simulatedKernels.push_back(name.str());
   });
 

@@ -36,6 +36,7 @@ public:
   StringRef getKernelLtoIr() const { return kernelLtoIr; }
   FailureOr<std::string> link(runtime::LinkOutput output);
   FailureOr<runtime::Image> buildImage();
+  std::vector<HostExtern> getHostExterns();
   /// Drops the kernels from the module. Null after a diagnostic.
   std::unique_ptr<llvm::Module>
   translateHostCode(HostTarget &host, llvm::LLVMContext &llvmContext);

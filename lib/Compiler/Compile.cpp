@@ -2,6 +2,7 @@
 
 #include "cccl-mlir/Compiler/Compile.h"
 
+#include "AheadOfTime.h"
 #include "Compilation.h"
 #include "Fingerprint.h"
 #include "HostJit.h"
@@ -22,6 +23,9 @@ namespace {
 class JitProgram final : public CompiledProgram {
 public:
   static Result<std::unique_ptr<CompiledProgram>> create(StoredProgram stored);
+  /// Compiles, but loads nothing.
+  static Result<std::string> serializeFor(Recipe recipe,
+                                          ArrayRef<Target> targets);
 
   std::string serialize() const override;
   bool isReused() const override { return wasReused; }
@@ -54,6 +58,27 @@ JitProgram::create(StoredProgram stored) {
   // What the handler refers to need not outlive this call.
   program->stored.recipe.options.onRemark = nullptr;
   return {std::move(program)};
+}
+
+Result<std::string> JitProgram::serializeFor(Recipe recipe,
+                                             ArrayRef<Target> targets) {
+  JitProgram program(Device::Cuda, {std::move(recipe)});
+  for (Target target : targets) {
+    Result<Artifact> artifact = program.getArtifact(target);
+    if (artifact.failed())
+      return artifact.error();
+    tellRemarks(artifact->remarks, program.stored.recipe.options);
+  }
+  return program.serialize();
+}
+
+Result<std::string> cccl::emitProgram(Source source, CompileOptions options) {
+  auto targets = std::exchange(options.targets, {});
+  options.device = Device::Cuda;
+  return JitProgram::serializeFor({std::string(source.name),
+                                   std::string(source.content),
+                                   std::move(options)},
+                                  targets);
 }
 
 std::string JitProgram::serialize() const {

@@ -20,6 +20,13 @@ static Status checkRequest(const CompileOptions &options, CcclEmitKind kind) {
     return options.symbol.empty()
                ? invalid("an object and its header need the option 'symbol'")
                : Status();
+  if (kind == CcclEmitProgram)
+    return llvm::all_of(
+               options.targets,
+               [](Target target) { return target.device == Device::Cuda; })
+               ? Status()
+               : invalid("a program that is emitted is for GPUs only, and not "
+                         "for 'host'");
   if (options.targets.size() != 1 ||
       options.targets.front().device != Device::Cuda)
     return invalid("PTX, a cubin and LTO-IR are for one GPU architecture; an "
@@ -71,6 +78,9 @@ Result<std::string> cccl::emit(Source source, const CompileOptions &given,
        {checkRequest(*options, kind), checkSourceSize(source)})
     if (status.failed())
       return status.error();
+
+  if (kind == CcclEmitProgram)
+    return emitProgram(source, *options);
 
   Remarks remarks;
   Result<std::string> bytes;

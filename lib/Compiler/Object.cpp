@@ -8,6 +8,7 @@
 #include "Compilation.h"
 #include "cccl-mlir/Conversion/CCCLToLLVM/Symbols.h"
 #include "cccl-mlir/Runtime/Encoding.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
@@ -53,26 +54,38 @@ static void exportOnlyEntries(llvm::Module &module, const runtime::Image &image,
   addConstant(module, llvm::ConstantStruct::getAnon(entries), name);
 }
 
-/// Sends each call of the runtime through a pointer, and lists those.
-static SmallVector<Constant *> importRuntime(llvm::Module &module) {
+/// Sends each call of `function` through a pointer, and gives its import.
+static Constant *addImport(llvm::Function &function, const Twine &name,
+                           bool isBound) {
+  llvm::Module &module = *function.getParent();
+  llvm::PointerType *pointer = function.getType();
+  auto *address = new llvm::GlobalVariable(
+      module, pointer, /*isConstant=*/false, GlobalValue::PrivateLinkage,
+      llvm::ConstantPointerNull::get(pointer));
+  for (llvm::Use &callee : llvm::make_early_inc_range(function.uses()))
+    callee.set(llvm::IRBuilder<>(cast<llvm::CallInst>(callee.getUser()))
+                   .CreateLoad(pointer, address));
+  if (isBound)
+    address->setInitializer(&function);
+  else
+    function.eraseFromParent();
+  return llvm::ConstantStruct::getAnon(
+      {addConstant(module, llvm::ConstantDataArray::getString(
+                               module.getContext(), name.str())),
+       address});
+}
+
+static SmallVector<Constant *> addImports(llvm::Module &module,
+                                          const llvm::StringSet<> &externs) {
   SmallVector<Constant *> imports;
-  for (const runtime::Symbol &symbol : runtime::getHostSymbols()) {
-    llvm::Function *function = module.getFunction(symbol.name);
-    if (!function)
-      continue;
-    llvm::PointerType *pointer = function->getType();
-    auto *address = new llvm::GlobalVariable(
-        module, pointer, /*isConstant=*/false, GlobalValue::PrivateLinkage,
-        llvm::ConstantPointerNull::get(pointer));
-    for (llvm::Use &callee : llvm::make_early_inc_range(function->uses()))
-      callee.set(llvm::IRBuilder<>(cast<llvm::CallInst>(callee.getUser()))
-                     .CreateLoad(pointer, address));
-    function->eraseFromParent();
-    imports.push_back(llvm::ConstantStruct::getAnon(
-        {addConstant(module, llvm::ConstantDataArray::getString(
-                                 module.getContext(), symbol.name)),
-         address}));
-  }
+  for (const runtime::Symbol &symbol : runtime::getHostSymbols())
+    if (llvm::Function *function = module.getFunction(symbol.name))
+      imports.push_back(addImport(*function, symbol.name, /*isBound=*/false));
+  for (llvm::Function &function : module)
+    if (function.isDeclaration() && externs.contains(function.getName()))
+      imports.push_back(addImport(
+          function, Twine(runtime::kExternPrefix) + function.getName(),
+          /*isBound=*/true));
   return imports;
 }
 
@@ -83,14 +96,18 @@ runtime::Result<std::string> cccl::emitObject(Source source,
   llvm::LLVMContext context;
   llvm::Module object("cccl", context);
   SmallVector<Constant *> images;
+  llvm::StringSet<> externs;
   for (Target target : options.targets) {
     Compilation compilation(options, target, remarks);
     FailureOr<runtime::Image> image = failure();
     std::unique_ptr<llvm::Module> code;
     if (succeeded(compilation.lower(source)))
       image = compilation.buildImage();
-    if (succeeded(image))
+    if (succeeded(image)) {
+      for (const HostExtern &function : compilation.getHostExterns())
+        externs.insert(function.name);
       code = compilation.translateHostCode(host, context);
+    }
     if (!code)
       return compilation.takeError();
 
@@ -114,7 +131,7 @@ runtime::Result<std::string> cccl::emitObject(Source source,
                           "the symbol '" + name +
                               "' is also an external function"};
   defineLibraryCalls(object);
-  SmallVector<Constant *> imports = importRuntime(object);
+  SmallVector<Constant *> imports = addImports(object, externs);
   addConstant(
       object,
       llvm::ConstantStruct::getAnon(

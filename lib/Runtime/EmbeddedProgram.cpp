@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <dlfcn.h>
 
 using namespace mlir::cccl::runtime;
 
@@ -64,7 +65,26 @@ Result<Code> EmbeddedProgram::getCode(int arch) const {
   return code;
 }
 
+static void rebindExtern(const EmbeddedImport &import) {
+  std::atomic_ref address(*import.address);
+  Dl_info self, bound;
+  if (!dladdr(import.name, &self) || !dladdr(address.load(), &bound) ||
+      self.dli_fbase == bound.dli_fbase)
+    return;
+  // This fails for an executable, whose own dependencies come first anyway.
+  void *library = dlopen(self.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
+  if (!library)
+    return;
+  if (void *own = dlsym(library, import.name + kExternPrefix.size()))
+    address.store(own);
+  dlclose(library);
+}
+
 static Status bind(const EmbeddedImport &import) {
+  if (std::string_view(import.name).starts_with(kExternPrefix)) {
+    rebindExtern(import);
+    return {};
+  }
   std::span<const Symbol> symbols = getHostSymbols();
   auto symbol =
       std::ranges::find(symbols, std::string_view(import.name), &Symbol::name);

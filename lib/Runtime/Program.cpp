@@ -78,6 +78,7 @@ Status Program::load() {
     Result<Gpu> gpu = getGpu();
     RETURN_IF_FAILED(gpu);
     gpuOrdinal = gpu->ordinal;
+    gpuArch = gpu->arch;
   }
   Result<const Instance *> instance = getInstance(/*stream=*/nullptr);
   RETURN_IF_FAILED(instance);

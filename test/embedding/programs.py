@@ -78,15 +78,15 @@ func.func @sort(%x: memref<?xi32>) {
 
 # STEP defines its external function, which adds a number.
 ADD_STEP = """
-cccl.extern pure @add_step(i32) -> i32
+cccl.extern pure @step(i32) -> i32
 func.func @add(%x: memref<?xi32>) {
-  %op = cccl.operator @add_step : !cccl.operator<(i32) -> i32>
+  %op = cccl.operator @step : !cccl.operator<(i32) -> i32>
   cccl.transform ins(%x : memref<?xi32>) outs(%x : memref<?xi32>)
     using(%op : !cccl.operator<(i32) -> i32>)
   return
 }
 """
-STEP = 'extern "C" __device__ void add_step(int *x, int *y) { *y = *x + %s; }'
+STEP = 'extern "C" __device__ void step(int *x, int *y) { *y = *x + %s; }'
 
 
 def draw(size, seed=0):

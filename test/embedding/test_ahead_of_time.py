@@ -161,8 +161,8 @@ def test_a_device_with_no_code_is_an_error(install, runtime):
         ("--arch=host --emit=object -o out.o --header=no/such.h", "no/such.h"),
         ("--arch=host --emit=object -o out.o --symbol=a-b", "must be a C identifier"),
         ("--arch=sm_90 --emit=ptx -o out.o --symbol=a", "need --emit=object or shared"),
-        ("--arch=sm_90 --emit=object -o out.o", "no symbol 'add_step'"),
-        ("--arch=host --emit=shared -o out.o", "add_step"),
+        ("--arch=sm_90 --emit=object -o out.o", "no symbol 'step'"),
+        ("--arch=host --emit=shared -o out.o", "step"),
     ],
 )
 def test_an_error_leaves_the_old_files(install, flags, message):

@@ -49,6 +49,7 @@ struct Image {
 using PackedFunction = void (*)(void **);
 
 constexpr uint64_t kEmbeddedVersion = 1;
+constexpr std::string_view kExternPrefix = "extern ";
 
 struct EmbeddedImage {
   const char *encoded;
@@ -59,6 +60,10 @@ struct EmbeddedImage {
 
 /// A function of HostAbi.h, which the runtime that loads the program fills in.
 /// If the dynamic loader did, it might choose another copy of the runtime.
+///
+/// A name that starts with kExternPrefix is that of an external function. The
+/// dynamic loader has bound it, but may have found the C library's function of
+/// that name, so the runtime prefers what the object's library was linked with.
 struct EmbeddedImport {
   const char *name;
   void **address;

@@ -53,6 +53,8 @@ public:
   Device getDevice() const { return device; }
   /// The GPU that was current when the program was made, or -1.
   int getGpuOrdinal() const { return gpuOrdinal; }
+  /// Its compute capability, or 0.
+  int getGpuArch() const { return gpuArch; }
 
   std::span<const Function> getFunctions() const { return functions; }
   /// With no name, the only function, or `main`.
@@ -80,7 +82,7 @@ private:
   Result<const Instance *> getInstance(void *stream) const;
 
   Device device;
-  int gpuOrdinal = -1;
+  int gpuOrdinal = -1, gpuArch = 0;
   std::unique_ptr<Instances> instances;
   std::vector<Function> functions;
 };

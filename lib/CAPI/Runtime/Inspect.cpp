@@ -24,6 +24,10 @@ int ccclProgramGetGpuOrdinal(const CcclProgram *program) {
   return unwrap(program)->getGpuOrdinal();
 }
 
+int ccclProgramGetGpuArch(const CcclProgram *program) {
+  return unwrap(program)->getGpuArch();
+}
+
 size_t ccclProgramGetNumFunctions(const CcclProgram *program) {
   return unwrap(program)->getFunctions().size();
 }
