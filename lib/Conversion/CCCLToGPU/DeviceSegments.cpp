@@ -16,6 +16,9 @@ using namespace mlir::cccl;
 
 /// The shortest chunk lasts a warp this many loads of all its rows.
 constexpr int64_t kStepsPerChunk = 8;
+/// Segments that may overlap are measured, and planned for as if they held at
+/// most this many of the shortest chunks. So their items may have no end.
+constexpr int64_t kMostPlannedChunks = 1 << 17;
 
 namespace {
 
@@ -25,8 +28,13 @@ public:
       : k(k), op(op), shape(k.getTuning().tile),
         bounds(k, op, /*ignoreCounts=*/true),
         minChunkLength(shape.getItemsPerWarp() * kStepsPerChunk),
-        hasLongSegments(bounds.getNumItems() > minChunkLength),
-        budget(bounds.getNumItems() / minChunkLength + k.getTuning().maxBlocks),
+        mayOverlap(isa<ReduceOp>(op) &&
+                   !cast<TableOpInterface>(*op).sharesBounds()),
+        plannedItems(mayOverlap ? bounds.getNumItems().min(kMostPlannedChunks *
+                                                           minChunkLength)
+                                : bounds.getNumItems()),
+        hasLongSegments(plannedItems > minChunkLength),
+        budget(plannedItems / minChunkLength + k.getTuning().maxBlocks),
         list(k, k.select(hasLongSegments, budget * 2, k.index(0))),
         folder(k, op, list.getCapacity()) {}
 
@@ -51,6 +59,8 @@ private:
   TileShape shape;
   Groups bounds;
   int64_t minChunkLength;
+  bool mayOverlap;
+  Val plannedItems;
   Val hasLongSegments;
   /// The segments together are cut into no more than this many whole chunks.
   Val budget;
@@ -118,7 +128,7 @@ void SegmentEmitter::foldInTeams(int64_t teamSize, const Group &segment,
 }
 
 void SegmentEmitter::foldShortSegments() {
-  Val meanLength = bounds.getNumItems() / bounds.size().max(1);
+  Val meanLength = plannedItems / bounds.size().max(1);
   Val perWarp =
       (k.index(2 * minChunkLength) / meanLength.max(1)).clamp(1, kWarpSize);
   Val numWarps = bounds.size().ceilDiv(perWarp);
@@ -178,7 +188,7 @@ void SegmentEmitter::combineChunks() {
 }
 
 void SegmentEmitter::emit() {
-  if (isa<ReduceOp>(op) && !cast<TableOpInterface>(*op).sharesBounds())
+  if (mayOverlap)
     measureSegments();
   foldShortSegments();
   launchChunks("chunks", &GroupFolder::totalChunk);
