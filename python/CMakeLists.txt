@@ -35,12 +35,14 @@ endforeach()
 
 nanobind_add_module(cccl-mlir-python NOMINSIZE NB_SUPPRESS_WARNINGS
   NB_DOMAIN cccl_mlir
+  native/BorrowedArray.cpp
   native/DLPack.cpp
   native/DeviceArray.cpp
   native/Function.cpp
   native/Module.cpp
   native/NumPy.cpp
   native/Parameter.cpp
+  native/Steps.cpp
   native/Stream.cpp
   native/Support.cpp)
 target_link_libraries(cccl-mlir-python PRIVATE cccl-mlir Python::NumPy)

@@ -1,9 +1,19 @@
-"""Compile `cccl` IR, and run it on the arrays of NumPy or of any GPU library."""
+"""Compile `cccl` IR and Python operators, and run them on the arrays of any library."""
 
+import importlib as _importlib
+import typing as _typing
+
+from . import atomic
 from ._compile import compile, deserialize
-from ._errors import CompileError, DeviceUnavailableError, Error, ExecutionError
+from ._errors import CompileError, DeviceUnavailableError, Error, ExecutionError, UnsupportedError
 from ._native import DeviceArray, Function, Program
 from ._native import version as __version__
+
+if _typing.TYPE_CHECKING:
+    from . import compute
+    from ._bulk import bulk
+    from ._operators.external import ExternalOperator
+    from ._settings import settings
 
 __all__ = [
     "CompileError",
@@ -11,9 +21,34 @@ __all__ = [
     "DeviceUnavailableError",
     "Error",
     "ExecutionError",
+    "ExternalOperator",
     "Function",
     "Program",
+    "UnsupportedError",
     "__version__",
+    "atomic",
+    "bulk",
     "compile",
+    "compute",
     "deserialize",
+    "settings",
 ]
+
+# These load the operator compiler, which would double the time of the import.
+_LAZY = {
+    "ExternalOperator": "._operators.external",
+    "bulk": "._bulk",
+    "compute": ".compute",
+    "settings": "._settings",
+}
+
+if not _typing.TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _LAZY:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        module = _importlib.import_module(_LAZY[name], __name__)
+        return globals().setdefault(name, getattr(module, name, module))
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *_LAZY})

@@ -4,7 +4,7 @@ import operator
 import os
 from collections.abc import Iterable, Mapping
 
-from ._native import Options, Program
+from ._native import Function, Options, Program
 
 LinkInput = str | os.PathLike[str] | bytes | bytearray | memoryview
 
@@ -52,6 +52,33 @@ def compile(
     if not isinstance(ir, str | bytes):
         raise TypeError(f"ir: expected str or bytes, found {type(ir).__name__}")
 
+    options = make_options(
+        device=device,
+        backend=backend,
+        function=function,
+        link=link,
+        tuning=tuning,
+        checked=checked,
+        fuse=fuse,
+        line_info=line_info,
+        cache=cache,
+    )
+    source = ir.encode() if isinstance(ir, str) else ir
+    return Program(_check_text("name", name), source, options)
+
+
+def make_options(
+    *,
+    device: str | None,
+    backend: str | None,
+    link: Iterable[LinkInput],
+    checked: bool,
+    line_info: bool,
+    function: str | None = None,
+    tuning: Mapping[str, int] | None = None,
+    fuse: bool = True,
+    cache: bool = True,
+) -> Options:
     options = Options()
     settings = {
         "device": device,
@@ -67,8 +94,7 @@ def compile(
         if value is not None:
             options.set(option, _check_text(option, value))
     _add_link_inputs(options, link)
-    source = ir.encode() if isinstance(ir, str) else ir
-    return Program(_check_text("name", name), source, options)
+    return options
 
 
 def deserialize(data: bytes | bytearray | memoryview) -> Program:
@@ -84,6 +110,11 @@ def deserialize(data: bytes | bytearray | memoryview) -> Program:
     if not isinstance(data, bytes | bytearray | memoryview):
         raise TypeError(f"data: expected bytes, found {type(data).__name__}")
     return Program(bytes(data))
+
+
+def load_function(data: bytes, name: str) -> Function:
+    """Pickles of a Function name this."""
+    return deserialize(data)[name]
 
 
 def _check_text(what: str, text: object) -> str:

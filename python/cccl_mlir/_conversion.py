@@ -1,5 +1,6 @@
 """The conversions that the native module calls when its fast paths do not apply."""
 
+import importlib
 import math
 import numbers
 import operator
@@ -119,7 +120,7 @@ def stream_handle(stream: Any) -> int:
         _version, handle = protocol() if callable(protocol) else protocol
     else:
         handle = getattr(stream, "ptr", getattr(stream, "cuda_stream", stream))
-    if not isinstance(handle, numbers.Integral) or isinstance(handle, bool):
+    if not isinstance(handle, int | np.integer) or isinstance(handle, bool):
         raise _mismatch("a stream (an int, or an object with __cuda_stream__)", stream)
     if not 0 <= int(handle) < 1 << 64:
         raise ValueError(f"{handle} is not the handle of a stream")
@@ -137,11 +138,33 @@ class CudaArray(NamedTuple):
     stream: int | None
 
 
-def read_cuda_array_interface(array: Any) -> CudaArray | None:
-    """Return None if `array` does not have the interface."""
-    interface = getattr(array, "__cuda_array_interface__", None)
-    if interface is None:
-        return None
+def find_dtype(name: str) -> DType:
+    """The dtype of a DLPack type, such as "float32"."""
+    if name == "bfloat16":
+        # This teaches NumPy the name.
+        importlib.import_module("ml_dtypes")
+    elif name not in np.sctypeDict:
+        raise TypeError(f"arrays of {name} are not supported")
+    dtype: DType = np.dtype(name)
+    return dtype
+
+
+def is_read_only(array: Any) -> bool:
+    """What the array's other protocols say, since DLPack 0.x cannot. JAX needs this."""
+    try:
+        with memoryview(array) as view:
+            return view.readonly
+    except (TypeError, ValueError, BufferError):
+        pass
+    try:
+        return bool(array.__cuda_array_interface__["data"][1])
+    except (AttributeError, TypeError, RuntimeError):
+        # JAX hides the interface of some dtypes, and none of its arrays may be written.
+        return type(array).__module__.startswith("jax")
+
+
+def read_cuda_array_interface(array: Any, interface: dict[str, Any]) -> CudaArray:
+    """Read what `array.__cuda_array_interface__` gave."""
     if missing := [key for key in ("data", "shape", "typestr") if key not in interface]:
         raise TypeError(f"__cuda_array_interface__ has no {missing[0]!r}")
     if interface.get("mask") is not None:

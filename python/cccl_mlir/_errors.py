@@ -9,6 +9,10 @@ class CompileError(Error):
     """The IR or a link input was rejected."""
 
 
+class UnsupportedError(CompileError, TypeError):
+    """A Python operator does something that cannot be compiled."""
+
+
 class ExecutionError(Error):
     """A check in the program failed, or the device reported a fault."""
 

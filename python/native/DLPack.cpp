@@ -4,6 +4,10 @@
 
 #include "DLPackAbi.h"
 
+#include <bit>
+#include <string>
+#include <unordered_map>
+
 using namespace mlir::cccl::python;
 using namespace mlir::cccl::python::dlpack;
 using namespace nanobind::literals;
@@ -12,10 +16,6 @@ using Code = nb::dlpack::dtype_code;
 //===----------------------------------------------------------------------===//
 // Data types
 //===----------------------------------------------------------------------===//
-
-static bool hasCode(DataType type, Code code) {
-  return type.code == static_cast<uint8_t>(code);
-}
 
 std::optional<DataType> dlpack::getDataType(const CcclElementType *element) {
   auto withCode = [&](Code code) {
@@ -41,13 +41,8 @@ std::optional<DataType> dlpack::getDataType(const CcclElementType *element) {
   return std::nullopt;
 }
 
-bool dlpack::matches(DataType found, const CcclElementType *expected) {
-  if (hasCode(found, Code::UInt))
-    found.code = static_cast<uint8_t>(Code::Int);
-  return getDataType(expected) == found;
-}
-
-std::string dlpack::getName(DataType type) {
+/// Such as "float32".
+static std::string getName(DataType type) {
   std::string size = std::to_string(type.bits);
   if (type.lanes != 1)
     size += "x" + std::to_string(type.lanes);
@@ -67,6 +62,17 @@ std::string dlpack::getName(DataType type) {
   default:
     return "DLPack type " + std::to_string(type.code) + " of " + size + " bits";
   }
+}
+
+static nb::object getDtype(DataType type) {
+  // The GIL guards it, and its dtypes are never released.
+  static std::unordered_map<uint32_t, nb::handle> known;
+  auto key = std::bit_cast<uint32_t>(type);
+  if (auto found = known.find(key); found != known.end())
+    return nb::borrow(found->second);
+  nb::object dtype = getConversion("find_dtype")(getName(type).c_str());
+  known[key] = dtype.inc_ref();
+  return dtype;
 }
 
 //===----------------------------------------------------------------------===//
@@ -113,13 +119,14 @@ static CcclMemory getMemory(int32_t deviceType) {
   }
 }
 
-static Import borrowTensor(const Tensor &tensor, bool readOnly,
-                           nb::handle capsule) {
+static BorrowedArray borrowTensor(const Tensor &tensor, bool readOnly,
+                                  nb::handle capsule) {
   BorrowedArray array{.data =
                           static_cast<char *>(tensor.data) + tensor.byte_offset,
                       .shape = {tensor.shape, tensor.shape + tensor.ndim},
                       .memory = getMemory(tensor.device.device_type),
                       .readOnly = readOnly,
+                      .dtype = getDtype(tensor.dtype),
                       .owner = nb::borrow(capsule)};
   if (tensor.strides)
     array.strides.assign(tensor.strides, tensor.strides + tensor.ndim);
@@ -127,13 +134,15 @@ static Import borrowTensor(const Tensor &tensor, bool readOnly,
   for (int64_t &stride : array.strides)
     stride = static_cast<int64_t>(static_cast<uint64_t>(stride) *
                                   (tensor.dtype.bits / 8));
-  return {std::move(array), tensor.dtype};
+  return array;
 }
 
 /// The capsule stays untaken, so dropping it gives the array back.
-static Import borrowTensor(nb::handle capsule) {
+static BorrowedArray borrowTensor(nb::handle capsule, nb::handle object) {
   if (auto *legacy = peek<LegacyTensor>(capsule))
-    return borrowTensor(legacy->tensor, /*readOnly=*/false, capsule);
+    return borrowTensor(legacy->tensor,
+                        nb::cast<bool>(getConversion("is_read_only")(object)),
+                        capsule);
   auto *managed = peek<VersionedTensor>(capsule);
   if (!managed || managed->version.major != Version().major)
     raiseError(PyExc_TypeError,
@@ -157,10 +166,9 @@ static void checkResolved(nb::handle tensor) {
 
 /// PyTorch's `__dlpack__` alone takes longer than a kernel launch, so we prefer
 /// the table of C functions that it offers beside it.
-static std::optional<Import> tryExchange(nb::handle object, Stream stream,
-                                         const CcclProgram *program) {
-  nb::object table =
-      nb::getattr(object.type(), "__dlpack_c_exchange_api__", nb::none());
+static std::optional<BorrowedArray> tryExchange(nb::handle object) {
+  static const nb::handle name = intern("__dlpack_c_exchange_api__");
+  nb::object table = nb::getattr(object.type(), name, nb::none());
   auto *api = peek<ExchangeApi>(table);
   if (!api || api->version.major != Version().major)
     return std::nullopt;
@@ -169,15 +177,15 @@ static std::optional<Import> tryExchange(nb::handle object, Stream stream,
   VersionedTensor *managed = nullptr;
   if (api->fromPython(object.ptr(), &managed) != 0)
     throw nb::python_error();
-  Import import = borrowTensor(makeCapsule(managed));
-  if (import.array.memory == CcclMemoryCuda) {
+  BorrowedArray array = borrowTensor(makeCapsule(managed), object);
+  if (array.memory == CcclMemoryCuda) {
     auto [deviceType, deviceId] = managed->tensor.device;
     void *producer = nullptr;
     if (api->getCurrentStream(deviceType, deviceId, &producer) != 0)
       throw nb::python_error();
-    stream.waitFor(Stream(reinterpret_cast<uintptr_t>(producer)), program);
+    array.producer = Stream(reinterpret_cast<uintptr_t>(producer));
   }
-  return import;
+  return array;
 }
 
 static nb::object requestCapsule(nb::handle method, nb::handle stream) {
@@ -192,19 +200,21 @@ static nb::object requestCapsule(nb::handle method, nb::handle stream) {
   return method("stream"_a = stream);
 }
 
-std::optional<Import> dlpack::tryImport(nb::handle object, Stream stream,
-                                        const CcclProgram *program) {
-  nb::object method = nb::getattr(object, "__dlpack__", nb::none());
+std::optional<BorrowedArray> dlpack::tryImport(nb::handle object,
+                                               Stream stream) {
+  static const nb::handle methodName = intern("__dlpack__"),
+                          deviceName = intern("__dlpack_device__");
+  nb::object method = nb::getattr(object, methodName, nb::none());
   if (method.is_none())
     return std::nullopt;
-  if (std::optional<Import> import = tryExchange(object, stream, program))
-    return import;
+  if (std::optional<BorrowedArray> array = tryExchange(object))
+    return array;
 
-  nb::object device = object.attr("__dlpack_device__")();
+  nb::object device = object.attr(deviceName)();
   nb::object consumer = nb::none();
   if (getMemory(nb::cast<int32_t>(device[0])) == CcclMemoryCuda)
     consumer = nb::int_(stream.getNumber());
-  return borrowTensor(requestCapsule(method, consumer));
+  return borrowTensor(requestCapsule(method, consumer), object);
 }
 
 //===----------------------------------------------------------------------===//

@@ -14,7 +14,6 @@
 #include <nanobind/ndarray.h>
 
 #include <optional>
-#include <string>
 
 namespace mlir::cccl::python::dlpack {
 
@@ -22,19 +21,10 @@ using DataType = nb::dlpack::dtype;
 
 /// Nothing for a struct or opaque element, which DLPack cannot describe.
 std::optional<DataType> getDataType(const CcclElementType *element);
-bool matches(DataType found, const CcclElementType *expected);
-/// Such as "float32".
-std::string getName(DataType type);
 
-struct Import {
-  BorrowedArray array;
-  DataType type;
-};
-
-/// Borrows `object` for work on `stream`, which will wait for the producer.
-/// Gives nothing if the object does not speak DLPack.
-std::optional<Import> tryImport(nb::handle object, Stream stream,
-                                const CcclProgram *program);
+/// Borrows `object` for work on `stream`. Gives nothing if the object does not
+/// speak DLPack.
+std::optional<BorrowedArray> tryImport(nb::handle object, Stream stream);
 
 /// A capsule that shares `result`, which is on the GPU with this ordinal.
 nb::object exportResult(const ResultHandle &result, DataType type, int ordinal,

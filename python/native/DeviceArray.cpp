@@ -39,7 +39,10 @@ BorrowedArray DeviceArray::borrow(Stream stream) {
           .shape = {view.shape, view.shape + view.rank},
           .strides = getStrides(view),
           .memory = CcclMemoryCuda,
-          .readOnly = view.readOnly};
+          .readOnly = view.readOnly,
+          .dtype = dtype,
+          .owner = nb::find(*this),
+          .isResult = true};
 }
 
 nb::object DeviceArray::copyToHost() const {

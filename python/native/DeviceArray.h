@@ -20,13 +20,12 @@ public:
 
   static void bind(nb::module_ &module);
 
-  nb::handle getDtype() const { return dtype; }
-
   /// Lends the array to a call on `stream`. Afterwards the caller makes the
   /// legacy default stream wait for that.
   BorrowedArray borrow(Stream stream);
 
 private:
+  nb::handle getDtype() const { return dtype; }
   CcclArray getView() const { return ccclResultGetArray(result.get()); }
   int getGpuOrdinal() const { return ccclResultGetGpuOrdinal(result.get()); }
   nb::tuple getShape() const;

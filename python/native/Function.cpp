@@ -40,15 +40,64 @@ Function::borrowArguments(const nb::args &objects, Stream stream) {
   return arguments;
 }
 
-std::vector<ResultHandle> Function::run(std::span<const Argument> arguments,
-                                        Stream stream) const {
+std::optional<BorrowedArray> Function::borrowScratch(nb::handle object,
+                                                     Stream stream) const {
+  if (object.is_none())
+    return std::nullopt;
+  // Results would lie in the scratch memory, and a later call would change
+  // them.
+  if (!resultDtypes.empty())
+    raiseError(PyExc_ValueError,
+               "scratch: @%s has results; make them arguments", getName());
+  std::optional<BorrowedArray> scratch = BorrowedArray::from(object, stream);
+  if (!scratch)
+    raiseError(PyExc_TypeError, "scratch: expected an array, found %S",
+               nb::inst_name(object).ptr());
+  bool onGpu = ccclProgramGetGpuOrdinal(program.get()) >= 0;
+  if (!scratch->isRowMajor() || scratch->readOnly ||
+      onGpu != (scratch->memory == CcclMemoryCuda))
+    raiseError(PyExc_ValueError,
+               "scratch: expected a contiguous, writable array in %s memory",
+               onGpu ? "GPU" : "host");
+  if (scratch->producer)
+    stream.waitFor(*scratch->producer, program.get());
+  return scratch;
+}
+
+std::vector<CcclArray>
+Function::getViews(std::span<const Argument> arguments) const {
   std::vector<CcclArray> views;
   views.reserve(arguments.size());
   for (size_t i = 0; i < arguments.size(); ++i)
     views.push_back(arguments[i].array.getView(parameters[i].getElementSize()));
+  return views;
+}
 
-  std::vector<CcclResult *> results(resultDtypes.size());
+size_t Function::getScratchSize(const nb::args &objects,
+                                nb::handle streamObject) {
+  Stream stream = Stream::fromPython(streamObject);
+  std::vector<Argument> arguments = borrowArguments(objects, stream);
+  std::vector<CcclArray> views = getViews(arguments);
+  size_t size = 0;
   checkWithoutGil([&] {
+    return ccclFunctionGetScratchSize(function, views.data(), views.size(),
+                                      stream.getPointer(), &size);
+  });
+  return size;
+}
+
+std::vector<ResultHandle>
+Function::run(std::span<const Argument> arguments, Stream stream,
+              const std::optional<BorrowedArray> &scratch) const {
+  std::vector<CcclArray> views = getViews(arguments);
+  std::vector<CcclResult *> results(resultDtypes.size());
+  size_t scratchSize =
+      scratch ? scratch->getSize() * numpy::getItemSize(scratch->dtype) : 0;
+  checkWithoutGil([&] {
+    if (scratch)
+      return ccclFunctionCallWithScratch(
+          function, views.data(), views.size(), results.data(), results.size(),
+          stream.getPointer(), scratch->data, scratchSize);
     return ccclFunctionCall(function, views.data(), views.size(),
                             results.data(), results.size(),
                             stream.getPointer());
@@ -85,24 +134,23 @@ nb::object Function::wrapResult(size_t index, ResultHandle result, bool onGpu,
                               stream));
 }
 
-template <typename Range>
-static bool hasDeviceArray(const Range &objects) {
-  for (nb::handle object : objects)
-    if (nb::isinstance<DeviceArray>(object))
-      return true;
-  return false;
-}
-
-nb::object Function::call(const nb::args &objects, nb::handle streamObject) {
+nb::object Function::call(const nb::args &objects, nb::handle streamObject,
+                          nb::handle scratchObject) {
   Stream stream = Stream::fromPython(streamObject);
   std::vector<Argument> arguments = borrowArguments(objects, stream);
-  std::vector<ResultHandle> results = run(arguments, stream);
+  std::optional<BorrowedArray> scratch = borrowScratch(scratchObject, stream);
+  std::vector<ResultHandle> results = run(arguments, stream, scratch);
 
   bool onGpu = keepsResultsOnGpu(arguments);
+  bool hasDeviceArray = scratch && scratch->isResult;
+  for (const Argument &argument : arguments)
+    hasDeviceArray |= argument.array.isResult;
   nb::list values;
-  for (size_t i = 0; i < results.size(); ++i)
+  for (size_t i = 0; i < results.size(); ++i) {
     values.append(wrapResult(i, std::move(results[i]), onGpu, stream));
-  if (hasDeviceArray(objects) || hasDeviceArray(values))
+    hasDeviceArray |= nb::isinstance<DeviceArray>(values[i]);
+  }
+  if (hasDeviceArray)
     Stream().waitFor(stream, program.get());
 
   if (results.empty())
@@ -115,7 +163,22 @@ nb::object Function::call(const nb::args &objects, nb::handle streamObject) {
 void Function::bind(nb::module_ &module) {
   nb::class_<Function>(module, "Function", "An entry point of a Program.")
       .def_prop_ro("name", &Function::getName)
-      .def("__call__", &Function::call, "args"_a, "stream"_a = nb::none())
+      .def("__call__", &Function::call, "args"_a, "stream"_a = nb::none(),
+           "scratch"_a = nb::none())
+      .def("scratch_size", &Function::getScratchSize, "args"_a,
+           "stream"_a = nb::none(),
+           "The bytes that `scratch` needs for a call with these arguments.")
+      .def("__reduce__",
+           [](const Function &self) {
+             CcclBytes *bytes = nullptr;
+             checkWithoutGil([&] {
+               return ccclProgramSerialize(self.program.get(), &bytes);
+             });
+             return nb::make_tuple(
+                 nb::module_::import_("cccl_mlir._compile")
+                     .attr("load_function"),
+                 nb::make_tuple(takeBytes(bytes), self.getName()));
+           })
       .def("__repr__", [](const Function &self) {
         return nb::str("<cccl_mlir.Function {!r} on {}>")
             .format(self.getName(), ccclProgramGetDevice(self.program.get()));

@@ -19,7 +19,9 @@ public:
   const char *getName() const { return ccclFunctionGetName(function); }
 
   /// Gives None, the one result, or a tuple.
-  nb::object call(const nb::args &objects, nb::handle streamObject);
+  nb::object call(const nb::args &objects, nb::handle streamObject,
+                  nb::handle scratchObject);
+  size_t getScratchSize(const nb::args &objects, nb::handle streamObject);
 
 private:
   struct Argument {
@@ -28,8 +30,12 @@ private:
   };
 
   std::vector<Argument> borrowArguments(const nb::args &objects, Stream stream);
-  std::vector<ResultHandle> run(std::span<const Argument> arguments,
-                                Stream stream) const;
+  std::optional<BorrowedArray> borrowScratch(nb::handle object,
+                                             Stream stream) const;
+  std::vector<CcclArray> getViews(std::span<const Argument> arguments) const;
+  std::vector<ResultHandle>
+  run(std::span<const Argument> arguments, Stream stream,
+      const std::optional<BorrowedArray> &scratch) const;
   bool keepsResultsOnGpu(std::span<const Argument> arguments) const;
   nb::object wrapResult(size_t index, ResultHandle result, bool onGpu,
                         Stream stream) const;

@@ -3,8 +3,10 @@
 #include "DeviceArray.h"
 #include "Function.h"
 #include "NumPy.h"
+#include "Steps.h"
 
 #include <algorithm>
+#include <cstdio>
 
 using namespace mlir::cccl::python;
 using namespace nanobind::literals;
@@ -97,12 +99,20 @@ void Program::adopt(CcclProgram *made) {
     functions.emplace_back(program, ccclProgramGetFunction(made, i));
 }
 
+static nb::bytes emit(const char *name, const nb::bytes &source,
+                      const Options &options, CcclEmitKind kind) {
+  const void *data = source.data();
+  size_t size = source.size();
+  CcclBytes *bytes = nullptr;
+  checkWithoutGil(
+      [&] { return ccclEmit(name, data, size, options.get(), kind, &bytes); });
+  return takeBytes(bytes);
+}
+
 nb::bytes Program::serialize() const {
   CcclBytes *bytes = nullptr;
   checkWithoutGil([&] { return ccclProgramSerialize(program.get(), &bytes); });
-  std::unique_ptr<CcclBytes, decltype(&ccclBytesDestroy)> owner(
-      bytes, ccclBytesDestroy);
-  return nb::bytes(ccclBytesGetData(bytes), ccclBytesGetSize(bytes));
+  return takeBytes(bytes);
 }
 
 Function &Program::lookUp(const char *name) {
@@ -139,6 +149,8 @@ void Program::synchronize(nb::handle stream) const {
   void *pointer = Stream::fromPython(stream).getPointer();
   checkWithoutGil(
       [&] { return ccclProgramSynchronize(program.get(), pointer); });
+  // What the kernels printed is now in C's buffer, which is not Python's.
+  std::fflush(stdout);
 }
 
 void Program::bind(nb::module_ &module) {
@@ -155,6 +167,16 @@ void Program::bind(nb::module_ &module) {
           },
           "Whether the code came from the cache or from serialized bytes.")
       .def_prop_ro("device", &Program::getDevice, "'cuda', 'host' or 'sim'.")
+      .def_prop_ro("_arch",
+                   [](const Program &self) {
+                     return ccclProgramGetGpuArch(self.program.get());
+                   })
+      .def("__reduce__",
+           [](const Program &self) {
+             return nb::make_tuple(
+                 nb::module_::import_("cccl_mlir").attr("deserialize"),
+                 nb::make_tuple(self.serialize()));
+           })
       .def_prop_ro("function_names", &Program::getFunctionNames)
       .def_prop_ro(
           "remarks", &Program::getRemarks,
@@ -162,10 +184,11 @@ void Program::bind(nb::module_ &module) {
       .def("__getitem__", &Program::getItem, nb::rv_policy::reference_internal)
       .def(
           "__call__",
-          [](Program &self, const nb::args &args, nb::handle stream) {
-            return self.lookUp(nullptr).call(args, stream);
+          [](Program &self, const nb::args &args, nb::handle stream,
+             nb::handle scratch) {
+            return self.lookUp(nullptr).call(args, stream, scratch);
           },
-          "args"_a, "stream"_a = nb::none(),
+          "args"_a, "stream"_a = nb::none(), "scratch"_a = nb::none(),
           "Calls the only function, or `main`.")
       .def("synchronize", &Program::synchronize, "stream"_a = nb::none(),
            "Waits for the work on a stream, and raises its faults.")
@@ -176,10 +199,19 @@ void Program::bind(nb::module_ &module) {
 }
 
 NB_MODULE(_native, module) {
+  // Compiled programs stay in caches until the process ends.
+  nb::set_leak_warnings(false);
   numpy::initialize();
   module.attr("version") = ccclGetVersion();
+  nb::enum_<CcclEmitKind>(module, "EmitKind")
+      .value("PTX", CcclEmitPtx)
+      .value("CUBIN", CcclEmitCubin)
+      .value("PROGRAM", CcclEmitProgram);
+  BorrowedArray::bind(module);
   DeviceArray::bind(module);
   Function::bind(module);
   Options::bind(module);
   Program::bind(module);
+  bindSteps(module);
+  module.def("emit", emit);
 }

@@ -63,8 +63,16 @@ nb::object numpy::makeDtype(const CcclElementType *element) {
 
 bool numpy::isArray(nb::handle object) { return PyArray_Check(object.ptr()); }
 
-nb::handle numpy::getDtype(nb::handle array) {
-  return reinterpret_cast<PyObject *>(PyArray_DESCR(asArray(array)));
+bool numpy::isScalar(nb::handle object) {
+  return PyArray_IsScalar(object.ptr(), Generic);
+}
+
+bool numpy::isVoid(nb::handle object) {
+  return PyArray_DescrCheck(object.ptr()) && asDescr(object)->kind == 'V';
+}
+
+int64_t numpy::getItemSize(nb::handle dtype) {
+  return PyDataType_ELSIZE(asDescr(dtype));
 }
 
 BorrowedArray numpy::borrow(nb::handle array) {
@@ -80,6 +88,8 @@ BorrowedArray numpy::borrow(nb::handle array) {
           .shape = {shape, shape + rank},
           .strides = {strides, strides + rank},
           .readOnly = !PyArray_ISWRITEABLE(source),
+          .dtype =
+              nb::borrow(reinterpret_cast<PyObject *>(PyArray_DESCR(source))),
           .owner = nb::borrow(array)};
 }
 

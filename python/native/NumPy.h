@@ -18,8 +18,13 @@ void initialize();
 /// The dtype that results of this element type have.
 nb::object makeDtype(const CcclElementType *element);
 
+/// Whether `object` is a dtype of structs, or another that NumPy itself cannot
+/// compute with.
+bool isVoid(nb::handle object);
+int64_t getItemSize(nb::handle dtype);
+
 bool isArray(nb::handle object);
-nb::handle getDtype(nb::handle array);
+bool isScalar(nb::handle object);
 BorrowedArray borrow(nb::handle array);
 
 /// A 0-d array of the bits of `scalar`, or null unless it is a NumPy number of

@@ -2,11 +2,7 @@
 
 #include "Parameter.h"
 
-#include "DLPack.h"
-#include "DeviceArray.h"
 #include "NumPy.h"
-
-#include <nanobind/stl/vector.h>
 
 #include <bit>
 #include <cmath>
@@ -29,54 +25,6 @@ void Parameter::checkDtype(nb::handle found) {
   if (!nb::cast<bool>(getConversion("matches")(found, dtype)))
     raiseMismatch(dtype, found);
   acceptedDtype = nb::borrow(found);
-}
-
-std::optional<BorrowedArray> Parameter::tryDLPack(nb::handle object,
-                                                  Stream stream) {
-  std::optional<dlpack::Import> import =
-      dlpack::tryImport(object, stream, program);
-  if (!import)
-    return std::nullopt;
-  if (!dlpack::matches(import->type, element))
-    raiseMismatch(dtype, nb::str(dlpack::getName(import->type).c_str()));
-  return std::move(import->array);
-}
-
-std::optional<BorrowedArray> Parameter::tryCudaArrayInterface(nb::handle object,
-                                                              Stream stream) {
-  nb::object fields = getConversion("read_cuda_array_interface")(object);
-  if (fields.is_none())
-    return std::nullopt;
-  checkDtype(fields.attr("dtype"));
-  if (nb::object producer = fields.attr("stream"); !producer.is_none())
-    stream.waitFor(Stream::fromPython(producer), program);
-  auto address = nb::cast<uintptr_t>(fields.attr("address"));
-  return BorrowedArray{
-      .data = reinterpret_cast<void *>(address),
-      .shape = nb::cast<std::vector<int64_t>>(fields.attr("shape")),
-      .strides = nb::cast<std::vector<int64_t>>(fields.attr("strides")),
-      .memory = CcclMemoryCuda,
-      .readOnly = nb::cast<bool>(fields.attr("read_only"))};
-}
-
-std::optional<BorrowedArray> Parameter::tryBorrowArray(nb::handle object,
-                                                       Stream stream) {
-  if (numpy::isArray(object)) {
-    checkDtype(numpy::getDtype(object));
-    return numpy::borrow(object);
-  }
-  if (nb::isinstance<DeviceArray>(object)) {
-    auto &array = nb::cast<DeviceArray &>(object);
-    checkDtype(array.getDtype());
-    return array.borrow(stream);
-  }
-  // DLPack costs less, but has no structs.
-  if (dlpack::getDataType(element)) {
-    std::optional<BorrowedArray> array = tryDLPack(object, stream);
-    return array ? std::move(array) : tryCudaArrayInterface(object, stream);
-  }
-  std::optional<BorrowedArray> array = tryCudaArrayInterface(object, stream);
-  return array ? std::move(array) : tryDLPack(object, stream);
 }
 
 static std::optional<uint64_t> tryPackInteger(nb::handle number, size_t size) {
@@ -129,10 +77,15 @@ BorrowedArray Parameter::borrowScalar(nb::handle object, uint64_t &word) {
 
 BorrowedArray Parameter::borrow(nb::handle object, Stream stream,
                                 uint64_t &word) {
-  if (!isArray())
+  if (!isArray() && !nb::isinstance<BorrowedArray>(object))
     return borrowScalar(object, word);
-  if (std::optional<BorrowedArray> array = tryBorrowArray(object, stream))
+  if (std::optional<BorrowedArray> array =
+          BorrowedArray::from(object, stream)) {
+    checkDtype(array->dtype);
+    if (array->producer)
+      stream.waitFor(*array->producer, program);
     return std::move(*array);
+  }
   if (ccclValueTypeGetRank(type) == 0 && !ccclValueTypeIsWritten(type))
     return borrowScalar(object, word);
   raiseMismatch(nb::str("an array (NumPy, DLPack or __cuda_array_interface__)"),

@@ -4,9 +4,6 @@
 #define CCCL_MLIR_PYTHON_PARAMETER_H
 
 #include "BorrowedArray.h"
-#include "Stream.h"
-
-#include <optional>
 
 namespace mlir::cccl::python {
 
@@ -24,10 +21,6 @@ public:
   BorrowedArray borrow(nb::handle object, Stream stream, uint64_t &word);
 
 private:
-  std::optional<BorrowedArray> tryBorrowArray(nb::handle object, Stream stream);
-  std::optional<BorrowedArray> tryDLPack(nb::handle object, Stream stream);
-  std::optional<BorrowedArray> tryCudaArrayInterface(nb::handle object,
-                                                     Stream stream);
   BorrowedArray borrowScalar(nb::handle object, uint64_t &word);
   void checkDtype(nb::handle found);
 

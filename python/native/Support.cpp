@@ -31,6 +31,12 @@ void python::check(CcclError *error) {
              ccclErrorGetMessage(error));
 }
 
+nb::bytes python::takeBytes(CcclBytes *bytes) {
+  std::unique_ptr<CcclBytes, decltype(&ccclBytesDestroy)> owner(
+      bytes, ccclBytesDestroy);
+  return nb::bytes(ccclBytesGetData(bytes), ccclBytesGetSize(bytes));
+}
+
 std::vector<int64_t> python::getStrides(const CcclArray &view) {
   if (view.strides)
     return {view.strides, view.strides + view.rank};

@@ -52,6 +52,14 @@ inline nb::object stealOrRaise(PyObject *object) {
   return nb::steal(object);
 }
 
+/// Copies `bytes`, and destroys them.
+nb::bytes takeBytes(CcclBytes *bytes);
+
+/// A string that lives as long as the process, and is quick to look up.
+inline nb::handle intern(const char *text) {
+  return stealOrRaise(PyUnicode_InternFromString(text)).release();
+}
+
 /// The strides in bytes, which the C API may leave out of a row-major view.
 std::vector<int64_t> getStrides(const CcclArray &view);
 

@@ -1,0 +1,1 @@
+"""Typed building of textual IR, which every Python front end shares."""

@@ -1,0 +1,62 @@
+"""Errors that show the user's line."""
+
+import dis
+import linecache
+from types import CodeType
+
+from .._errors import CompileError, UnsupportedError
+from .._ir.builder import quote
+
+# An error keeps its class if it is one of these, and is otherwise a CompileError.
+_KEPT = (
+    UnsupportedError,
+    CompileError,
+    UnboundLocalError,
+    NameError,
+    AttributeError,
+    IndexError,
+    OverflowError,
+    ZeroDivisionError,
+    TypeError,
+    ValueError,
+)
+
+
+def locate(code: CodeType, position: dis.Positions) -> str:
+    """As MLIR spells a location."""
+    return f"{quote(code.co_filename)}:{position.lineno}:{(position.col_offset or 0) + 1}"
+
+
+def _excerpt(code: CodeType, position: dis.Positions) -> str:
+    line = linecache.getline(code.co_filename, position.lineno or 0).rstrip()
+    if not line:
+        return f"    (in {code.co_qualname}, whose source Python has not kept)"
+    if position.col_offset is None:
+        return f"    {line.lstrip()}"
+    # The columns count bytes.
+    data = line.encode()
+    end = position.end_col_offset if position.end_lineno == position.lineno else None
+    before = data[: position.col_offset].decode(errors="replace").lstrip()
+    marked = data[position.col_offset : end].decode(errors="replace")
+    return f"    {line.lstrip()}\n    {' ' * len(before)}{'^' * max(len(marked), 1)}"
+
+
+def has_line(error: Exception) -> bool:
+    return "_place" in error.__dict__
+
+
+def at_line(error: Exception, code: CodeType, position: dis.Positions) -> Exception:
+    """`error` with the place where it arose, or where the function in which it did was called."""
+    place = f"{code.co_filename}:{position.lineno}"
+    if has_line(error):
+        # Recursion would repeat one line.
+        if error.__dict__["_place"] != place:
+            error.args = (f"{error}\n{place}: called from here\n{_excerpt(code, position)}",)
+        error.__dict__["_place"] = place
+        return error
+    kind = next((kind for kind in _KEPT if isinstance(error, kind)), None)
+    cause = str(error) if kind else f"{type(error).__name__}: {error}"
+    made = (kind or CompileError)(f"{place}: {cause}\n{_excerpt(code, position)}")
+    made.__dict__["_place"] = place
+    made.__cause__ = error.__cause__ if kind else error
+    return made

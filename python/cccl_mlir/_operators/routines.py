@@ -1,0 +1,166 @@
+"""Built-in functions that are written as operators, and are compiled with the user's."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+
+def range_length(start: Any, stop: Any, step: Any) -> Any:
+    if step > 0:
+        return max((stop - start + step - 1) // step, 0)
+    return max((start - stop - step - 1) // -step, 0)
+
+
+def _slice_bound(bound: Any, length: Any, lowest: Any) -> Any:
+    return max(bound + length, lowest) if bound < 0 else min(bound, length + lowest)
+
+
+def slice_positions(length: Any, start: Any, stop: Any, step: Any) -> Any:
+    """The first position and the number of them."""
+    lowest = 0 if step > 0 else -1
+    first, end = (0, length) if step > 0 else (length - 1, -1)
+    if start is not None:
+        first = _slice_bound(start, length, lowest)
+    if stop is not None:
+        end = _slice_bound(stop, length, lowest)
+    return first, range_length(first, end, step)
+
+
+def integer_power(base: Any, exponent: Any) -> Any:
+    power = base.dtype.type(1)
+    if exponent < 0:
+        # The quotient, rounded towards zero.
+        return (base if exponent & 1 else power) if abs(base) == 1 else 0
+    while exponent:
+        if exponent & 1:
+            power *= base
+        base *= base
+        exponent >>= 1
+    return power
+
+
+def gcd(a: Any, b: Any) -> Any:
+    while b:
+        a, b = b, np.fmod(a, b)
+    return abs(a)
+
+
+def lcm(a: Any, b: Any) -> Any:
+    return abs(a // gcd(a, b) * b)
+
+
+def factorial(n: Any) -> Any:
+    return product(range(2, n + 1))
+
+
+def integer_root(n: Any) -> Any:
+    root = min(int(math.sqrt(n)), 0xFFFFFFFF)
+    return root - 1 if root and root > n // root else root
+
+
+def _stirling_series(x: Any) -> Any:
+    """log(gamma(x)) - (x - 0.5) * log(x) + x, for x of at least 16."""
+    y = 1 / (x * x)
+    series = 1 / 12 - y * (1 / 360 - y * (1 / 1260 - y * (1 / 1680 - y * (1 / 1188))))
+    return math.log(2 * math.pi) / 2 + series / x
+
+
+def _shift_up(x: Any) -> Any:
+    """A y of at least 16, and gamma(y) / gamma(x)."""
+    factor = 1.0
+    while x < 16:
+        factor *= x
+        x += 1
+    return x, factor
+
+
+def _sine_of_half_turns(x: Any) -> Any:
+    whole = np.rint(x)
+    return math.sin(math.pi * (x - whole)) * (1 - 2 * (whole % 2))
+
+
+def gamma(x: Any) -> Any:
+    if x < 0 and x == np.floor(x):
+        return math.nan
+    y, factor = _shift_up(-x if x < 0 else x)
+    # In two halves, since the whole power overflows before the result does.
+    half = y ** (y / 2 - 0.25)
+    value = half * math.exp(-y) * math.exp(_stirling_series(y)) / factor * half
+    if y > 172:
+        value = math.inf
+    elif factor != 0 and x == np.floor(x):
+        value = np.rint(value) if x > 16 else 1307674368000 / factor
+    return -math.pi / (x * _sine_of_half_turns(x) * value) if x < 0 else value
+
+
+def log_gamma(x: Any) -> Any:
+    if math.isinf(x):
+        return math.inf
+    if x == 1 or x == 2:
+        return 0.0
+    y, factor = _shift_up(abs(x))
+    value = (y - 0.5) * math.log(y) - y + _stirling_series(y) - math.log(factor)
+    return math.log(math.pi / abs(x * _sine_of_half_turns(x))) - value if x < 0 else value
+
+
+def is_close(a: Any, b: Any, *, rel_tol: Any = 1e-9, abs_tol: Any = 0.0) -> Any:
+    gap = abs(a - b)
+    return a == b or (gap < math.inf and gap <= max(rel_tol * max(abs(a), abs(b)), abs_tol))
+
+
+def numpy_is_close(
+    a: Any, b: Any, rtol: Any = 1e-5, atol: Any = 1e-8, equal_nan: Any = False
+) -> Any:
+    is_near = (abs(a - b) <= atol + rtol * abs(b)) & np.isfinite(b)
+    return is_near | (a == b) | (np.isnan(a) & np.isnan(b) & equal_nan)
+
+
+def clip(a: Any, min: Any = None, max: Any = None) -> Any:
+    if min is not None:
+        a = np.maximum(a, min)
+    return a if max is None else np.minimum(a, max)
+
+
+def angle(z: Any) -> Any:
+    return np.arctan2(z.imag, z.real)
+
+
+def total(items: Any, start: Any = 0) -> Any:
+    for item in items:
+        start = start + item
+    return start
+
+
+def product(items: Any, *, start: Any = 1) -> Any:
+    for item in items:
+        start = start * item
+    return start
+
+
+def any_of(items: Any) -> Any:
+    for item in items:  # noqa: SIM110
+        if item:
+            return True
+    return False
+
+
+def all_of(items: Any) -> Any:
+    for item in items:  # noqa: SIM110
+        if not item:
+            return False
+    return True
+
+
+def contains(items: Any, wanted: Any) -> Any:
+    for item in items:  # noqa: SIM110
+        if item == wanted:
+            return True
+    return False
+
+
+def best_of(better: Any, items: Any) -> Any:
+    best = items[0]
+    for item in items[1:]:
+        best = better(best, item)
+    return best

@@ -1,0 +1,70 @@
+"""The programs of traced calls. Each is compiled once in a process."""
+
+import sys
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from ._compile import compile, deserialize, make_options
+from ._native import EmitKind, Function, Program, emit
+from ._settings import Settings
+
+_SOURCE_NAME = "<python>"
+
+
+class Module(NamedTuple):
+    """One function of IR, and what it links."""
+
+    ir: str
+    # Of all but the locations, so that the same operator in another file is the same module.
+    digest: str
+    link: tuple[bytes | str, ...]
+    prints: bool
+
+
+_programs: dict[tuple[str, Settings], Program] = {}
+
+
+def get_program(module: Module, settings: Settings, stored: bytes | None = None) -> Program:
+    """`stored` is the module's serialized program, if there is one."""
+    key = module.digest, settings
+    if (program := _programs.get(key)) is not None:
+        return program
+    if stored is None:
+        program = compile(module.ir, link=module.link, name=_SOURCE_NAME, **settings._asdict())
+    else:
+        program = deserialize(stored)
+    return _programs.setdefault(key, program)
+
+
+def clear_programs() -> None:
+    _programs.clear()
+
+
+def emit_module(module: Module, settings: Settings, archs: Sequence[int], kind: EmitKind) -> bytes:
+    """Compile for GPUs that need not be here."""
+    options = make_options(link=module.link, **settings._replace(device=None)._asdict())
+    options.set("arch", ",".join(f"sm_{arch}" for arch in archs))
+    return emit(_SOURCE_NAME, module.ir.encode(), options, kind)
+
+
+class _PrintingFunction:
+    """Waits for its output, which a GPU holds back until then, and keeps it in order."""
+
+    def __init__(self, program: Program, function: Function) -> None:
+        self._program = program
+        self._function = function
+        self.scratch_size: Callable[..., int] = function.scratch_size
+
+    def __call__(self, *args: object, stream: int | None = None, scratch: Any = None) -> None:
+        if sys.stdout is not None:
+            sys.stdout.flush()
+        self._function(*args, stream=stream, scratch=scratch)
+        self._program.synchronize(stream)
+
+
+def get_function(
+    module: Module, settings: Settings, stored: bytes | None = None
+) -> Function | _PrintingFunction:
+    program = get_program(module, settings, stored)
+    function = program[program.function_names[0]]
+    return _PrintingFunction(program, function) if module.prints else function

@@ -1,0 +1,222 @@
+"""The tracing of one algorithm's call: its counts, values and operators."""
+
+import contextlib
+import operator
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .._dispatch import Recording, Slot, attribute
+from .._ir.builder import commas, declared, typed
+from .._ir.types import INT32, ItemType, as_record, describe_type, spell_columns, without_records
+from .._native import Array
+from .._operators.arithmetic import apply_ufunc
+from .._operators.calls import Interpreter
+from .._operators.capture import capture, capture_scalar
+from .._operators.diagnostics import has_line
+from .._operators.external import ExternalOperator, call_external
+from .._operators.items import convert, from_columns, to_columns, to_number, type_of
+from .._operators.values import Constant, Value
+from .._trace import Trace
+from ._proxies import ProxyArray, ProxyValue
+from .op import OpKind
+
+TAKE_ELEMENT = Array.element
+
+_UFUNCS = {
+    OpKind.PLUS: np.add, OpKind.MINUS: np.subtract, OpKind.MULTIPLIES: np.multiply,
+    OpKind.DIVIDES: np.divide, OpKind.MODULUS: np.fmod, OpKind.NEGATE: np.negative,
+    OpKind.EQUAL_TO: np.equal, OpKind.GREATER: np.greater, OpKind.LESS: np.less,
+    OpKind.NOT_EQUAL_TO: np.not_equal, OpKind.GREATER_EQUAL: np.greater_equal,
+    OpKind.LESS_EQUAL: np.less_equal, OpKind.LOGICAL_AND: np.logical_and,
+    OpKind.LOGICAL_OR: np.logical_or, OpKind.LOGICAL_NOT: np.logical_not,
+    OpKind.BIT_AND: np.bitwise_and, OpKind.BIT_OR: np.bitwise_or, OpKind.BIT_XOR: np.bitwise_xor,
+    OpKind.BIT_NOT: np.invert, OpKind.MINIMUM: np.minimum, OpKind.MAXIMUM: np.maximum,
+}  # fmt: skip
+
+
+class Argument(NamedTuple):
+    """One of the caller's, or a part of it. `slot` has not been read yet."""
+
+    name: str
+    slot: Slot
+
+
+class Count(NamedTuple):
+    """How many items an algorithm takes, and what errors call that."""
+
+    name: str
+    slot: Slot
+
+
+class Lambda(NamedTuple):
+    name: str
+    type: str
+    result: ItemType
+
+    @property
+    def clause(self) -> str:
+        return f"using({self.name} : {self.type})"
+
+
+def _read_count(count: Any) -> int:
+    if type(count) is not int:
+        count = operator.index(count.item() if isinstance(count, np.ndarray) else count)
+    if not 0 <= count < 1 << 63:
+        raise ValueError(f"expected a size, found {count}")
+    return count  # type: ignore[no-any-return]
+
+
+def _make_stand_in(proxy: ProxyArray | ProxyValue) -> Any:
+    array = np.zeros(1, proxy.dtype)
+    return array if isinstance(proxy, ProxyArray) else array[0]
+
+
+def _apply_kind(
+    context: Interpreter, kind: OpKind, args: Sequence[Value], result: ItemType | None
+) -> Value:
+    if kind is OpKind.IDENTITY and len(args) == 1:
+        return args[0]
+    if kind is OpKind.IDENTITY:
+        raise TypeError(f"IDENTITY takes 1 argument, but was given {len(args)}")
+    numbers = [to_number(context.b, arg) for arg in args]
+    # C++ widens small integers, which shows only in a wider result.
+    if isinstance(result, np.dtype) and all(
+        n.kind in "biu" and n.dtype.itemsize < min(4, result.itemsize) for n in numbers
+    ):
+        numbers = [n.to(INT32) for n in numbers]
+    if kind is OpKind.DIVIDES and len(numbers) == 2 and all(n.kind in "iu" for n in numbers):
+        multiple = apply_ufunc(
+            context, np.subtract, [numbers[0], apply_ufunc(context, np.fmod, numbers)]
+        )
+        return apply_ufunc(context, np.floor_divide, [multiple, numbers[1]])
+    return apply_ufunc(context, _UFUNCS[kind], numbers)
+
+
+class Call:
+    """With `has_data` false, the arguments are those of `make_*`, and stand for their types."""
+
+    def __init__(
+        self, name: str, recording: Recording, *, has_data: bool = True, is_made: bool = False
+    ) -> None:
+        self.recording = recording
+        self.trace = Trace(name, recording)
+        self.b = self.trace.b
+        self.context = Interpreter(self.trace)
+        self.has_data = has_data
+        # Whether the code must serve whatever a later call of a made algorithm may give.
+        self.is_made = is_made
+        # What each argument holds, which such a call must match.
+        self.types: dict[str, str] = {}
+        # Whether the outer operands that are column-major are taken in the order of their memory.
+        self.follows_memory = True
+
+    @contextlib.contextmanager
+    def about(self, argument: Argument | Count) -> Iterator[None]:
+        """Name the argument in errors."""
+        try:
+            yield
+        except (TypeError, ValueError, OverflowError) as error:
+            if not has_line(error) and not str(error).startswith(f"{argument.name}: "):
+                error.args = (f"{argument.name}: {error}",)
+            raise
+
+    def read(self, argument: Argument) -> Slot:
+        with self.about(argument):
+            slot = self.recording.read(None, argument.slot)
+            if not isinstance(slot.value, ProxyArray | ProxyValue):
+                return slot
+            if self.has_data:
+                raise TypeError(
+                    f"a {type(slot.value).__name__} has no data, and serves only for make_*"
+                )
+            return self.recording.read(_make_stand_in, slot)
+
+    def part(self, argument: Argument, name: str) -> Argument:
+        """An attribute, for which errors name the whole argument."""
+        return Argument(argument.name, self.recording.compute(attribute(name), argument.slot))
+
+    def is_given(self, argument: Argument) -> bool:
+        return self.read(argument).value is not None
+
+    def setting(self, argument: Argument, kind: Callable[[Any], Any]) -> Any:
+        """A small value that the code depends on."""
+        with self.about(argument):
+            value = kind(argument.slot.value)
+        self.recording.ask(None, argument.slot)
+        return value
+
+    def count(self, argument: Argument) -> Count:
+        with self.about(argument):
+            return Count(argument.name, self.recording.compute(_read_count, argument.slot))
+
+    def index(self, slot: Slot) -> str:
+        return self.trace.parameter(slot, "index")
+
+    def host_value(self, argument: Argument) -> Value:
+        """A number, a record, a tuple of them, or a NumPy array of one element."""
+        slot = self.read(argument)
+        with self.about(argument):
+            if (array := slot.array) is None:
+                value = capture(self.trace, slot)
+                type_of(value)
+                return value
+            if array.on_gpu:
+                raise ValueError("expected a value on the host, found an array in GPU memory")
+            if slot.value.size == 0:
+                raise ValueError("the array is empty")
+            return capture_scalar(
+                self.trace, self.recording.compute(TAKE_ELEMENT, slot), array.dtype
+            )
+
+    def expect(self, argument: Argument, item: ItemType) -> None:
+        self.types[argument.name] = describe_type(item)
+
+    def make_lambda(
+        self, items: Sequence[ItemType], body: Callable[..., Value], result: ItemType | None = None
+    ) -> Lambda:
+        """With no `result`, it is the type of what `body` gives."""
+        b = self.b
+        types = spell_columns(tuple(items))
+        names, name = [b.name() for _ in types], b.name()
+        with b.region(f"cccl.lambda ({declared(names, types)})", [name]):
+            columns = iter(names)
+            value = body(*(from_columns(b, columns, item) for item in items))
+            result = type_of(value) if result is None else result
+            b.emit(f"cccl.yield {typed(to_columns(b, value, result), spell_columns(result))}")
+        return Lambda(
+            name, f"!cccl.operator<({commas(types)}) -> ({commas(spell_columns(result))})>", result
+        )
+
+    def apply(self, op: Argument, args: Sequence[Value], result: ItemType | None) -> Value:
+        """Call the user's operator."""
+        slot = self.read(op)
+        if isinstance(slot.value, OpKind):
+            return _apply_kind(self.context, self.recording.ask(None, slot), args, result)
+        if isinstance(slot.value, ExternalOperator):
+            value = call_external(
+                self.context, slot, args, None if result is None else as_record(result)
+            )
+            if value == Constant(None):
+                raise TypeError(
+                    f"the type of the result of {slot.value} is not known here; give a value_type"
+                )
+            return value
+        if not callable(slot.value):
+            raise TypeError(f"expected a callable or an OpKind, found {type(slot.value).__name__}")
+        return self.context.call(capture(self.trace, slot), args)
+
+    def operator(self, op: Argument, items: Sequence[ItemType], result: ItemType | None) -> Lambda:
+        with self.about(op):
+            return self.make_lambda(items, lambda *args: self.apply(op, args, result), result)
+
+    def combiner(self, op: Argument, accumulator: ItemType) -> Lambda:
+        """It takes records apart, so that the compiler sees what happens to each field."""
+        flat = without_records(accumulator)
+
+        def combine(*pair: Value) -> Value:
+            return self.apply(op, [convert(self.b, x, accumulator) for x in pair], accumulator)
+
+        with self.about(op):
+            return self.make_lambda([flat, flat], combine, flat)

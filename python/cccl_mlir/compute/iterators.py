@@ -1,0 +1,154 @@
+"""Sequences that are computed as an algorithm reads or writes them. Arrays serve as iterators too.
+
+An iterator only holds its arguments. They are read at each call, so all of them are state.
+"""
+
+import operator
+import typing
+from types import FunctionType
+from typing import Any, Literal
+
+import numpy as np
+
+from .._ir.types import DType
+from .._struct import to_dtype
+
+CACHE_MODIFIERS = {"stream": "streaming", "global": "global", "volatile": "global"}
+
+
+class IteratorBase:
+    """Item `i` of `it + n` is item `i + n` of `it`."""
+
+    def __add__(self, offset: int) -> "IteratorBase":
+        return AdvancedIterator(self, offset)
+
+    __radd__ = advance = __add__
+    # Makes `np.int64(1) + it` come here.
+    __array_ufunc__ = None
+
+
+class AdvancedIterator(IteratorBase):
+    def __init__(self, underlying: IteratorBase, offset: int) -> None:
+        self.underlying: IteratorBase = underlying
+        self.offset = operator.index(offset)
+        if isinstance(underlying, AdvancedIterator):
+            self.underlying = underlying.underlying
+            self.offset += underlying.offset
+
+
+def _to_scalar(value: Any) -> Any:
+    """A number of Python's gets NumPy's default dtype."""
+    if isinstance(value, np.generic):
+        return value
+    array = np.asarray(value)
+    if array.size != 1 or array.dtype == object:
+        raise TypeError(f"expected one number or record, found {value!r}")
+    return array.flat[0]
+
+
+class CountingIterator(IteratorBase):
+    """`start`, `start + 1` and so on, in the dtype of `start`."""
+
+    def __init__(self, start: Any) -> None:
+        self.start = _to_scalar(start)
+
+
+class ConstantIterator(IteratorBase):
+    def __init__(self, value: Any) -> None:
+        self.value = _to_scalar(value)
+
+
+class DiscardIterator(IteratorBase):
+    """Ignores what is written. It reads as zeros, of the dtype of `reference_iterator`."""
+
+    def __init__(self, reference_iterator: Any = None) -> None:
+        self.reference = reference_iterator
+
+
+class CacheModifiedInputIterator(IteratorBase):
+    """An array, with a hint for the GPU's caches. "volatile" is taken as "global"."""
+
+    def __init__(
+        self, array: Any, modifier: Literal["stream", "global", "volatile"] = "stream"
+    ) -> None:
+        if modifier not in CACHE_MODIFIERS:
+            raise ValueError(
+                f"modifier: expected one of {', '.join(CACHE_MODIFIERS)}, found {modifier!r}"
+            )
+        self.underlying = array
+        self.modifier = modifier
+
+
+class PermutationIterator(IteratorBase):
+    """`values[indices[i]]`, to read or to write."""
+
+    def __init__(self, values: Any, indices: Any) -> None:
+        self.values = values
+        self.indices = indices
+
+
+class ReverseIterator(IteratorBase):
+    """An array from its last element, or an iterator backwards from its first item."""
+
+    def __init__(self, underlying: Any) -> None:
+        self.underlying = underlying
+
+
+class ShuffleIterator(IteratorBase):
+    """The numbers below `num_items`, as int64, in an order that `seed` chooses."""
+
+    def __init__(self, num_items: int, seed: int = 0) -> None:
+        self.num_items = operator.index(num_items)
+        self.seed = np.uint64(operator.index(seed) % (1 << 64))
+        if self.num_items <= 0:
+            raise ValueError(f"num_items: expected a positive number, found {num_items}")
+
+
+def _find_type(given: Any, op: Any, *, of_result: bool) -> DType | None:
+    if given is not None:
+        return to_dtype(given)
+    if not isinstance(op, FunctionType) or not op.__annotations__:
+        return None
+    name = "return" if of_result else next(iter(op.__code__.co_varnames), "")
+    try:
+        dtype = to_dtype(typing.get_type_hints(op)[name])
+    except (KeyError, NameError, TypeError):
+        return None
+    # NumPy takes any other class for `object`.
+    return None if dtype.hasobject else dtype
+
+
+class TransformIterator(IteratorBase):
+    """`transform_op(underlying[i])`.
+
+    Its items have `value_type`, or else the operator's annotated or actual result type.
+    """
+
+    def __init__(
+        self, underlying: Any, transform_op: Any, value_type: Any = None, is_input: bool = True
+    ) -> None:
+        self.underlying = underlying
+        self.op = transform_op
+        self.dtype = _find_type(value_type, transform_op, of_result=is_input)
+        self.is_input = bool(is_input)
+
+
+class TransformOutputIterator(TransformIterator):
+    """Writing `x` stores `transform_op(x)`.
+
+    `x` is first converted to `output_value_type`, or else to the type of the operator's parameter
+    if that is annotated.
+    """
+
+    def __init__(self, underlying: Any, transform_op: Any, output_value_type: Any = None) -> None:
+        super().__init__(underlying, transform_op, output_value_type, is_input=False)
+
+
+class ZipIterator(IteratorBase):
+    """A tuple of an item of each. Its parts are also called `field_0`, `field_1` and so on."""
+
+    def __init__(self, *args: Any) -> None:
+        is_list = len(args) == 1 and isinstance(args[0], list | tuple)
+        self.parts = tuple(args[0]) if is_list else args
+        if not self.parts:
+            raise ValueError("a ZipIterator needs at least one array or iterator")

@@ -1,0 +1,17 @@
+"""Names for annotations."""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+from .._struct import Struct as GpuStruct
+from .iterators import IteratorBase as IteratorT
+from .op import OpKind
+
+__all__ = ["DeviceArrayLike", "GpuStruct", "Items", "IteratorT", "Operator", "StreamLike"]
+
+# An array is anything with one of three protocols, which no one type describes.
+DeviceArrayLike: TypeAlias = Any
+# An array or an iterator.
+Items: TypeAlias = Any
+Operator: TypeAlias = Callable[..., Any] | OpKind
+StreamLike: TypeAlias = Any
