@@ -108,6 +108,11 @@ static nb::object makeArray(nb::handle dtype, const CcclArray &view) {
       view.shape, view.strides, view.data, flags, nullptr));
 }
 
+BorrowedArray numpy::borrowCopy(const BorrowedArray &array) {
+  CcclArray view = array.getView(getItemSize(array.dtype));
+  return numpy::borrow(makeArray(array.dtype, view).attr("copy")());
+}
+
 static nb::object copy(const CcclResult *result, nb::handle dtype) {
   CcclArray view = ccclResultGetArray(result);
   nb::object array = makeArray(dtype, {.rank = view.rank, .shape = view.shape});

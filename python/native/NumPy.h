@@ -27,6 +27,9 @@ bool isArray(nb::handle object);
 bool isScalar(nb::handle object);
 BorrowedArray borrow(nb::handle array);
 
+/// A row-major copy of an array in host memory.
+BorrowedArray borrowCopy(const BorrowedArray &array);
+
 /// A 0-d array of the bits of `scalar`, or null unless it is a NumPy number of
 /// exactly this dtype.
 nb::object tryMakeArray(nb::handle scalar, nb::handle dtype);

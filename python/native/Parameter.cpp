@@ -84,6 +84,13 @@ BorrowedArray Parameter::borrow(nb::handle object, Stream stream,
     checkDtype(array->dtype);
     if (array->producer)
       stream.waitFor(*array->producer, program);
+    // Arrays that were read from a file or a socket often are not aligned.
+    if (isArray() && array->memory == CcclMemoryHost &&
+        !ccclValueTypeIsWritten(type) &&
+        reinterpret_cast<uintptr_t>(array->data) %
+                ccclElementTypeGetAlignment(element) !=
+            0)
+      return numpy::borrowCopy(*array);
     return std::move(*array);
   }
   if (ccclValueTypeGetRank(type) == 0 && !ccclValueTypeIsWritten(type))
