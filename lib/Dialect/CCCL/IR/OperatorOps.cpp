@@ -205,13 +205,25 @@ void CallExternOp::build(OpBuilder &b, OperationState &state, ExternOp callee,
         isPure ? b.getUnitAttr() : nullptr);
 }
 
+/// A function only reads the arrays that it declares as tensors.
+static bool mayWriteState(CallExternOp op, FlatSymbolRefAttr name,
+                          unsigned position) {
+  if (!name)
+    return false;
+  auto callee = SymbolTable::lookupNearestSymbolFrom<ExternOp>(op, name);
+  SmallVector<Type> declared =
+      callee ? callee.getStateTypes() : SmallVector<Type>();
+  return position >= declared.size() || !isa<TensorType>(declared[position]);
+}
+
 void CallExternOp::getEffects(
     SmallVectorImpl<MemoryEffects::EffectInstance> &effects) {
-  for (OpOperand &state : getStateMutable()) {
+  for (auto [position, state] : llvm::enumerate(getStateMutable())) {
     if (!isa<MemRefType>(state.get().getType()))
       continue;
     effects.emplace_back(MemoryEffects::Read::get(), &state);
-    if (!getPure())
+    if (!getPure() && (mayWriteState(*this, getCalleeAttr(), position) ||
+                       mayWriteState(*this, getAdvanceAttr(), position)))
       effects.emplace_back(MemoryEffects::Write::get(), &state);
   }
   if (!getPure()) {
