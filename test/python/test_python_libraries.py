@@ -9,6 +9,7 @@ from ml_dtypes import bfloat16
 from python_programs import (
     INCREMENT,
     IOTA,
+    PADDED_DTYPE,
     SUM,
     OnlyCudaArrayInterface,
     OnlyDLPack,
@@ -17,6 +18,7 @@ from python_programs import (
 )
 
 import cccl_mlir
+from cccl_mlir import compute
 
 only_on_cuda = pytest.mark.devices("cuda")
 
@@ -241,3 +243,78 @@ def test_numba_records(numba_cuda):
     x = np.array([(1, 2.5), (3, 4.5)], "i4,f4")
     on_gpu = numba_cuda.to_device(x)
     assert_same(compile_copy("!cccl.struct<i32, f32>", "cuda")(on_gpu).copy_to_host(), x)
+
+
+def test_jax_arrays_are_never_written(device, jax):
+    x = jax.numpy.arange(4, dtype="int32")
+    with pytest.raises(ValueError, match="read-only"):
+        cccl_mlir.compile(INCREMENT, device=device)(x)
+    with cccl_mlir.settings(device=device):
+        with pytest.raises(ValueError, match=r"d_out: .*read-only"):
+            compute.unary_transform(d_in=x, d_out=x, op=abs, num_items=4)
+        with pytest.raises(ValueError, match="read-only"):
+            cccl_mlir.bulk(4, lambda i: cccl_mlir.atomic.add(x, i, 1))
+    assert x.tolist() == [0, 1, 2, 3]
+
+
+@only_on_cuda
+def test_one_call_takes_every_librarys_arrays(cupy, torch, jax, numba_cuda):
+    indices = torch.tensor([[2, 9], [0, 9], [1, 9]], device="cuda")[:, 0]
+    table = jax.numpy.array([10, 20, 30], dtype="bfloat16")
+    records = numba_cuda.to_device(np.array([(1, 0.5)] * 3, PADDED_DTYPE))
+    out = cupy.zeros(6, "f4")
+    compute.binary_transform(
+        d_in1=indices,
+        d_in2=records,
+        d_out=out[::-2],
+        op=lambda i, record: np.float32(table[i]) + record[1],
+        num_items=3,
+    )
+    assert_same(out.get(), np.float32([0, 20.5, 0, 10.5, 0, 30.5]))
+
+
+@only_on_cuda
+@pytest.mark.parametrize("protocol", [OnlyDLPack, OnlyCudaArrayInterface])
+def test_an_operator_waits_for_its_states_producer(cupy, start_slow_fill, protocol):
+    stream, out = cupy.cuda.Stream(non_blocking=True), cupy.zeros(32, "i4")
+
+    def copy(x):
+        counting = compute.CountingIterator(0)
+        compute.unary_transform(
+            d_in=counting, d_out=out, op=lambda i: x[i], num_items=32, stream=stream
+        )
+
+    copy(protocol(cupy.ones(32, "i4")))
+    with cupy.cuda.Stream(non_blocking=True):
+        copy(protocol(start_slow_fill()))
+    stream.synchronize()
+    assert_same(out.get(), SEVENS)
+
+
+@only_on_cuda
+def test_an_algorithm_waits_for_torchs_current_stream(torch):
+    x, total = (torch.zeros(n, dtype=torch.int32, device="cuda") for n in (32, 1))
+    arguments = {"d_in": x, "d_out": total, "op": np.add, "num_items": 32}
+    compute.reduce_into(**arguments)
+    torch.cuda.synchronize()
+    with torch.cuda.stream(torch.cuda.Stream()):
+        torch.cuda._sleep(BUSY_CYCLES)
+        x.fill_(7)
+        compute.reduce_into(**arguments)
+    assert total.item() == 7 * 32
+
+
+@only_on_cuda
+def test_a_made_algorithm_in_a_graph(cupy):
+    x, out = cupy.ones(100_000, "i4"), cupy.zeros(100_000, "i4")
+    arguments = {"d_in": x, "d_out": out, "op": lambda a, b: a + b}
+    scan = compute.make_inclusive_scan(**arguments)
+    scratch = cupy.empty(scan(temp_storage=None, num_items=len(x), **arguments), "u1")
+    cupy.cuda.Device().synchronize()
+    with cupy.cuda.Stream(non_blocking=True) as stream:
+        stream.begin_capture()
+        scan(temp_storage=scratch, num_items=len(x), stream=stream, **arguments)
+        graph = stream.end_capture()
+        x *= 3
+        graph.launch(stream)
+        assert_same(out.get(), 3 * np.arange(1, len(x) + 1, dtype="i4"))

@@ -90,13 +90,13 @@ def _store_columns(
 def _compile(
     function: Any, call: str, dtypes: Sequence[DType], elements: Sequence[DType]
 ) -> tuple[Definition, ItemType | None]:
-    numba, cuda = map(importlib.import_module, ("numba", "numba.cuda"))
-    types = numba.types
-    scope = {"function": function, "carray": numba.carray}
-    scope |= {f"element{i}": numba.from_dtype(dtype) for i, dtype in enumerate(elements)}
+    cuda, arrays = map(importlib.import_module, ("numba.cuda", "numba.cuda.np.numpy_support"))
+    types = cuda.types
+    scope = {"function": function, "carray": arrays.carray}
+    scope |= {f"element{i}": arrays.from_dtype(dtype) for i, dtype in enumerate(elements)}
     names = ["state"] * bool(elements) + [f"x{i}" for i in range(len(dtypes))]
     pointers = [types.CPointer(types.voidptr)] * bool(elements)
-    pointers += [types.CPointer(numba.from_dtype(dtype)) for dtype in dtypes]
+    pointers += [types.CPointer(arrays.from_dtype(dtype)) for dtype in dtypes]
 
     def build(parameters: list[str], body: list[str], signature: Any, **options: Any) -> Any:
         exec("\n ".join([f"def wrapper({', '.join(parameters)}):", *body]), scope)
@@ -114,7 +114,7 @@ def _compile(
             for i, (expression, dtype, offset) in enumerate(
                 _store_columns(result, record, "value", 0)
             ):
-                scope[f"column{i}"], index = numba.from_dtype(dtype), offset // dtype.itemsize
+                scope[f"column{i}"], index = arrays.from_dtype(dtype), offset // dtype.itemsize
                 body.append(f"carray(result, {index + 1}, column{i})[{index}] = {expression}")
         identity = repr((function.py_func.__qualname__, _serial(function), call, dtypes, elements))
         name = f"numba_{hashlib.sha256(identity.encode()).hexdigest()[:16]}"
