@@ -124,10 +124,12 @@ def _hypot(a: Number, b: Number) -> Number:
     return length.unless(_is_infinite(x) | _is_infinite(y), math.inf).to(a.dtype)
 
 
-def _log_add_exp(base: float) -> Emitter:
+def _log_add_exp(power: str, base: float) -> Emitter:
     def emit(a: Number, b: Number) -> Number:
+        if a.bits < 32:
+            return emit(a.to(FLOAT32), b.to(FLOAT32)).to(a.dtype)
         gap = _absolute(a - b).unless(a.equals(b), 0)
-        share = (gap * -math.log(base)).op("math.exp").op("math.log1p") / math.log(base)
+        share = (-gap).op(power).op("math.log1p") / math.log(base)
         return a.op("arith.maximumf", b) + share
 
     return emit
@@ -187,7 +189,79 @@ def _rounding(name: str) -> Emitter:
 
 
 def _logarithm(name: str, base: int) -> Emitter:
-    return lambda a: a.op("complex.log") / math.log(base) if a.kind == "c" else a.op(f"math.{name}")
+    def emit(a: Number) -> Number:
+        if a.kind != "c":
+            return a.op(f"math.{name}")
+        natural = a.op("complex.log")
+        return (natural.real / math.log(base)).with_imaginary(natural.imag / math.log(base))
+
+    return emit
+
+
+def _power(a: Number, b: Number) -> Number:
+    if a.kind != "c":
+        return a.op("math.powf", b)
+    return a.op("complex.pow", b).unless(a.equals(0) & (b.real > 0), 0)
+
+
+def _real_or_complex(name: str, of_complex: Callable[[Number], Number]) -> tuple[str, Emitter]:
+    return "fc", lambda a: of_complex(a) if a.kind == "c" else a.op(f"math.{name}")
+
+
+def _complex_log1p(z: Number) -> Number:
+    return z.op("complex.log1p").where(_absolute(z) < 0.5, (z + 1).op("complex.log"))
+
+
+def _root(x: Number, y: Number) -> Number:
+    """Of x + iy. Unlike complex.sqrt, it is exact on the axes."""
+    width, height = _absolute(x), _absolute(y)
+    scale = x.like(0.25).where((width > 1) | (height > 1), 4)
+    half = (width * scale + _hypot(x * scale, y * scale)) * 0.5
+    large = half.op("math.sqrt") / scale.op("math.sqrt")
+    small = (height / (large * 2)).unless(large.equals(0), 0).unless(_is_infinite(y), math.inf)
+    real, imag = small.where(x < 0, large), large.where(x < 0, small)
+    return real.with_imaginary(imag.op("math.copysign", y))
+
+
+# The next three are Kahan's formulas, in which the sign of a zero picks the side of a cut.
+def _complex_asinh(z: Number) -> Number:
+    p, q = _root(z.imag + 1, -z.real), _root(-z.imag + 1, z.real)
+    real = (p.real * q.imag - q.real * p.imag).op("math.asinh")
+    return real.with_imaginary(z.imag.op("math.atan2", p.real * q.real - p.imag * q.imag))
+
+
+def _complex_acos(z: Number) -> Number:
+    p, q = _root(-z.real + 1, -z.imag), _root(z.real + 1, z.imag)
+    imag = (q.real * p.imag - q.imag * p.real).op("math.asinh")
+    return (p.real.op("math.atan2", q.real) * 2).with_imaginary(imag)
+
+
+def _complex_acosh(z: Number) -> Number:
+    p, q = _root(z.real - 1, z.imag), _root(z.real + 1, z.imag)
+    real = (p.real * q.real + p.imag * q.imag).op("math.asinh")
+    return real.with_imaginary(p.imag.op("math.atan2", q.real) * 2)
+
+
+def _complex_atanh(z: Number) -> Number:
+    x, y = _absolute(z.real), z.imag
+    gap = -x + 1
+    distance = _hypot(gap, y)
+    real = (x / distance / distance * 4).op("math.log1p") / 4
+    # Beside the pole, that quotient overflows.
+    near = (_hypot(x + 1, y).op("math.log") - distance.op("math.log")) / 2
+    real = real.unless(distance < 0.5, near)
+    imag = (y * 2).op("math.atan2", gap * (x + 1) - y * y) / 2
+    return real.op("math.copysign", z.real).with_imaginary(imag)
+
+
+def _circular(hyperbolic: Callable[[Number], Number]) -> Callable[[Number], Number]:
+    """-i f(iz), with the signs of zeros kept."""
+
+    def emit(z: Number) -> Number:
+        turned = hyperbolic((-z.imag).with_imaginary(z.real))
+        return turned.imag.with_imaginary(-turned.real)
+
+    return emit
 
 
 def _hyperbolic(name: str, circular: str, factor: complex) -> Emitter:
@@ -220,7 +294,7 @@ EMITTERS: dict[str, tuple[str, Emitter]] = {
     "square": (_ALL, lambda a: a * a),
     "reciprocal": ("fc", lambda a: a.like(1) / a),
     "conjugate": (_ALL, lambda a: a.op("complex.conj") if a.kind == "c" else a),
-    "power": ("fc", lambda a, b: a.op("complex.pow" if a.kind == "c" else "math.powf", b)),
+    "power": ("fc", _power),
     "bitwise_and": (_INTEGER, Number.__and__),
     "bitwise_or": (_INTEGER, Number.__or__),
     "bitwise_xor": (_INTEGER, Number.__xor__),
@@ -257,8 +331,8 @@ EMITTERS: dict[str, tuple[str, Emitter]] = {
     "trunc": (_REAL, _rounding("trunc")),
     "rint": (_ALL, _rounding("roundeven")),
     "hypot": ("f", _hypot),
-    "logaddexp": ("f", _log_add_exp(math.e)),
-    "logaddexp2": ("f", _log_add_exp(2)),
+    "logaddexp": ("f", _log_add_exp("math.exp", math.e)),
+    "logaddexp2": ("f", _log_add_exp("math.exp2", 2)),
     "log2": ("fc", _logarithm("log2", 2)),
     "log10": ("fc", _logarithm("log10", 10)),
     "sinh": ("fc", _hyperbolic("sinh", "sin", -1j)),
@@ -267,12 +341,17 @@ EMITTERS: dict[str, tuple[str, Emitter]] = {
     **dict.fromkeys(("radians", "deg2rad"), ("f", lambda a: a * (math.pi / 180))),
     **{
         name: ("fc", _elementary(name))
-        for name in ("sqrt", "exp", "expm1", "log", "log1p", "sin", "cos", "tan", "tanh")
+        for name in ("exp", "expm1", "log", "sin", "cos", "tan", "tanh")
     },
     **{name: ("f", _elementary(name)) for name in ("cbrt", "exp2")},
-    **{
-        f"arc{name}": ("f", _elementary(f"a{name}"))
-        for name in ("sin", "cos", "tan", "tan2", "sinh", "cosh", "tanh")
-    },
+    "sqrt": _real_or_complex("sqrt", lambda z: _root(z.real, z.imag)),
+    "log1p": _real_or_complex("log1p", _complex_log1p),
+    "arcsin": _real_or_complex("asin", _circular(_complex_asinh)),
+    "arccos": _real_or_complex("acos", _complex_acos),
+    "arctan": _real_or_complex("atan", _circular(_complex_atanh)),
+    "arcsinh": _real_or_complex("asinh", _complex_asinh),
+    "arccosh": _real_or_complex("acosh", _complex_acosh),
+    "arctanh": _real_or_complex("atanh", _complex_atanh),
+    "arctan2": ("f", _elementary("atan2")),
 }
 EMITTERS["float_power"] = EMITTERS["power"]

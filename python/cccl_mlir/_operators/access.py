@@ -11,11 +11,11 @@ import numpy as np
 
 from .._dispatch import attribute, item, method
 from .._ir.number import Number
-from .._ir.types import alignment_of, field_offsets
+from .._ir.types import BOOL, DType, alignment_of, field_offsets
 from .arithmetic import apply
 from .capture import capture, capture_array, capture_literal
 from .context import Context
-from .items import address, pack, settle
+from .items import address, pack, settle, type_of
 from .sequences import (
     ONE,
     item_at,
@@ -27,33 +27,70 @@ from .sequences import (
     unless_record,
 )
 from .values import (
+    NONE,
     Constant,
     Group,
     Host,
     Keywords,
+    List,
     Method,
     Range,
     Slice,
     Value,
     View,
     describe,
+    is_numeric,
     unsupported,
 )
 
 METHODS = ("astype", "bit_count", "conj", "conjugate", "item", "view")
 
 
+def _is_evenly_aligned(record: DType, name: str) -> bool:
+    field, offset = record[name], field_offsets(record)[(record.names or ()).index(name)]
+    return not (record.itemsize % field.itemsize or offset % alignment_of(field))
+
+
 def _field_view(context: Context, view: View, name: str) -> View:
     record = view.array.kind.dtype
     if name not in (record.names or ()):
         raise AttributeError(f"{record} has no field {name!r}")
-    field, offset = record[name], field_offsets(record)[(record.names or ()).index(name)]
-    if record.itemsize % field.itemsize or offset % alignment_of(field):
+    if not _is_evenly_aligned(record, name):
         raise unsupported(
             f"using the field {name!r} of {record} apart from its record (it is not evenly aligned)"
         )
     slot = context.recording.read(method("field", name), view.array.slot)
     return capture_array(context.trace, slot).with_parts(view.parts)
+
+
+def _inner_record(context: Context, record: View, key: Value) -> View | None:
+    """A field that is a record stays a view, so that its own fields can be assigned to."""
+    dtype = record.array.kind.dtype
+    names = dtype.names or ()
+    name = key.value if isinstance(key, Constant) else None
+    if type(name) is int and -len(names) <= name < len(names):
+        name = names[name]
+    if name in names and dtype[name].names and _is_evenly_aligned(dtype, name):
+        return _field_view(context, record, name)
+    return None
+
+
+def _expand_key(view: View, key: Value) -> list[Value]:
+    """An index or a slice for each of the view's first dimensions."""
+    keys = [*key.parts] if type(key) is Group else [key]
+    for index in keys:
+        if isinstance(index, List):
+            raise unsupported("indexing an array by a list")
+        # To NumPy these are masks, and not 0 and 1.
+        if is_numeric(index) and type_of(index) == BOOL:
+            raise TypeError("an index must be an integer, but is bool")
+    rank = len(view.open_dimensions)
+    if Constant(...) in keys:
+        at = keys.index(Constant(...))
+        keys[at : at + 1] = [Slice((NONE,) * 3)] * (rank - len(keys) + 1)
+    if len(keys) > rank:
+        raise IndexError(f"{describe(view)} was given {len(keys)} indices")
+    return keys
 
 
 def locate(context: Context, view: View, key: Value) -> View:
@@ -63,10 +100,7 @@ def locate(context: Context, view: View, key: Value) -> View:
         return _field_view(context, view, key.value)
     if names and not dimensions and isinstance(key, Constant) and type(key.value) is int:
         return _field_view(context, view, names[key.value])
-    keys = key.parts if isinstance(key, Group) else (key,)
-    if len(keys) > len(dimensions):
-        raise IndexError(f"{describe(view)} was given {len(keys)} indices")
-    for dimension, index in zip(dimensions, keys, strict=False):
+    for dimension, index in zip(dimensions, _expand_key(view, key), strict=False):
         positions = positions_of(context, view, dimension)
         view = narrow(view, dimension, get_item(context, positions, index))
     return view
@@ -85,6 +119,8 @@ def get_item(context: Context, owner: Value, key: Value) -> Value:
     if isinstance(owner, View):
         if owner.open_dimensions or key == Group(()) or not owner.array.kind.dtype.names:
             return unless_record(context, locate(context, owner, key))
+        if inner := _inner_record(context, owner, key):
+            return inner
         owner = settle(context.b, owner)
     match owner, key:
         case Host(slot), Constant(literal):
@@ -99,7 +135,7 @@ def get_item(context: Context, owner: Value, key: Value) -> Value:
             literals = [bound.value for bound in bounds if isinstance(bound, Constant)]
             if len(literals) != len(bounds):
                 raise unsupported("slicing a tuple by anything but literals")
-            return Group(owner.parts[slice(*literals)])
+            return type(owner)(owner.parts[slice(*literals)])
         case Range(), Slice():
             return slice_range(context, owner, key)
         case Group() | Range(), _:
@@ -129,7 +165,7 @@ def set_item(context: Context, owner: Value, key: Value, value: Value) -> None:
 def _get_array_attribute(context: Context, view: View, name: str) -> Value | None:
     dtype = view.array.kind.dtype
     if name in (dtype.names or ()) and not view.open_dimensions:
-        return None
+        return _inner_record(context, view, Constant(name))
     shape = [positions_of(context, view, dim).parts[1] for dim in view.open_dimensions]
     multiply: Callable[..., Value] = functools.partial(apply, context, operator.mul)
     match name:
@@ -160,7 +196,8 @@ def get_attribute(context: Context, owner: Value, name: str) -> Value:
         case Group():
             return _get_field(owner, name)
         case Number() if name in ("real", "imag"):
-            return getattr(owner, name).as_weak(owner.weak)  # type: ignore[no-any-return]
+            part: Number = getattr(owner, name).as_weak(owner.weak)
+            return apply(context, operator.pos, part) if part.weak else part
         case Number() if name == "dtype":
             return Constant(owner.dtype)
         case Number() | Constant(is_number=True) if name in METHODS:

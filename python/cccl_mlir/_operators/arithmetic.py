@@ -1,5 +1,6 @@
 """Python's operators and NumPy's ufuncs, with NumPy's promotion."""
 
+import contextlib
 import operator
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -13,7 +14,18 @@ from .._ir.ufuncs import EMITTERS
 from . import routines
 from .context import Context
 from .items import settle, to_number
-from .values import Constant, Group, Host, Value, describe, is_numeric, unsupported
+from .values import (
+    Constant,
+    Group,
+    Host,
+    Keywords,
+    List,
+    Range,
+    Value,
+    describe,
+    is_numeric,
+    unsupported,
+)
 
 UFUNCS: dict[Callable[..., Any], np.ufunc] = {
     operator.add: np.add, operator.sub: np.subtract, operator.mul: np.multiply,
@@ -138,6 +150,9 @@ def apply_ufunc(context: Context, ufunc: np.ufunc, args: Sequence[Value]) -> Val
 
 def _apply_to_python_numbers(context: Context, ufunc: np.ufunc, operands: list[Operand]) -> Value:
     last = operands[-1]
+    is_ordering = ufunc in _COMPARISONS and ufunc not in (np.equal, np.not_equal)
+    if is_ordering and complex in map(_python_type, operands):
+        raise TypeError("Python's complex numbers have no order")
     if (
         ufunc is np.power
         and isinstance(last, Constant)
@@ -155,9 +170,12 @@ def _apply_to_python_numbers(context: Context, ufunc: np.ufunc, operands: list[O
 
 
 def _apply_to_groups(context: Context, op: Callable[..., Any], a: Group, b: Group) -> Value:
-    if op is operator.add and a.dtype is None and b.dtype is None:
-        return Group(a.parts + b.parts)
-    if UFUNCS[op] not in _COMPARISONS:
+    is_mixed = isinstance(a, List) != isinstance(b, List)
+    if is_mixed and op in (operator.eq, operator.ne):
+        return Constant(op is operator.ne)
+    if op is operator.add and a.dtype is None and b.dtype is None and not is_mixed:
+        return type(a)(a.parts + b.parts)
+    if is_mixed or UFUNCS[op] not in _COMPARISONS:
         raise TypeError(f"{op.__name__} does not take {describe(a)} and {describe(b)}")
     # The first pair that differs decides.
     result = to_number(context.b, Constant(op(len(a.parts), len(b.parts))))
@@ -172,16 +190,26 @@ def apply(context: Context, op: Callable[..., Any], *args: Value) -> Value:
     values = [settle(context.b, arg) for arg in args]
     literals = [value.value for value in values if isinstance(value, Constant)]
     if len(literals) == len(values):
-        result = op(*literals)
-        return Group(tuple(map(Constant, result))) if op is divmod else Constant(result)
+        # A zero divisor gives the same whether or not it is known while tracing.
+        with contextlib.suppress(ZeroDivisionError):
+            result = op(*literals)
+            return Group(tuple(map(Constant, result))) if op is divmod else Constant(result)
     match values:
         case [Group() as a, Group() as b]:
             return _apply_to_groups(context, op, a, b)
-        case [a, b] if (
-            op in (operator.eq, operator.ne) and literals and not (is_numeric(a) and is_numeric(b))
-        ):
-            if not isinstance(a, Host) and not isinstance(b, Host):
-                return Constant(op is operator.ne)
+        case [Group(dtype=None) as a, Constant(int(n))] | [
+            Constant(int(n)),
+            Group(dtype=None) as a,
+        ]:
+            if op is operator.mul:
+                return type(a)(a.parts * n)
+    if (
+        op in (operator.eq, operator.ne)
+        and literals
+        and not all(map(is_numeric, values))
+        and all(isinstance(value, Constant | Number | Group | Range) for value in values)
+    ):
+        return Constant(op is operator.ne)
     ufunc = UFUNCS[op]
     operands = [to_operand(context, value, ufunc.__name__) for value in values]
     if all(map(is_weak, operands)):
@@ -189,12 +217,20 @@ def apply(context: Context, op: Callable[..., Any], *args: Value) -> Value:
     return apply_ufunc(context, ufunc, operands)
 
 
+def apply_in_place(context: Context, op: Callable[..., Any], a: Value, b: Value) -> Value:
+    if isinstance(a, List):
+        raise unsupported("changing a list")
+    return apply(context, op, a, b)
+
+
 def truth(context: Context, value: Value) -> Number | bool:
     match value := settle(context.b, value):
         case Constant(literal):
             return bool(literal)
-        case Group(dtype=None):
+        case Group(dtype=None) | Keywords():
             return bool(value.parts)
+        case Range((_, length, _)):
+            return truth(context, length)
         case Host(slot):
             return bool(context.recording.ask(bool, slot))
     return to_number(context.b, value, BOOL)

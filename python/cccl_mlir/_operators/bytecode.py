@@ -5,6 +5,7 @@ stack here never holds the NULL that CPython keeps beside a callable.
 """
 
 import dis
+import functools
 import operator
 import sys
 from collections.abc import Iterator
@@ -37,6 +38,9 @@ _BINARY = {
     ">": operator.gt, ">=": operator.ge, "[]": operator.getitem,
 }  # fmt: skip
 
+# Only these can change an operand, which is then a list.
+_BINARY |= {"+=": operator.iadd, "*=": operator.imul}
+
 _Ops = list[tuple[str, Any]]
 
 _FIXED: dict[str, _Ops] = {
@@ -56,7 +60,7 @@ _FIXED: dict[str, _Ops] = {
             "RESUME",
         )
     },
-    **{name: [] for name in ("LIST_TO_TUPLE", "INTRINSIC_LIST_TO_TUPLE")},
+    **{name: [("unary", tuple)] for name in ("LIST_TO_TUPLE", "INTRINSIC_LIST_TO_TUPLE")},
     **{name: [("unary", operator.pos)] for name in ("UNARY_POSITIVE", "INTRINSIC_UNARY_POSITIVE")},
     "UNARY_NEGATIVE": [("unary", operator.neg)],
     "UNARY_INVERT": [("unary", operator.invert)],
@@ -82,7 +86,6 @@ _RENAMED = {
     **dict.fromkeys(("LOAD_FAST", "LOAD_FAST_CHECK", "LOAD_FAST_BORROW"), "load"),
     **dict.fromkeys(("LOAD_CONST", "LOAD_SMALL_INT"), "constant"),
     **dict.fromkeys(("LOAD_ATTR", "LOAD_METHOD"), "attribute"),
-    **dict.fromkeys(("BUILD_TUPLE", "BUILD_LIST"), "build_tuple"),
     **dict.fromkeys(("JUMP_FORWARD", "JUMP_BACKWARD", "JUMP_BACKWARD_NO_INTERRUPT"), "jump"),
     "STORE_FAST": "store",
     "DELETE_FAST": "delete",
@@ -90,6 +93,9 @@ _RENAMED = {
     "STORE_ATTR": "store_attribute",
     "COPY": "copy",
     "SWAP": "swap",
+    "BUILD_TUPLE": "build_tuple",
+    "BUILD_LIST": "build_list",
+    "CONVERT_VALUE": "convert",
     "BUILD_SLICE": "build_slice",
     "BUILD_STRING": "join_text",
     "UNPACK_SEQUENCE": "unpack",
@@ -166,7 +172,7 @@ def _translate(code: CodeType, ops: list[dis.Instruction], at: int) -> _Ops:
         case "CALL" | "CALL_KW" | "CALL_FUNCTION_EX":
             return _call(code, ops, at)
         case "BINARY_OP":
-            return [("binary", _BINARY[op.argrepr.removesuffix("=")])]
+            return [("binary", _BINARY.get(op.argrepr) or _BINARY[op.argrepr.removesuffix("=")])]
         case "COMPARE_OP":
             return [("binary", _BINARY[value])]
         case "IS_OP":
@@ -181,8 +187,13 @@ def _translate(code: CodeType, ops: list[dis.Instruction], at: int) -> _Ops:
             return [("store", value)]
         case "BUILD_MAP" if _feeds_a_call(ops, at):
             return [("keywords", value)]
-        case "FORMAT_VALUE" if not (op.arg or 0) & 3:
-            return _FIXED["FORMAT_WITH_SPEC" if op.arg else "FORMAT_SIMPLE"]
+        case "BUILD_CONST_KEY_MAP" if _feeds_a_call(ops, at):
+            return [("named_keywords", value)]
+        case "FORMAT_VALUE":
+            conversion, has_spec = value
+            spec: _Ops = [] if has_spec else [("constant", "")]
+            convert: _Ops = [("swap", 2), ("convert", conversion), ("swap", 2)]
+            return [*spec, *(convert if conversion else []), ("format", None)]
     known = (text for part, text in _CONSTRUCTS.items() if part in name)
     return [("refuse", next(known, f"this construct ({name})"))]
 
@@ -202,6 +213,7 @@ def _translate_all(code: CodeType) -> Iterator[tuple[dis.Instruction, _Ops]]:
         yield op, [("refuse", "`try`")] if op.offset in guarded else _translate(code, ops, at)
 
 
+@functools.lru_cache(maxsize=256)
 def decode(code: CodeType) -> list[Instruction]:
     if _VERSION > _NEWEST_PYTHON:
         raise UnsupportedError(

@@ -16,7 +16,7 @@ from .._trace import Trace
 from .access import get_attribute, get_item
 from .arithmetic import apply_ufunc
 from .atomics import emit_atomic, is_atomic
-from .capture import capture, is_from_numba
+from .capture import capture, has_own_operators, is_from_numba
 from .context import Context
 from .external import ExternalOperator, call_external
 from .frame import Frame
@@ -85,7 +85,7 @@ class Interpreter(Context):
             return self.call(
                 self._read(slot, "__func__"), [self._read(slot, "__self__"), *args], kwargs
             )
-        if isinstance(callee, functools.partial):
+        if type(callee).__call__ is functools.partial.__call__:
             return self._call_partial(slot, args, kwargs)
         if isinstance(callee, type):
             return self._construct(slot, args, kwargs)
@@ -132,10 +132,13 @@ class Interpreter(Context):
 
     def _construct(self, slot: Slot, args: Sequence[Value], kwargs: Mapping[str, Value]) -> Value:
         made, name = slot.value, slot.value.__name__
-        if issubclass(made, Struct):
+        if issubclass(made, Struct) and made.__init__ is Struct.__init__:
             fields = order_fields(name, made.dtype.names or (), args, kwargs)
             return convert(self.b, Group(tuple(fields)), made.dtype)
         if issubclass(made, tuple) and (names := getattr(made, "_fields", None)):
+            maker = next(base for base in made.__mro__ if "__new__" in vars(base))
+            if "_fields" not in vars(maker) or has_own_operators(made):
+                raise unsupported(f"making a {name}, which has its own `__new__` or operators,")
             defaults = self._read(slot, "_field_defaults")
             omitted = (
                 x for x in names[len(args) :] if x not in kwargs and x in made._field_defaults

@@ -14,13 +14,30 @@ from .._ir.types import DType, spell, spell_array
 from .._struct import Struct
 from .._trace import Trace
 from .items import unpack
-from .values import NONE, Array, Constant, Group, Host, Range, Slice, Value, View, unsupported
+from .values import NONE, Array, Constant, Group, Host, List, Range, Slice, Value, View, unsupported
 
 # Each item is a kernel argument of its own.
 MOST_ITEMS = 256
 
 _HEAP_TYPE = 1 << 9
 _LIBRARY_OBJECTS = (types.BuiltinFunctionType, np.ufunc, type(np.where), np.dtype, str)
+
+_OPERATORS = {
+    f"__{side}{name}__"
+    for name in "add sub mul truediv floordiv mod pow and or xor lshift rshift".split()  # noqa: SIM905
+    for side in ("", "r", "i")
+} | {
+    f"__{name}__"
+    for name in "lt le eq ne gt ge neg pos abs invert bool len getitem iter contains".split()  # noqa: SIM905
+}
+
+
+def has_own_operators(kind: type) -> bool:
+    """Whether a subclass of a number or a sequence does not behave as its base does."""
+    bases = (base for base in kind.__mro__ if base.__flags__ & _HEAP_TYPE)
+    return not issubclass(kind, enum.Enum) and any(
+        not _OPERATORS.isdisjoint(vars(base)) for base in bases
+    )
 
 
 def is_from_numba(value: object) -> bool:
@@ -54,6 +71,8 @@ def _capture_sequence(trace: Trace, slot: Slot) -> Value:
         what = f"a {type(slot.value).__name__} of over {MOST_ITEMS} items (use an array)"
         raise unsupported(what)
     parts = (capture(trace, trace.recording.read(item(i), slot)) for i in range(length))
+    if isinstance(slot.value, list):
+        return List(tuple(parts))
     return Group(tuple(parts), getattr(slot.value, "_fields", None))
 
 
@@ -88,6 +107,8 @@ def capture(trace: Trace, slot: Slot) -> Value:
         return capture_scalar(trace, slot, recording.ask(attribute("dtype"), slot))
     if isinstance(value, Struct):
         return capture(trace, recording.read(attribute("_record"), slot))
+    if isinstance(value, int | float | tuple | list) and has_own_operators(type(value)):
+        return Host(slot)
     for number in (int, float):
         if isinstance(value, number):
             return capture(trace, recording.read(number, slot))

@@ -48,9 +48,13 @@ def emit_flow(b: Builder, entry: Jump, run_block: Callable[[Jump], Jump | Branch
     loop_forms: dict[Place, State] = {}
     while True:
         attempt = _Attempt(b, run_block, loop_forms)
-        attempt.run(entry)
-        if not attempt.has_widened:
-            return attempt.finish()
+        try:
+            attempt.run(entry)
+            if not attempt.has_widened:
+                return attempt.finish()
+        finally:
+            # Their tracebacks hold the attempt, and the arguments of all its callers.
+            attempt.errors.clear()
 
 
 class _Attempt:

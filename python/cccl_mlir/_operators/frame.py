@@ -17,9 +17,20 @@ from .context import Context
 from .diagnostics import at_line, has_line, locate
 from .flow import EXIT, Branch, Jump, Place, emit_flow
 from .merging import check_usable
-from .printing import Text
+from .printing import Text, to_text
 from .sequences import ONE, ZERO, item_at, items_of, length_of, static_length
-from .values import NONE, Compound, Constant, Group, Keywords, Slice, Value, describe, unsupported
+from .values import (
+    NONE,
+    Compound,
+    Constant,
+    Group,
+    Keywords,
+    List,
+    Slice,
+    Value,
+    describe,
+    unsupported,
+)
 
 
 @functools.cache
@@ -87,7 +98,11 @@ class Frame:
         # An error in one of our routines belongs to the line that called it.
         if self._function.index is not None:
             error = at_line(error, self._code, self._position)
-        raise error.with_traceback(None) from error.__cause__
+        try:
+            raise error.with_traceback(None) from error.__cause__
+        finally:
+            # A cycle through this frame would keep its callers' arguments alive.
+            del error
 
     def _place(self, index: int) -> Place:
         """Each round of an unrolled loop has blocks of its own."""
@@ -233,11 +248,14 @@ class Frame:
     def build_tuple(self, count: int) -> None:
         self._stack.append(Group(self._take_many(count)))
 
+    def build_list(self, count: int) -> None:
+        self._stack.append(List(self._take_many(count)))
+
     def extend(self, _: None) -> None:
         parts = (
             item for sequence in self._take_many(2) for item in items_of(self._context, sequence)
         )
-        self._stack.append(Group((*parts,)))
+        self._stack.append(List((*parts,)))
 
     def unpack(self, count: int) -> None:
         items = items_of(self._context, self._take(), count)
@@ -252,13 +270,16 @@ class Frame:
             raise ValueError(
                 f"expected at least {before + after} values to unpack, found {len(items)}"
             )
-        self._stack += reversed([*items[:before], Group((*items[before:end],)), *items[end:]])
+        self._stack += reversed([*items[:before], List((*items[before:end],)), *items[end:]])
 
     def format(self, _: None) -> None:
         value, spec = self._take_many(2)
         if not isinstance(spec, Constant):
             raise unsupported("a format that is not a literal")
         self._stack.append(Text((value,), spec.value))
+
+    def convert(self, conversion: Callable[[object], str]) -> None:
+        self._stack.append(to_text(self._take(), conversion))
 
     def join_text(self, count: int) -> None:
         self._stack.append(Text(self._take_many(count)))
@@ -267,10 +288,16 @@ class Frame:
         pairs = self._take_many(2 * count)
         self._stack.append(Keywords(pairs[1::2], _to_names(Group(pairs[::2]))))
 
+    def named_keywords(self, count: int) -> None:
+        names = _to_names(self._take())
+        self._stack.append(Keywords(self._take_many(count), names))
+
     def merge_keywords(self, _: None) -> None:
         first, second = self._take_many(2)
         if not isinstance(first, Keywords) or not isinstance(second, Keywords):
             raise unsupported(f"`**` on a {describe(second)}")
+        if repeated := set(first.names) & set(second.names):
+            raise TypeError(f"the call is given {min(repeated)!r} twice")
         self._stack.append(Keywords(first.parts + second.parts, first.names + second.names))
 
     def call(self, count: int) -> None:

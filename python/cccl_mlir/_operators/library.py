@@ -11,12 +11,13 @@ import numpy as np
 
 from .._dispatch import method
 from .._ir.number import Number
-from .._ir.types import BOOL, COMPLEX128, FLOAT32, FLOAT64, INT64, DType
+from .._ir.types import BOOL, COMPLEX128, FLOAT32, FLOAT64, INT64, UINT64, DType
 from . import routines
 from .access import get_attribute, get_item, set_item
 from .arithmetic import (
     UFUNCS,
     apply,
+    apply_in_place,
     apply_ufunc,
     from_truth,
     is_same,
@@ -32,7 +33,7 @@ from .context import Context
 from .items import to_number
 from .merging import choose
 from .printing import emit_print
-from .sequences import ZERO, Enumerate, Reversed, Zip, items_of, length_of, make_range
+from .sequences import ZERO, Enumerate, Reversed, items_of, length_of, make_range, make_zip
 from .values import NONE, Constant, Group, Host, Keywords, Value, describe, unsupported
 
 # It takes the context, and then the call's arguments.
@@ -54,7 +55,7 @@ def _folded(function: Callable[..., Any], emit: Emitter | None = None) -> Emitte
             raise unsupported(f"{function.__name__} of anything but a constant")
         return emit(context, *args, **kwargs)
 
-    return call
+    return call if emit is None else functools.wraps(emit)(call)
 
 
 def cast(context: Context, value: Value, dtype: DType) -> Number:
@@ -66,6 +67,8 @@ def cast(context: Context, value: Value, dtype: DType) -> Number:
 def _length(context: Context, value: Value) -> Value:
     if isinstance(value, Host):
         return capture(context.trace, context.recording.read(len, value.slot))
+    if isinstance(value, Keywords):
+        return Constant(len(value.parts))
     return length_of(context, value)
 
 
@@ -74,6 +77,8 @@ def _contains(context: Context, items: Value, wanted: Value) -> Value:
         return Constant(context.recording.ask(method("__contains__", wanted.value), items.slot))
     if isinstance(items, Keywords) and isinstance(wanted, Constant):
         return Constant(wanted.value in items.names)
+    if isinstance(items, Constant) and isinstance(wanted, Constant):
+        return Constant(wanted.value in items.value)
     return context.run(routines.contains, items, wanted)
 
 
@@ -82,18 +87,32 @@ def _set_item(context: Context, owner: Value, key: Value, value: Value) -> Value
     return NONE
 
 
+def _holds(dtype: DType, integer: Value) -> bool:
+    if dtype.kind not in "iu":
+        return False
+    if isinstance(integer, Constant):
+        return bool(np.iinfo(dtype).min <= integer.value <= np.iinfo(dtype).max)
+    return isinstance(integer, Number) and np.can_cast(integer.dtype, dtype)
+
+
 def _extreme(function: Any, beats: Callable[..., Any], ufunc: np.ufunc) -> Emitter:
     def of_two(context: Context, best: Value, other: Value) -> Value:
         condition = truth(context, apply(context, beats, other, best))
         chosen = choose(context.b, condition, other, best)
         # A single op is seen to commute.
-        if isinstance(chosen, Number) and chosen.kind in "iu":
+        if (
+            isinstance(chosen, Number)
+            and _holds(chosen.dtype, best)
+            and _holds(chosen.dtype, other)
+        ):
             numbers = [to_number(context.b, x, chosen.dtype) for x in (best, other)]
             return to_number(context.b, apply_ufunc(context, ufunc, numbers)).as_weak(chosen.weak)
         return chosen
 
     def emit(context: Context, first: Value, *rest: Value) -> Value:
         if not rest:
+            if length_of(context, first) == ZERO:
+                raise ValueError(f"{function.__name__} was given an empty sequence")
             return context.run(routines.best_of, Constant(function), first)
         return functools.reduce(functools.partial(of_two, context), rest, first)
 
@@ -103,6 +122,12 @@ def _extreme(function: Any, beats: Callable[..., Any], ufunc: np.ufunc) -> Emitt
 def _integer(context: Context, value: Value) -> Value:
     number = to_number(context.b, value)
     return weaken(number if number.kind in "iu" else number.to(INT64))
+
+
+def _index(context: Context, value: Value) -> Value:
+    if isinstance(value, Number) and value.dtype == UINT64:
+        return weaken(value)
+    return to_integer(context, value, "the argument")
 
 
 def _complex(context: Context, real: Value = ZERO, imag: Value = ZERO) -> Value:
@@ -120,22 +145,26 @@ def _numpy_round(context: Context, a: Value, decimals: Value = ZERO) -> Value:
     if number.kind in "biu":
         if not isinstance(places, Constant) or places.value < 0:
             raise unsupported("rounding an integer to tens or more")
-        return number
+        return number.as_weak(False)
     if places == ZERO:
         return apply_ufunc(context, np.rint, [number])
-    scale = apply(context, operator.pow, Constant(10.0), places)
-    whole = apply_ufunc(context, np.rint, [apply(context, operator.mul, number, scale)])
-    return to_number(context.b, apply(context, operator.truediv, whole, scale)).as_weak(number.weak)
+    return to_number(context.b, context.run(routines.round_to, number, places))
 
 
 def _round(context: Context, number: Value, ndigits: Value = NONE) -> Value:
     if ndigits == NONE:
         return _integer(context, _numpy_round(context, number))
-    return _numpy_round(context, number, ndigits)
+    rounded = _numpy_round(context, number, ndigits)
+    return weaken(rounded) if to_number(context.b, number).weak else rounded
 
 
 def _where(context: Context, condition: Value, x: Value, y: Value) -> Value:
-    return to_number(context.b, choose(context.b, truth(context, condition), x, y)).as_weak(False)
+    chosen = to_number(context.b, choose(context.b, truth(context, condition), x, y))
+    strong = [side for side in (x, y) if isinstance(side, Number) and not side.weak]
+    # Unlike a conditional expression, this narrows an int of Python's to the other's dtype.
+    if len(strong) == 1 and strong[0].kind in "iu" and chosen.kind in "iu":
+        return chosen.to(strong[0].dtype)
+    return chosen.as_weak(False)
 
 
 def _floating(context: Context, value: Value, kind: str = "f") -> Number:
@@ -150,6 +179,7 @@ def _floating(context: Context, value: Value, kind: str = "f") -> Number:
 
 
 def _math(emit: Emitter, kind: str = "f") -> Emitter:
+    @functools.wraps(emit)
     def call(context: Context, *args: Value) -> Value:
         numbers = [_floating(context, arg, kind) for arg in args]
         result = emit(context, *numbers)
@@ -167,7 +197,7 @@ def _in_doubles(routine: Callable[..., Any]) -> Emitter:
     return _math(lambda context, x: cast(context, context.run(routine, x.to(FLOAT64)), x.dtype))
 
 
-def _log(context: Context, x: Value, base: Value | None = None) -> Value:
+def _log(context: Context, x: Value, base: Value | None = None, /) -> Value:
     logarithm = apply_ufunc(context, np.log, [x])
     return (
         logarithm
@@ -178,16 +208,29 @@ def _log(context: Context, x: Value, base: Value | None = None) -> Value:
 
 def _reduction(ufunc: np.ufunc, start: Value) -> Emitter:
     def emit(context: Context, *args: Value) -> Value:
-        first, *rest = args if len(args) > 1 else (start, start, *args)
+        first, *rest = args if len(args) > 1 else (start, *(args or [start]))
         return functools.reduce(lambda a, b: apply_ufunc(context, ufunc, [a, b]), rest, first)
 
     return emit
 
 
 def _of_integers(emit: Emitter) -> Emitter:
-    return lambda context, *args: weaken(
-        emit(context, *(to_integer(context, x, "the argument") for x in args))
+    return lambda context, *args: weaken(emit(context, *(_index(context, x) for x in args)))
+
+
+def _of_magnitudes(emit: Emitter) -> Emitter:
+    # A negative number would wrap if it met an unsigned one.
+    return _of_integers(
+        lambda context, *args: emit(context, *(apply(context, operator.abs, x) for x in args))
     )
+
+
+def _conjugate(context: Context, number: Value) -> Value:
+    operand = to_operand(context, number, "conjugate")
+    if operand.dtype == BOOL and not is_weak(operand):
+        return operand
+    result = apply_ufunc(context, np.conjugate, [operand])
+    return weaken(result) if is_weak(operand) else result
 
 
 def _frexp(context: Context, x: Value) -> Value:
@@ -222,7 +265,7 @@ FUNCTIONS: dict[Any, Emitter] = {
     operator.truth: lambda context, a: from_truth(truth(context, a)),
     operator.is_: is_same,
     operator.is_not: lambda context, a, b: negate(context, is_same(context, a, b)),
-    operator.index: lambda context, a: to_integer(context, a, "the argument"),
+    operator.index: _index,
     operator.getitem: get_item,
     operator.setitem: _set_item,
     operator.contains: _contains,
@@ -238,7 +281,7 @@ FUNCTIONS: dict[Any, Emitter] = {
     all: _routine(routines.all_of),
     len: _length,
     range: make_range,
-    zip: lambda _, *sequences, strict=NONE: Zip(sequences),
+    zip: make_zip,
     enumerate: lambda _, iterable, start=ZERO: Enumerate((iterable, start)),
     reversed: lambda _, sequence: Reversed((sequence,)),
     tuple: lambda context, iterable: Group(tuple(items_of(context, iterable))),
@@ -263,8 +306,8 @@ FUNCTIONS: dict[Any, Emitter] = {
     math.hypot: _math(_reduction(np.hypot, Constant(0.0))),
     math.frexp: _frexp,
     math.ldexp: _ldexp,
-    math.gcd: _of_integers(_reduction(np.gcd, ZERO)),
-    math.lcm: _of_integers(_reduction(np.lcm, Constant(1))),
+    math.gcd: _of_magnitudes(_reduction(np.gcd, ZERO)),
+    math.lcm: _of_magnitudes(_reduction(np.lcm, Constant(1))),
     math.factorial: _of_integers(_routine(routines.factorial)),
     math.isqrt: _of_integers(_routine(routines.integer_root)),
     math.prod: _routine(routines.product),
@@ -289,9 +332,8 @@ FUNCTIONS |= {
     pow: FUNCTIONS[operator.pow],
     operator.inv: FUNCTIONS[operator.invert],
 }
-# Numbers are never changed in place.
 FUNCTIONS |= {
-    in_place: FUNCTIONS[op]
+    in_place: lambda context, a, b, op=op: apply_in_place(context, op, a, b)
     for op in UFUNCS
     if (in_place := getattr(operator, f"i{op.__name__.rstrip('_')}", None))
 }
@@ -300,9 +342,7 @@ FUNCTIONS |= {
 NUMBER_METHODS: dict[str, Emitter] = {
     "astype": lambda context, number, dtype: cast(context, number, _to_dtype(dtype)),
     "bit_count": lambda context, number: weaken(apply_ufunc(context, np.bitwise_count, [number])),
-    "conjugate": lambda context, number: to_number(
-        context.b, apply_ufunc(context, np.conjugate, [number])
-    ).as_weak(is_weak(number)),
+    "conjugate": _conjugate,
     "item": lambda _, number: weaken(number),
     "view": lambda context, number, dtype: to_number(context.b, number).view(_to_dtype(dtype)),
 }

@@ -7,9 +7,10 @@ import numpy as np
 
 
 def range_length(start: Any, stop: Any, step: Any) -> Any:
-    if step > 0:
-        return max((stop - start + step - 1) // step, 0)
-    return max((start - stop - step - 1) // -step, 0)
+    low, high = (start, stop) if step > 0 else (stop, start)
+    # The distance may not fit a signed integer.
+    length = np.uint64(high - low - 1) // np.uint64(abs(step)) + 1
+    return int(np.int64(length)) if low < high and step else 0
 
 
 def _slice_bound(bound: Any, length: Any, lowest: Any) -> Any:
@@ -24,7 +25,7 @@ def slice_positions(length: Any, start: Any, stop: Any, step: Any) -> Any:
         first = _slice_bound(start, length, lowest)
     if stop is not None:
         end = _slice_bound(stop, length, lowest)
-    return first, range_length(first, end, step)
+    return first, len(range(first, end, step))
 
 
 def integer_power(base: Any, exponent: Any) -> Any:
@@ -47,7 +48,7 @@ def gcd(a: Any, b: Any) -> Any:
 
 
 def lcm(a: Any, b: Any) -> Any:
-    return abs(a // gcd(a, b) * b)
+    return abs(a // gcd(a, b)) * abs(b)
 
 
 def factorial(n: Any) -> Any:
@@ -99,12 +100,21 @@ def log_gamma(x: Any) -> Any:
         return math.inf
     if x == 1 or x == 2:
         return 0.0
+    if abs(x) < 1e-20:
+        return -math.log(abs(x))
     y, factor = _shift_up(abs(x))
     value = (y - 0.5) * math.log(y) - y + _stirling_series(y) - math.log(factor)
     return math.log(math.pi / abs(x * _sine_of_half_turns(x))) - value if x < 0 else value
 
 
+def round_to(x: Any, places: Any) -> Any:
+    scale = 10.0 ** abs(places)
+    return np.rint(x * scale) / scale if places >= 0 else np.rint(x / scale) * scale
+
+
 def is_close(a: Any, b: Any, *, rel_tol: Any = 1e-9, abs_tol: Any = 0.0) -> Any:
+    # The difference of two integers could wrap.
+    a, b = a + 0.0, b + 0.0
     gap = abs(a - b)
     return a == b or (gap < math.inf and gap <= max(rel_tol * max(abs(a), abs(b)), abs_tol))
 
@@ -112,6 +122,7 @@ def is_close(a: Any, b: Any, *, rel_tol: Any = 1e-9, abs_tol: Any = 0.0) -> Any:
 def numpy_is_close(
     a: Any, b: Any, rtol: Any = 1e-5, atol: Any = 1e-8, equal_nan: Any = False
 ) -> Any:
+    b = b + 0.0
     is_near = (abs(a - b) <= atol + rtol * abs(b)) & np.isfinite(b)
     return is_near | (a == b) | (np.isnan(a) & np.isnan(b) & equal_nan)
 
@@ -160,7 +171,10 @@ def contains(items: Any, wanted: Any) -> Any:
 
 
 def best_of(better: Any, items: Any) -> Any:
-    best = items[0]
-    for item in items[1:]:
-        best = better(best, item)
+    is_first = True
+    for item in items:
+        if is_first:
+            best, is_first = item, False
+        else:
+            best = better(best, item)
     return best

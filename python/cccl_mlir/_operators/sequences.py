@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from .._ir.number import Number
 from .._ir.types import INT64
 from . import routines
-from .arithmetic import apply, to_integer
+from .arithmetic import apply, to_integer, truth
 from .context import Context
 from .items import settle, to_number
 from .merging import choose
@@ -49,7 +49,19 @@ def make_range(context: Context, *args: Value) -> Range:
     start, stop, step = [ZERO, *bounds, ONE] if len(bounds) == 1 else [*bounds, ONE][:3]
     if step == ZERO:
         raise ValueError("the step of a range must not be zero")
+    if len(literals := [x.value for x in bounds if isinstance(x, Constant)]) == len(bounds):
+        return Range((start, Constant(len(range(*literals))), step))
     return Range((start, context.run(routines.range_length, start, stop, step), step))
+
+
+def make_zip(context: Context, *sequences: Value, strict: Value = NONE) -> Zip:
+    if truth(context, strict) is not False:
+        lengths = [length_of(context, sequence) for sequence in sequences]
+        if not all(isinstance(length, Constant) for length in lengths):
+            raise unsupported("a strict zip of lengths that are not constants")
+        if any(length != lengths[0] for length in lengths):
+            raise ValueError("the arguments of a strict zip differ in length")
+    return Zip(sequences)
 
 
 def positions_of(context: Context, view: View, dimension: int) -> Range:

@@ -88,6 +88,11 @@ class Group(Compound):
 
 
 @dataclass(frozen=True)
+class List(Group):
+    """A list, which can only be read."""
+
+
+@dataclass(frozen=True)
 class Keywords(Compound):
     """What `**kwargs` holds."""
 
@@ -152,6 +157,8 @@ def describe(value: Value) -> str:
             return "None"
         case Constant(held) | Host(Slot(value=held)):
             return getattr(held, "__qualname__", None) or type(held).__name__
+        case List():
+            return f"[{commas(map(describe, value.parts))}]"
         case Group(dtype=None):
             return f"({commas(map(describe, value.parts))})"
         case Group():

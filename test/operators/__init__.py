@@ -1,0 +1,1 @@
+"""Python callables as operators, against the same callables run by Python."""
