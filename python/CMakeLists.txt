@@ -36,6 +36,7 @@ endforeach()
 nanobind_add_module(cccl-mlir-python NOMINSIZE NB_SUPPRESS_WARNINGS
   NB_DOMAIN cccl_mlir
   native/BorrowedArray.cpp
+  native/CudaArrayInterface.cpp
   native/DLPack.cpp
   native/DeviceArray.cpp
   native/Function.cpp

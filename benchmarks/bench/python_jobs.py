@@ -61,7 +61,12 @@ def _running_maximum(_: Any, xp: Any, n: int) -> Job:
 
 def _look_up(_: Any, xp: Any, n: int) -> Job:
     x, table, out = _integers(xp, n), _floats(xp, 256), xp.zeros(n, np.float32)
-    arguments = {"d_in": x, "d_out": out, "op": lambda v: table[v & 255]}
+
+    # cuda.compute cannot compile a lambda that captures an array.
+    def look_up(v: Any) -> Any:
+        return table[v & 255]
+
+    arguments = {"d_in": x, "d_out": out, "op": look_up}
     return Job("unary_transform", arguments, lambda: [(out, table[x & 255])])
 
 

@@ -3,8 +3,7 @@
 import importlib
 import math
 import numbers
-import operator
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.lib.format import descr_to_dtype
@@ -127,17 +126,6 @@ def stream_handle(stream: Any) -> int:
     return int(handle)
 
 
-class CudaArray(NamedTuple):
-    """What `__cuda_array_interface__` says. Empty strides mean row-major."""
-
-    address: int
-    read_only: bool
-    shape: list[int]
-    strides: list[int]
-    dtype: DType
-    stream: int | None
-
-
 def find_dtype(name: str) -> DType:
     """The dtype of a DLPack type, such as "float32"."""
     if name == "bfloat16":
@@ -163,34 +151,11 @@ def is_read_only(array: Any) -> bool:
         return type(array).__module__.startswith("jax")
 
 
-def read_cuda_array_interface(array: Any, interface: dict[str, Any]) -> CudaArray:
-    """Read what `array.__cuda_array_interface__` gave."""
-    if missing := [key for key in ("data", "shape", "typestr") if key not in interface]:
-        raise TypeError(f"__cuda_array_interface__ has no {missing[0]!r}")
-    if interface.get("mask") is not None:
-        raise TypeError("masked arrays are not supported")
-    address, read_only = interface["data"]
-    shape = [operator.index(size) for size in interface["shape"]]
-    strides = [operator.index(stride) for stride in interface.get("strides") or ()]
-    if strides and len(strides) != len(shape):
-        raise ValueError(f"shape {shape} and strides {strides} differ in length")
-    return CudaArray(
-        operator.index(address),
-        bool(read_only),
-        shape,
-        strides,
-        _read_dtype(array, interface),
-        interface.get("stream"),
-    )
-
-
-def _read_dtype(array: Any, interface: dict[str, Any]) -> DType:
+def read_dtype(interface: dict[str, Any]) -> DType:
+    """That of `__cuda_array_interface__`."""
     dtype: DType = np.dtype(interface["typestr"])
     if dtype.kind != "V":
         return dtype
-    # Numba leaves `descr` out, and nothing in the interface can spell bfloat16.
-    if isinstance(own_dtype := getattr(array, "dtype", None), np.dtype):
-        return own_dtype
     descr = interface.get("descr") or []
     return descr_to_dtype(descr) if any(name for name, *_ in descr) else dtype
 

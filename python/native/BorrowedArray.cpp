@@ -2,39 +2,20 @@
 
 #include "BorrowedArray.h"
 
+#include "CudaArrayInterface.h"
 #include "DLPack.h"
 #include "DeviceArray.h"
 #include "NumPy.h"
 
 #include <nanobind/stl/optional.h>
-#include <nanobind/stl/vector.h>
 
 #include <algorithm>
+#include <array>
 #include <numeric>
+#include <utility>
 
 using namespace mlir::cccl::python;
 using namespace nanobind::literals;
-
-static std::optional<BorrowedArray> tryCudaArrayInterface(nb::handle object) {
-  static const nb::handle name = intern("__cuda_array_interface__");
-  nb::object interface = nb::getattr(object, name, nb::none());
-  if (interface.is_none())
-    return std::nullopt;
-  nb::object fields =
-      getConversion("read_cuda_array_interface")(object, interface);
-  auto address = nb::cast<uintptr_t>(fields.attr("address"));
-  BorrowedArray array{
-      .data = reinterpret_cast<void *>(address),
-      .shape = nb::cast<std::vector<int64_t>>(fields.attr("shape")),
-      .strides = nb::cast<std::vector<int64_t>>(fields.attr("strides")),
-      .memory = CcclMemoryCuda,
-      .readOnly = nb::cast<bool>(fields.attr("read_only")),
-      .dtype = fields.attr("dtype"),
-      .owner = nb::borrow(object)};
-  if (nb::object producer = fields.attr("stream"); !producer.is_none())
-    array.producer = Stream::fromPython(producer);
-  return array;
-}
 
 std::optional<BorrowedArray> BorrowedArray::from(nb::handle object,
                                                  Stream stream) {
@@ -47,14 +28,15 @@ std::optional<BorrowedArray> BorrowedArray::from(nb::handle object,
 
   // DLPack costs less, but has no structs.
   static const nb::handle dtypeName = intern("dtype");
-  bool hasStructs = numpy::isVoid(nb::getattr(object, dtypeName, nb::none()));
+  nb::object dtype = nb::getattr(object, dtypeName, nb::none());
+  bool hasStructs = numpy::isVoid(dtype);
   std::optional<BorrowedArray> array;
   if (hasStructs)
-    array = tryCudaArrayInterface(object);
+    array = tryCudaArrayInterface(object, dtype);
   if (!array)
     array = dlpack::tryImport(object, stream);
   if (!array && !hasStructs)
-    array = tryCudaArrayInterface(object);
+    array = tryCudaArrayInterface(object, dtype);
   return array;
 }
 
@@ -80,14 +62,31 @@ bool BorrowedArray::isRowMajor() const {
          getSize() == 0;
 }
 
-nb::tuple BorrowedArray::getKind() const {
-  static const nb::handle rows = intern("C"), columns = intern("F"),
-                          neither = intern("strided");
-  nb::handle layout = isRowMajor()                              ? rows
-                      : isDense(*this, /*lastIsFastest=*/false) ? columns
-                                                                : neither;
-  return nb::make_tuple(dtype, shape.size(), layout, readOnly,
-                        memory == CcclMemoryCuda);
+nb::object BorrowedArray::getKind() const {
+  static const std::array layouts = {intern("C"), intern("F"),
+                                     intern("strided")};
+  size_t layout = isRowMajor()                              ? 0
+                  : isDense(*this, /*lastIsFastest=*/false) ? 1
+                                                            : 2;
+  bool onGpu = memory == CcclMemoryCuda;
+
+  // Equal kinds are mostly one object, which a walk finds without hashing it.
+  struct Recent {
+    nb::handle kind, dtype;
+    size_t flags = 0;
+  };
+  static std::array<Recent, 251> recents;
+  size_t flags =
+      shape.size() << 4 | layout << 2 | size_t{readOnly} << 1 | size_t{onGpu};
+  Recent &recent = recents[(reinterpret_cast<uintptr_t>(dtype.ptr()) + flags) %
+                           recents.size()];
+  if (!recent.dtype.is(dtype) || recent.flags != flags) {
+    nb::handle kind =
+        nb::make_tuple(dtype, shape.size(), layouts[layout], readOnly, onGpu)
+            .release();
+    std::exchange(recent, {kind, dtype, flags}).kind.dec_ref();
+  }
+  return nb::borrow(recent.kind);
 }
 
 static std::vector<int64_t> getStridesOf(const BorrowedArray &array) {
@@ -109,33 +108,53 @@ static BorrowedArray takeField(BorrowedArray array, nb::handle name) {
   return array;
 }
 
-static BorrowedArray takeWindow(BorrowedArray array,
-                                std::optional<int64_t> count, int64_t start,
-                                bool backwards) {
-  bool isRowMajor = array.isRowMajor();
-  if (!isRowMajor && array.shape.size() != 1)
+/// The distance in bytes from each element to the next, in row-major order.
+static int64_t getSpacing(const BorrowedArray &array) {
+  if (array.isRowMajor())
+    return numpy::getItemSize(array.dtype);
+  if (array.shape.size() != 1)
     raiseError(PyExc_ValueError, "an array of rank %zu must be contiguous here",
                array.shape.size());
-  int64_t size = array.getSize();
-  int64_t skipped = backwards ? size - 1 - start : start;
-  int64_t length = count.value_or(size - skipped);
-  if (skipped < 0 || length < 0 || length > size - skipped)
-    raiseError(PyExc_IndexError, "the array has %lld elements",
-               static_cast<long long>(size));
-
-  int64_t stride =
-      isRowMajor ? numpy::getItemSize(array.dtype) : array.strides.front();
-  if (length != 0)
-    array.data = static_cast<char *>(array.data) + start * stride;
-  array.shape = {length};
-  array.strides = {backwards ? -stride : stride};
-  return array;
+  return array.strides.front();
 }
 
-static BorrowedArray takeElement(BorrowedArray array, int64_t index) {
-  array = takeWindow(std::move(array), 1, index, /*backwards=*/false);
-  array.shape = array.strides = {};
-  return array;
+/// A 0-d view of the same memory, `bytes` further on.
+static BorrowedArray getShifted(const BorrowedArray &array, int64_t bytes) {
+  return {.data = static_cast<char *>(array.data) + bytes,
+          .memory = array.memory,
+          .readOnly = array.readOnly,
+          .dtype = array.dtype,
+          .owner = array.owner,
+          .producer = array.producer,
+          .isResult = array.isResult};
+}
+
+[[noreturn]] static void raiseTooShort(int64_t size) {
+  raiseError(PyExc_IndexError, "the array has %lld elements",
+             static_cast<long long>(size));
+}
+
+BorrowedArray BorrowedArray::takeWindow(std::optional<int64_t> count,
+                                        int64_t start, bool backwards) const {
+  int64_t spacing = getSpacing(*this), size = getSize();
+  if (backwards ? start < -1 || start >= size : start < 0 || start > size)
+    raiseTooShort(size);
+  int64_t available = backwards ? start + 1 : size - start;
+  int64_t length = count.value_or(available);
+  if (length < 0 || length > available)
+    raiseTooShort(size);
+  BorrowedArray window = getShifted(*this, length == 0 ? 0 : start * spacing);
+  window.shape = {length};
+  if (int64_t stride = backwards ? -spacing : spacing;
+      stride != numpy::getItemSize(dtype))
+    window.strides = {stride};
+  return window;
+}
+
+BorrowedArray BorrowedArray::takeElement(int64_t index) const {
+  if (index < 0 || index >= getSize())
+    raiseTooShort(getSize());
+  return getShifted(*this, index * getSpacing(*this));
 }
 
 /// A contiguous array from the lowest element to the highest, then the first
@@ -165,7 +184,7 @@ void BorrowedArray::bind(nb::module_ &module) {
       .def("transpose", transpose)
       .def("field", takeField)
       .def("hull", takeHull)
-      .def("window", takeWindow, "count"_a.none(), "start"_a = 0,
-           "backwards"_a = false)
-      .def("element", takeElement, "index"_a = 0);
+      .def("window", &BorrowedArray::takeWindow, "count"_a.none(),
+           "start"_a = 0, "backwards"_a = false)
+      .def("element", &BorrowedArray::takeElement, "index"_a = 0);
 }

@@ -32,7 +32,13 @@ struct BorrowedArray {
   int64_t getSize() const;
   bool isRowMajor() const;
   /// All that code compiled for the array depends on.
-  nb::tuple getKind() const;
+  nb::object getKind() const;
+
+  /// `count` elements in row-major order, or all that there are from `start`.
+  BorrowedArray takeWindow(std::optional<int64_t> count, int64_t start = 0,
+                           bool backwards = false) const;
+  /// A 0-d view.
+  BorrowedArray takeElement(int64_t index = 0) const;
 
   void *data = nullptr;
   std::vector<int64_t> shape;

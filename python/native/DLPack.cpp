@@ -4,6 +4,7 @@
 
 #include "DLPackAbi.h"
 
+#include <array>
 #include <bit>
 #include <string>
 #include <unordered_map>
@@ -189,9 +190,14 @@ static std::optional<BorrowedArray> tryExchange(nb::handle object) {
 }
 
 static nb::object requestCapsule(nb::handle method, nb::handle stream) {
+  static const nb::handle names =
+      nb::make_tuple(intern("stream"), intern("max_version")).release();
+  static const nb::handle version =
+      nb::make_tuple(Version().major, Version().minor).release();
   try {
-    return method("stream"_a = stream, "max_version"_a = nb::make_tuple(
-                                           Version().major, Version().minor));
+    std::array keywords = {stream.ptr(), version.ptr()};
+    return stealOrRaise(
+        PyObject_Vectorcall(method.ptr(), keywords.data(), 0, names.ptr()));
   } catch (nb::python_error &error) {
     // This is how a producer says that it predates DLPack 1.0.
     if (!error.matches(PyExc_TypeError))

@@ -95,9 +95,12 @@ BorrowedArray numpy::borrow(nb::handle array) {
 
 nb::object numpy::tryMakeArray(nb::handle scalar, nb::handle dtype) {
   PyArray_Descr *descr = asDescr(dtype);
-  if (Py_TYPE(scalar.ptr()) != descr->typeobj || descr->type_num == NPY_VOID)
+  if (Py_TYPE(scalar.ptr()) != descr->typeobj)
     return {};
-  return stealOrRaise(PyArray_FromScalar(scalar.ptr(), nullptr));
+  nb::object array = stealOrRaise(PyArray_FromScalar(scalar.ptr(), nullptr));
+  bool isOther =
+      descr->type_num == NPY_VOID && PyArray_DESCR(asArray(array)) != descr;
+  return isOther ? nb::object() : array;
 }
 
 /// Null `data` allocates a row-major array.

@@ -30,7 +30,7 @@ BorrowedArray borrow(nb::handle array);
 /// A row-major copy of an array in host memory.
 BorrowedArray borrowCopy(const BorrowedArray &array);
 
-/// A 0-d array of the bits of `scalar`, or null unless it is a NumPy number of
+/// A 0-d array of the bits of `scalar`, or null unless it is a NumPy scalar of
 /// exactly this dtype.
 nb::object tryMakeArray(nb::handle scalar, nb::handle dtype);
 

@@ -69,9 +69,14 @@ BorrowedArray Parameter::borrowScalar(nb::handle object, uint64_t &word) {
     word = *bits;
     return {.data = &word, .readOnly = true};
   }
-  nb::object array = numpy::tryMakeArray(object, dtype);
-  if (!array.is_valid())
+  nb::object array = numpy::tryMakeArray(object, acceptedDtype);
+  if (!array.is_valid()) {
     array = getConversion("pack_scalar")(object, dtype);
+    // The next scalar of its dtype need not be converted.
+    if (numpy::isScalar(object) &&
+        nb::cast<bool>(getConversion("matches")(object.attr("dtype"), dtype)))
+      acceptedDtype = object.attr("dtype");
+  }
   return numpy::borrow(array);
 }
 

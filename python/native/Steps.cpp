@@ -8,6 +8,7 @@
 #include <array>
 #include <cstdlib>
 #include <string>
+#include <utility>
 
 using namespace mlir::cccl::python;
 using namespace nanobind::literals;
@@ -16,8 +17,35 @@ namespace {
 /// `_dispatch.Guard`.
 enum class Guard : uint8_t { None, Kind, Value, End };
 
-struct Described {
-  nb::object value, kind;
+/// A value that a walk has read. An array becomes an object of Python's only if
+/// it has to, since that costs more than the step.
+struct Slot {
+  nb::handle getObject() {
+    if (!object.is_valid())
+      object = nb::cast(*array);
+    return object;
+  }
+
+  nb::object object;
+  std::optional<BorrowedArray> array = {};
+};
+
+/// A `_dispatch.Step`.
+struct Step {
+  nb::handle getField(Py_ssize_t i) const {
+    return PyTuple_GET_ITEM(tuple.ptr(), i);
+  }
+  nb::handle getReader() const { return getField(0); }
+  size_t getNumInputs() const { return PyTuple_GET_SIZE(getField(1).ptr()); }
+  size_t getInput(size_t i) const {
+    return PyLong_AsSize_t(PyTuple_GET_ITEM(getField(1).ptr(), i));
+  }
+  Guard getGuard() const {
+    return static_cast<Guard>(PyLong_AsLong(getField(2).ptr()));
+  }
+  nb::handle getBranches() const { return getField(3); }
+
+  nb::object tuple;
 };
 } // namespace
 
@@ -32,80 +60,102 @@ static bool isNeverArray(nb::handle value) {
          PyLong_Check(object) || value.is_none() || numpy::isScalar(value);
 }
 
-static Described describe(nb::object value, Stream stream) {
-  if (PyLong_CheckExact(value.ptr())) {
-    static const nb::handle isSigned = intern("int64"),
-                            isUnsigned = intern("uint64"),
-                            isNeither = intern("integer");
-    int64_t asSigned = 0;
-    uint64_t asUnsigned = 0;
-    nb::handle kind = nb::try_cast(value, asSigned)     ? isSigned
-                      : nb::try_cast(value, asUnsigned) ? isUnsigned
-                                                        : isNeither;
-    return {std::move(value), nb::borrow(kind)};
-  }
-  if (!isNeverArray(value)) {
-    if (std::optional<BorrowedArray> array =
-            BorrowedArray::from(value, stream)) {
-      nb::object kind = array->getKind();
-      return {nb::cast(std::move(*array)), std::move(kind)};
-    }
-  }
-  // A class may hold arrays, which must not be kept alive.
-  nb::object kind = nb::weakref(value.type());
-  return {std::move(value), std::move(kind)};
+static nb::handle getIntegerKind(nb::handle integer) {
+  static const nb::handle isSigned = intern("int64"),
+                          isUnsigned = intern("uint64"),
+                          isNeither = intern("integer");
+  int64_t asSigned = 0;
+  uint64_t asUnsigned = 0;
+  if (nb::try_cast(integer, asSigned))
+    return isSigned;
+  return nb::try_cast(integer, asUnsigned) ? isUnsigned : isNeither;
 }
 
-static nb::object read(nb::handle reader, const nb::tuple &inputs,
-                       const std::vector<nb::object> &slots) {
-  std::array<PyObject *, 4> arguments = {};
-  for (size_t i = 0; i < inputs.size(); ++i)
-    arguments.at(i) = slots.at(nb::cast<size_t>(inputs[i])).ptr();
+/// Gives the slot's kind, and borrows what it holds if that is an array.
+static nb::object describe(Slot &slot, Stream stream) {
+  if (!slot.array && PyLong_CheckExact(slot.object.ptr()))
+    return nb::borrow(getIntegerKind(slot.object));
+  if (!slot.array &&
+      (numpy::isArray(slot.object) || !isNeverArray(slot.object))) {
+    slot.array = BorrowedArray::from(slot.object, stream);
+    if (slot.array)
+      slot.object.reset();
+  }
+  // A class may hold arrays, which must not be kept alive.
+  return slot.array ? slot.array->getKind() : nb::weakref(slot.object.type());
+}
+
+static Slot read(const Step &step, std::vector<Slot> &slots) {
+  static const nb::handle
+      window = nb::getattr(nb::type<BorrowedArray>(), "window").release(),
+      element = nb::getattr(nb::type<BorrowedArray>(), "element").release();
+  auto input = [&](size_t i) -> Slot & { return slots.at(step.getInput(i)); };
+  nb::handle reader = step.getReader();
+  size_t numInputs = step.getNumInputs();
   if (reader.is_none())
-    return nb::borrow(arguments.front());
-  return stealOrRaise(PyObject_Vectorcall(reader.ptr(), arguments.data(),
-                                          inputs.size(), nullptr));
+    return input(0);
+  if (reader.is(element) && numInputs == 1 && input(0).array)
+    return {{}, input(0).array->takeElement()};
+  if (int64_t count = 0; reader.is(window) && numInputs == 2 &&
+                         input(0).array &&
+                         nb::try_cast(input(1).getObject(), count))
+    return {{}, input(0).array->takeWindow(count)};
+
+  std::array<PyObject *, 8> arguments = {};
+  for (size_t i = 0; i < numInputs; ++i)
+    arguments.at(i) = input(i).getObject().ptr();
+  return {stealOrRaise(
+      PyObject_Vectorcall(reader.ptr(), arguments.data(), numInputs, nullptr))};
+}
+
+/// Null if there is none.
+static nb::object findBranch(nb::handle branches, nb::handle key) {
+  PyObject *firstKey = nullptr, *found = nullptr;
+  Py_ssize_t position = 0;
+  if (!PyDict_Next(branches.ptr(), &position, &firstKey, &found) ||
+      firstKey != key.ptr()) {
+    found = PyDict_GetItemWithError(branches.ptr(), key.ptr());
+    if (!found && PyErr_Occurred())
+      throw nb::python_error();
+  }
+  return nb::borrow(found);
 }
 
 static nb::object walk(nb::handle tree, const nb::tuple &roots, Stream stream) {
-  std::vector<nb::object> slots;
-  slots.reserve(64);
+  std::vector<Slot> slots;
+  slots.reserve(48);
   for (nb::handle root : roots)
-    slots.push_back(nb::borrow(root));
+    slots.push_back({nb::borrow(root)});
 
-  nb::object branches = nb::borrow(tree), key = nb::none();
-  while (PyObject *found = PyDict_GetItemWithError(branches.ptr(), key.ptr())) {
-    auto step = nb::cast<nb::tuple>(nb::handle(found));
-    auto inputs = nb::cast<nb::tuple>(step[1]);
-    auto guard = static_cast<Guard>(nb::cast<int>(step[2]));
-    if (guard == Guard::End) {
-      nb::list arguments;
-      for (nb::handle input : inputs)
-        arguments.append(slots.at(nb::cast<size_t>(input)));
-      return nb::make_tuple(step[0], arguments);
-    }
-    nb::object value = read(step[0], inputs, slots);
-    key = guard == Guard::Value ? value : nb::none();
-    if (guard == Guard::Kind) {
-      Described described = describe(std::move(value), stream);
-      value = std::move(described.value);
-      key = std::move(described.kind);
-    }
-    slots.push_back(std::move(value));
-    branches = step[3];
+  Step step{findBranch(tree, Py_None)};
+  while (step.tuple.is_valid() && step.getGuard() != Guard::End) {
+    slots.push_back(read(step, slots));
+    nb::object key = nb::none();
+    if (step.getGuard() == Guard::Kind)
+      key = describe(slots.back(), stream);
+    else if (step.getGuard() == Guard::Value)
+      key = nb::borrow(slots.back().getObject());
+    step = {findBranch(step.getBranches(), key)};
   }
-  if (PyErr_Occurred())
-    throw nb::python_error();
-  return nb::none();
+  if (!step.tuple.is_valid())
+    return nb::none();
+  nb::list arguments;
+  for (size_t i = 0; i < step.getNumInputs(); ++i)
+    arguments.append(slots.at(step.getInput(i)).getObject());
+  return nb::make_tuple(step.getReader(), arguments);
 }
 
-static nb::bytes readEnvironment() {
+static nb::handle readEnvironment() {
   std::string settings;
   for (const char *name : {"CCCL_MLIR_DEVICE", "CCCL_MLIR_BACKEND"}) {
     const char *value = std::getenv(name);
     settings.append(value ? value : "").push_back(',');
   }
-  return nb::bytes(settings.data(), settings.size());
+  // While they stay the same, so does the object.
+  static nb::handle last;
+  if (!last.is_valid() || settings != PyBytes_AS_STRING(last.ptr()))
+    std::exchange(last, nb::bytes(settings.c_str()).release()).dec_ref();
+  return last;
 }
 
 void mlir::cccl::python::bindSteps(nb::module_ &module) {
@@ -113,9 +163,9 @@ void mlir::cccl::python::bindSteps(nb::module_ &module) {
   module.def(
       "describe",
       [](nb::object value, nb::handle stream) {
-        Described described =
-            describe(std::move(value), Stream::fromPython(stream));
-        return nb::make_tuple(described.value, described.kind);
+        Slot slot{std::move(value)};
+        nb::object kind = describe(slot, Stream::fromPython(stream));
+        return nb::make_tuple(slot.getObject(), kind);
       },
       "value"_a.none(), "stream"_a.none());
   module.def(
