@@ -1,5 +1,6 @@
 """Record classes, whose instances serve on the host and in operators."""
 
+import functools
 import typing
 from collections.abc import Mapping
 from typing import Any, ClassVar
@@ -13,8 +14,10 @@ class Struct:
     """A record. Its fields are attributes, and it is made from them by position or by name."""
 
     dtype: ClassVar[DType]
+    # The classes of the fields that are records.
+    _classes: ClassVar[Mapping[str, type["Struct"]]]
 
-    def __init__(self, *args: object, **kwargs: object) -> None:
+    def __init__(self, /, *args: object, **kwargs: object) -> None:
         if len(args) == 1 and isinstance(args[0], Mapping):
             kwargs = {**args[0], **kwargs}
             args = args[1:]
@@ -24,20 +27,23 @@ class Struct:
     def __getattr__(self, name: str) -> Any:
         if name not in (self.dtype.names or ()):
             raise AttributeError(f"{type(self).__name__} has no field {name!r}")
-        return _wrap(self._record[name])
+        field = self._record[name]
+        return _view(self._classes[name], field) if name in self._classes else field
 
     def __setattr__(self, name: str, value: object) -> None:
         getattr(self, name)
         self._record[name] = _make_field(self.dtype[name], value)
 
     def __getitem__(self, field: int | str) -> Any:
-        return _wrap(self._record[field])
+        return getattr(self, field if isinstance(field, str) else (self.dtype.names or ())[field])
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Struct) and bool(self._record == other._record)
+        is_alike = isinstance(other, Struct) and self.dtype == other.dtype
+        return is_alike and bool(self._record == other._record)  # type: ignore[attr-defined]
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray[Any, Any]:
-        return np.array(self._record, dtype)
+        # `np.array` of a record would share its memory.
+        return np.array(self._record, dtype).copy()
 
     def __repr__(self) -> str:
         fields = ", ".join(f"{name}={self[name]}" for name in self.dtype.names or ())
@@ -49,15 +55,14 @@ class Struct:
 
 def load_struct(record: np.void, name: str) -> Struct:
     """Pickles of a Struct name this."""
-    made = object.__new__(_make_class(name, record.dtype))
+    # Only a record in an array can be written to.
+    return _view(_find_class(name, record.dtype), np.array([record], record.dtype)[0])
+
+
+def _view(kind: type[Struct], record: np.void) -> Struct:
+    made = object.__new__(kind)
     made.__dict__["_record"] = record
     return made
-
-
-def _wrap(field: Any) -> Any:
-    return (
-        load_struct(field, "Struct") if isinstance(field, np.void) and field.dtype.names else field
-    )
 
 
 def order_fields(
@@ -84,8 +89,20 @@ def _make_field(dtype: DType, value: Any) -> Any:
     return value
 
 
-def _make_class(name: str, dtype: DType) -> type[Struct]:
-    return type(name, (Struct,), {"dtype": dtype})
+def _make_class(name: str, dtype: DType, specs: Mapping[str, Any]) -> type[Struct]:
+    def class_of(field: str) -> type[Struct]:
+        spec = specs.get(field)
+        is_class = isinstance(spec, type) and issubclass(spec, Struct)
+        return spec if is_class else _find_class(field, dtype[field])  # type: ignore[return-value]
+
+    classes = {field: class_of(field) for field in dtype.names or () if dtype[field].names}
+    return type(name, (Struct,), {"dtype": dtype, "_classes": classes})
+
+
+# A call is traced again for each new class.
+@functools.cache
+def _find_class(name: str, dtype: DType) -> type[Struct]:
+    return _make_class(name, dtype, {})
 
 
 def to_dtype(spec: Any) -> DType:
@@ -113,8 +130,12 @@ def gpu_struct(field_dict: Mapping[str, Any] | DType | type, name: str = "Anonym
             f"gpu_struct: expected a class, dict or dtype with fields, found {field_dict!r}"
         )
     for field in fields:
-        if not isinstance(field, str) or not field.isidentifier() or field in ("dtype", "_record"):
+        if (
+            not isinstance(field, str)
+            or not field.isidentifier()
+            or field in ("dtype", "_classes", "_record")
+        ):
             raise ValueError(f"gpu_struct: {field!r} cannot be the name of a field")
     dtype = to_dtype(fields)
     spell(dtype)
-    return _make_class(name, dtype)
+    return _make_class(name, dtype, fields)

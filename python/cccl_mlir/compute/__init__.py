@@ -1,7 +1,8 @@
 """Device-wide algorithms with Python operators. It has the API of `cuda.compute`, and more."""
 
 from . import iterators, op, types
-from ._algorithm import CompiledAlgorithm, clear_all_caches, deserialize, serialize
+from ._algorithm import CompiledAlgorithm, deserialize, serialize
+from ._caches import clear_all_caches, clear_pch_cache, pch_cache_dir
 from ._double_buffer import DoubleBuffer
 from ._histograms import histogram_even, histogram_range, make_histogram_even, make_histogram_range
 from ._ordering import SortOrder
@@ -106,6 +107,7 @@ __all__ = [
     "adjacent_difference",
     "binary_transform",
     "clear_all_caches",
+    "clear_pch_cache",
     "deserialize",
     "exclusive_scan",
     "exclusive_scan_by_key",
@@ -146,6 +148,7 @@ __all__ = [
     "merge",
     "merge_sort",
     "op",
+    "pch_cache_dir",
     "radix_sort",
     "reduce_by_index",
     "reduce_by_key",
@@ -165,3 +168,6 @@ __all__ = [
     "unique_by_key",
     "upper_bound",
 ]
+
+# It takes its names from the list above.
+from . import algorithms as algorithms

@@ -3,38 +3,54 @@
 import inspect
 import operator
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, ClassVar
 
 from .._conversion import stream_handle
 from .._dispatch import Dispatcher, Recording, Slot
 from .._native import EmitKind
-from .._programs import Module, clear_programs, emit_module, get_function, get_program
+from .._programs import Module, emit_module, get_function, get_program
 from .._settings import read_settings
 from ._call import Argument, Call
-from ._double_buffer import flip_double_buffers
+from ._double_buffer import bind_buffers
+from ._failures import FAILURES, explain
+from ._operands import arrays_beneath
 from ._storage import Stored, load, store
+from .op import OpKind
 
 # One of 90, "9.0", "sm_90" and (9, 0), or a list of them.
-ComputeCapability = int | str | tuple[int, int] | Sequence[int | str | tuple[int, int]] | None
+ComputeCapability = int | str | tuple[int, int] | Iterable[int | str | tuple[int, int]] | None
+_OLDEST_ARCH = 75
 
 # What a made algorithm's call may name differently, as in cuda.compute.
 _ALIASES = {f"h_{name}": name for name in ("num_output_levels", "lower_level", "upper_level")}
 _NO_SCRATCH: Any = object()
 
 
+def _read_arch(given: object) -> int:
+    text = ".".join(map(str, given)) if isinstance(given, tuple | list) else str(given)
+    digits = re.fullmatch(r"(?:sm_)?(\d{1,2})\.?(\d)", text)
+    if not digits or int(digits[1] + digits[2]) < _OLDEST_ARCH:
+        raise ValueError(
+            f"compute_capability: expected {_OLDEST_ARCH} or later, such as 90, '9.0' or (9, 0), "
+            f"found {given!r}"
+        )
+    return int(digits[1] + digits[2])
+
+
 def _read_archs(given: ComputeCapability) -> tuple[int, ...]:
     if given is None:
         return ()
-    if isinstance(given, tuple) and len(given) == 2 and isinstance(given[1], int) and given[1] < 10:
-        given = f"{given[0]}.{given[1]}"
-    if isinstance(given, list | tuple) and given:
-        return tuple(sorted({arch for one in given for arch in _read_archs(one)}))
-    if not (digits := re.fullmatch(r"(?:sm_)?(\d{1,2})\.?(\d)", str(given))):
-        raise ValueError(
-            f"compute_capability: expected one such as 90, '9.0' or (9, 0), found {given!r}"
-        )
-    return (int(digits[1] + digits[2]),)
+    several = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else []
+    is_pair = len(several) == 2 and several[1] in range(10)
+    return tuple(sorted(set(map(_read_arch, [given] if is_pair or not several else several))))
+
+
+def _to_plain(default: Any) -> Any:
+    """As it is stored. Only an OpKind becomes a string."""
+    if isinstance(default, OpKind):
+        return default.name
+    return None if default is None else int(getattr(default, "value", default))
 
 
 class Algorithm:
@@ -56,20 +72,41 @@ class Algorithm:
         arguments = [
             Argument(*pair) for pair in zip(self.parameters, call.recording.roots, strict=False)
         ]
-        arrays = [array for x in arguments if (array := call.read(x).array) and array.rank > 1]
-        call.follows_memory = all(array.layout == "F" for array in arrays)
+        arrays = [array for argument in arguments for array in arrays_beneath(call, argument)]
+        call.follows_memory = all(array.layout == "F" for array in arrays if array.rank > 1)
         self._emit(call, *arguments)
         return call.trace.finish()
 
     def _trace_run(self, recording: Recording) -> tuple[Any, Sequence[Slot]]:
         settings = read_settings(recording)
         call = Call(self.name, recording)
-        return get_function(self.trace(call), settings), call.trace.arguments
+        return bind_buffers(call, get_function(self.trace(call), settings))
 
     def run(self, stream: object, *arguments: object) -> None:
         handle = None if stream is None else stream_handle(stream)
         function, values = self._calls.find(arguments, handle, self._trace_run)
-        function(*values, stream=handle)
+        try:
+            function(*values, stream=handle)
+        except FAILURES as error:
+            raise self.explain(error, arguments, handle) from None
+
+    def explain(
+        self,
+        error: Exception,
+        arguments: Sequence[object],
+        stream: int | None,
+        *,
+        is_made: bool = False,
+    ) -> Exception:
+        def find_owners() -> dict[int, str]:
+            call = Call(self.name, Recording(arguments, stream), is_made=is_made)
+            try:
+                self.trace(call)
+            finally:
+                call.recording.release()
+            return call.owners
+
+        return explain(error, self.parameters, find_owners)
 
     def make(
         self,
@@ -78,10 +115,9 @@ class Algorithm:
         fixed: Mapping[str, Any] | None = None,
         **given: object,
     ) -> "CompiledAlgorithm":
-        """A call may leave out what is `fixed` or None here. What is not given here is a count."""
-        defaults = {name: None for name, value in given.items() if value is None} | dict(
-            fixed or {}
-        )
+        """A call may leave out what is `fixed`, None or an OpKind here. The rest are counts."""
+        defaults = {name: x for name, x in given.items() if x is None or isinstance(x, OpKind)}
+        defaults |= fixed or {}
         arguments = [(given | defaults).get(name, 0) for name in self.parameters]
 
         def trace(recording: Recording) -> tuple[Any, Sequence[Slot]]:
@@ -95,7 +131,7 @@ class Algorithm:
                 compiled = get_program(module, settings)
                 settings = settings._replace(device=compiled.device)
                 archs = (compiled._arch,) if compiled._arch else ()
-            kept = {name: getattr(value, "value", value) for name, value in defaults.items()}
+            kept = {name: _to_plain(value) for name, value in defaults.items()}
             return CompiledAlgorithm(
                 Stored(self.name, settings, archs, call.types, kept, module, program)
             ), ()
@@ -110,6 +146,9 @@ class CompiledAlgorithm:
     def __init__(self, stored: Stored) -> None:
         self._stored = stored
         self._algorithm = Algorithm.by_name[stored.algorithm]
+        self._defaults = {
+            name: OpKind[x] if isinstance(x, str) else x for name, x in stored.defaults.items()
+        }
         self._calls = Dispatcher()
 
     def _trace(self, recording: Recording) -> tuple[Any, Sequence[Slot]]:
@@ -122,7 +161,7 @@ class CompiledAlgorithm:
                     f"{name}: {stored.algorithm} was made for {expected}, but is given {found}"
                 )
         program = stored.program if module.digest == stored.module.digest else None
-        return get_function(module, stored.settings, program), call.trace.arguments
+        return bind_buffers(call, get_function(module, stored.settings, program))
 
     def _order(self, given: dict[str, object]) -> tuple[object, ...]:
         parameters = self._algorithm.parameter_set
@@ -131,7 +170,7 @@ class CompiledAlgorithm:
             if unknown := [name for name in given if name not in parameters]:
                 raise TypeError(f"{self._algorithm.name} has no argument {unknown[0]!r}")
         try:
-            return self._algorithm.select(self._stored.defaults | given)
+            return self._algorithm.select(self._defaults | given)
         except KeyError as error:
             raise TypeError(f"{self._algorithm.name} needs the argument {error}") from None
 
@@ -147,13 +186,14 @@ class CompiledAlgorithm:
         handle = None if stream is None else stream_handle(stream)
         roots = self._order(arguments)
         function, values = self._calls.find(roots, handle, self._trace)
-        if temp_storage is None:
-            # Some allocators refuse a size of 0.
-            return max(function.scratch_size(*values, stream=handle), 1)
-        function(
-            *values, stream=handle, scratch=None if temp_storage is _NO_SCRATCH else temp_storage
-        )
-        flip_double_buffers(roots)
+        try:
+            if temp_storage is None:
+                # Some allocators refuse a size of 0.
+                return max(function.scratch_size(*values, stream=handle), 1)
+            scratch = None if temp_storage is _NO_SCRATCH else temp_storage
+            function(*values, stream=handle, scratch=scratch)
+        except FAILURES as error:
+            raise self._algorithm.explain(error, roots, handle, is_made=True) from None
         return None
 
     def _emit(self, kind: EmitKind, compute_capability: ComputeCapability) -> bytes:
@@ -197,15 +237,11 @@ def serialize(algorithm: CompiledAlgorithm) -> bytes:
 def deserialize(blob: bytes) -> CompiledAlgorithm:
     """Needs no GPU. The bytes hold machine code, so load only those that you trust."""
     stored = load(blob)
-    if stored.algorithm not in Algorithm.by_name:
-        raise ValueError(f"the algorithm {stored.algorithm!r} needs a later release")
+    kinds = [x for x in stored.defaults.values() if isinstance(x, str)]
+    for name in stored.algorithm, *kinds:
+        if name not in Algorithm.by_name and name not in OpKind.__members__:
+            raise ValueError(f"the algorithm uses {name!r}, which needs a later release")
     return CompiledAlgorithm(stored)
-
-
-def clear_all_caches() -> None:
-    """Forget what this process has compiled. The disk cache stays."""
-    Dispatcher.clear_all()
-    clear_programs()
 
 
 # Pickles name the public function.

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .._dispatch import Recording, Slot, attribute
-from .._ir.builder import commas, declared, typed
-from .._ir.types import INT32, ItemType, as_record, describe_type, spell_columns, without_records
+from .._ir.builder import commas, declared, quote, typed
+from .._ir.number import Number
+from .._ir.types import INT32, DType, ItemType, as_record, spell_columns, without_records
 from .._native import Array
 from .._operators.arithmetic import apply_ufunc
 from .._operators.calls import Interpreter
@@ -17,7 +18,7 @@ from .._operators.capture import capture, capture_scalar
 from .._operators.diagnostics import has_line
 from .._operators.external import ExternalOperator, call_external
 from .._operators.items import convert, from_columns, to_columns, to_number, type_of
-from .._operators.values import Constant, Value
+from .._operators.values import Constant, Group, Value
 from .._trace import Trace
 from ._proxies import ProxyArray, ProxyValue
 from .op import OpKind
@@ -68,6 +69,21 @@ def _read_count(count: Any) -> int:
     return count  # type: ignore[no-any-return]
 
 
+def _name_type(item: ItemType) -> str:
+    """It leaves out NumPy's flag `aligned`, which array protocols lose."""
+    if isinstance(item, tuple):
+        return f"({commas(map(_name_type, item))})"
+    if item.names:
+        return "{" + commas(f"{name}: {_name_type(item[name])}" for name in item.names) + "}"
+    return str(item)
+
+
+def _is_on_host(value: Value) -> bool:
+    if isinstance(value, Group):
+        return bool(value.parts) and all(map(_is_on_host, value.parts))
+    return isinstance(value, Number)
+
+
 def _make_stand_in(proxy: ProxyArray | ProxyValue) -> Any:
     array = np.zeros(1, proxy.dtype)
     return array if isinstance(proxy, ProxyArray) else array[0]
@@ -109,14 +125,21 @@ class Call:
         self.is_made = is_made
         # What each argument holds, which such a call must match.
         self.types: dict[str, str] = {}
-        # Whether the outer operands that are column-major are taken in the order of their memory.
+        # Whether column-major arrays are taken in the order of their memory.
         self.follows_memory = True
+        # The argument that each parameter of the IR comes from, by its position.
+        self.owners: dict[int, str] = {}
+        # Those whose halves change places once the call has run.
+        self.double_buffers: list[Slot] = []
 
     @contextlib.contextmanager
     def about(self, argument: Argument | Count) -> Iterator[None]:
         """Name the argument in errors."""
+        known = len(self.trace.arguments)
         try:
             yield
+            for position in range(known, len(self.trace.arguments)):
+                self.owners.setdefault(position, argument.name)
         except (TypeError, ValueError, OverflowError) as error:
             if not has_line(error) and not str(error).startswith(f"{argument.name}: "):
                 error.args = (f"{argument.name}: {error}",)
@@ -160,7 +183,9 @@ class Call:
         with self.about(argument):
             if (array := slot.array) is None:
                 value = capture(self.trace, slot)
-                type_of(value)
+                if not _is_on_host(value):
+                    type_of(value)
+                    raise TypeError("a tuple here must hold numbers or records, and no arrays")
                 return value
             if array.on_gpu:
                 raise ValueError("expected a value on the host, found an array in GPU memory")
@@ -171,7 +196,16 @@ class Call:
             )
 
     def expect(self, argument: Argument, item: ItemType) -> None:
-        self.types[argument.name] = describe_type(item)
+        self.types[argument.name] = _name_type(item)
+
+    def require_fit(self, argument: Argument, number: Number, dtype: DType) -> None:
+        """Have the code check that converting an integer keeps its value."""
+        if number.kind not in "iu" or dtype.kind not in "iu" or np.can_cast(number.dtype, dtype):
+            return
+        kept = number.to(dtype)
+        fits = kept.to(number.dtype).equals(number) & (kept < 0).equals(number < 0)
+        message = quote(f"{argument.name}: the value does not fit in {dtype}")
+        self.b.emit(f"cf.assert {fits.name}, {message}")
 
     def make_lambda(
         self, items: Sequence[ItemType], body: Callable[..., Value], result: ItemType | None = None

@@ -10,6 +10,7 @@ from .._ir.builder import typed
 from .._ir.number import Number
 from .._ir.types import (
     INT64,
+    DType,
     ItemType,
     columns_of,
     describe_type,
@@ -23,6 +24,7 @@ from .._operators.items import to_columns, type_of
 from .._operators.values import Group, Value
 from ._call import Argument, Call, Count, Lambda
 from ._operands import Lowering, Operand, Span, clause, stored_type, to_positions
+from ._proxies import ProxyArray
 from .iterators import IteratorBase
 
 # The domain of items that have no end.
@@ -82,13 +84,16 @@ def lossless_sink(call: Call, argument: Argument, count: Count, moved: ItemType)
     return sink(call, argument, count, moved)
 
 
+def _integer_type(call: Call, output: Argument) -> DType:
+    stored = stored_type(call, output) or INT64
+    if isinstance(stored, tuple) or stored.kind not in "iu":
+        raise TypeError(f"{output.name}: expected integers, found {describe_type(stored)}")
+    return stored
+
+
 def integer_sink(call: Call, argument: Argument, count: Count) -> Operand:
     """An output for positions or tallies, which keep their low bits."""
-    stored = stored_type(call, argument)
-    if not isinstance(stored, np.dtype) or stored.kind not in "iu":
-        found = type(argument.slot.value).__name__ if stored is None else describe_type(stored)
-        raise TypeError(f"{argument.name}: expected an array of integers, found {found}")
-    return sink(call, argument, count, stored)
+    return sink(call, argument, count, _integer_type(call, argument))
 
 
 def _allocate(call: Call, item: ItemType) -> list[Operand]:
@@ -108,9 +113,7 @@ def _copy_one(call: Call, inputs: Sequence[Operand], outputs: Sequence[Operand])
 @contextlib.contextmanager
 def counts_to(call: Call, argument: Argument, number: int = 1) -> Iterator[str]:
     """The clause with which an algorithm writes how many results it has."""
-    stored = stored_type(call, argument) or INT64
-    if isinstance(stored, tuple) or stored.kind not in "iu":
-        raise TypeError(f"{argument.name}: expected integers, found {describe_type(stored)}")
+    stored = _integer_type(call, argument)
     call.expect(argument, stored)
     with call.about(argument):
         outputs = [
@@ -140,12 +143,21 @@ def _accumulator_for(value: Value, item: ItemType) -> ItemType:
     return type_of(value)
 
 
+def _numbers_in(value: Value) -> list[Number]:
+    if isinstance(value, Group):
+        return [number for part in value.parts for number in _numbers_in(part)]
+    assert isinstance(value, Number)
+    return [value]
+
+
 def initial(call: Call, argument: Argument, item: ItemType) -> tuple[ItemType, str]:
     """The type of a fold's accumulator, and its `init` clause."""
     slot = call.read(argument)
     if slot.value is None:
         return item, ""
-    if isinstance(slot.value, IteratorBase) or (slot.array and slot.array.on_gpu):
+    if isinstance(argument.slot.value, IteratorBase | ProxyArray) or (
+        slot.array and slot.array.on_gpu
+    ):
         given = source(call, argument, Count("the algorithm", fixed(1)))
         flat = without_records(given.item)
         # A copy, since the output may be where the last call left its total.
@@ -156,6 +168,8 @@ def initial(call: Call, argument: Argument, item: ItemType) -> tuple[ItemType, s
     accumulator = _accumulator_for(value, item)
     call.expect(argument, accumulator)
     flat = without_records(accumulator)
+    for number, dtype in zip(_numbers_in(value), columns_of(flat), strict=True):
+        call.require_fit(argument, number, dtype)
     return accumulator, f"init({typed(to_columns(call.b, value, flat), spell_columns(flat))})"
 
 

@@ -1,12 +1,15 @@
 """Counts of samples in bins. A bin holds its lower bound, and not its upper."""
 
+import functools
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from .._ir.builder import typed
-from .._ir.types import UINT64, DType, ItemType, describe_type, kind_of, promote, spell
-from .._operators.items import to_number
+from .._ir.number import Number
+from .._ir.types import BOOL, INT64, UINT64, DType, ItemType, describe_type, kind_of, promote, spell
+from .._operators.items import to_number, type_of
 from ._algorithm import Algorithm, CompiledAlgorithm, ComputeCapability
 from ._call import Argument, Call, Count
 from ._emission import (
@@ -16,7 +19,7 @@ from ._emission import (
     shape,
     source,
 )
-from ._operands import Operand, clause
+from ._operands import Lowering, Operand, clause
 from .typing import DeviceArrayLike, Items, StreamLike
 
 
@@ -32,21 +35,24 @@ def _count_bins(call: Call, num_output_levels: Argument) -> Count:
     return Count("num_output_levels", bins)
 
 
+def _real_type(argument: Argument, item: ItemType) -> DType:
+    if isinstance(item, tuple) or kind_of(item) not in "biuf":
+        raise TypeError(f"{argument.name}: expected real numbers, found {describe_type(item)}")
+    return np.dtype(np.uint8) if item == BOOL else item
+
+
 def _samples(
-    call: Call, d_samples: Argument, num_samples: Argument, levels: ItemType
+    call: Call, d_samples: Argument, num_samples: Argument, levels: Sequence[DType]
 ) -> tuple[Operand, DType, str]:
     """The samples, the dtype that they are compared with the levels in, and the op."""
     count = call.count(num_samples)
     samples = source(call, d_samples, count)
-    item = samples.item
-    if (
-        isinstance(item, tuple)
-        or isinstance(levels, tuple)
-        or not {kind_of(item), kind_of(levels)} <= set("biuf")
-    ):
-        raise TypeError(f"expected real samples and levels, found {describe_type((item, levels))}")
-    dtype = UINT64 if item == UINT64 and levels.kind == "i" else promote(item, levels)
-    if kind_of(item) != kind_of(dtype):
+    item = _real_type(d_samples, samples.item)
+    dtype = functools.reduce(promote, levels, item)
+    # NumPy mixes uint64 and signed integers in float64, whose bins would not be exact.
+    if dtype.kind == "f" and all(x.kind in "iu" for x in (item, *levels)):
+        dtype = UINT64 if item.kind == "u" else INT64
+    if samples.item == BOOL or kind_of(item) != kind_of(dtype):
         samples = converted(call, d_samples, samples, dtype)
     return samples, dtype, f"histogram {'unsigned' * (dtype.kind == 'u')} {shape(call, count)}"
 
@@ -61,13 +67,12 @@ def _histogram_even(
     upper_level: Argument,
     num_samples: Argument,
 ) -> None:
-    levels = [call.host_value(argument) for argument in (lower_level, upper_level)]
-    with call.about(lower_level):
-        lower, upper = (to_number(call.b, level) for level in levels)
-    samples, dtype, op = _samples(
-        call, d_samples, num_samples, np.result_type(lower.dtype, upper.dtype)
-    )
-    bounds = typed([x.to(dtype).name for x in (lower, upper)], [spell(dtype)] * 2)
+    levels = [(x, call.host_value(x)) for x in (lower_level, upper_level)]
+    types = [_real_type(argument, type_of(value)) for argument, value in levels]
+    samples, dtype, op = _samples(call, d_samples, num_samples, types)
+    for argument, value in levels:
+        call.require_fit(argument, to_number(call.b, value), dtype)
+    bounds = typed([to_number(call.b, x, dtype).name for _, x in levels], [spell(dtype)] * 2)
     bins = _count_bins(call, num_output_levels)
     emit(
         call,
@@ -113,6 +118,20 @@ def make_histogram_even(
     )
 
 
+def _edges(call: Call, d_levels: Argument, levels: Operand, dtype: DType) -> Operand:
+    given = levels.item
+    if isinstance(given, tuple) or dtype.kind not in "iu" or np.can_cast(given, dtype):
+        return converted(call, d_levels, levels, dtype)
+
+    def clamp(level: Number) -> Number:
+        """One that does not fit is beyond all samples, and must not wrap."""
+        if dtype == UINT64:
+            return level.unless(level < 0, 0).to(dtype)
+        return level.to(dtype).unless(level.to(dtype) < 0, np.iinfo(np.int64).max)
+
+    return Lowering(call, is_output=False).map(levels, call.make_lambda([given], clamp), dtype)
+
+
 @Algorithm
 def _histogram_range(
     call: Call,
@@ -123,9 +142,9 @@ def _histogram_range(
     num_samples: Argument,
 ) -> None:
     levels = source(call, d_levels, call.count(num_output_levels))
-    samples, dtype, op = _samples(call, d_samples, num_samples, levels.item)
+    samples, dtype, op = _samples(call, d_samples, num_samples, [_real_type(d_levels, levels.item)])
     bins = _count_bins(call, num_output_levels)
-    edges = clause("edges", [converted(call, d_levels, levels, dtype)])
+    edges = clause("edges", [_edges(call, d_levels, levels, dtype)])
     emit(
         call,
         f"{op} {edges} table_length({call.index(bins.slot)})",

@@ -29,6 +29,7 @@ from .._native import Array
 from .._operators.items import to_number, type_of
 from .._operators.values import Constant, Group, Value
 from ._call import TAKE_ELEMENT, Argument, Call, Count, Lambda
+from ._double_buffer import DoubleBuffer, halves
 from .iterators import (
     CACHE_MODIFIERS,
     AdvancedIterator,
@@ -44,6 +45,8 @@ from .iterators import (
 )
 
 _TAKE_HULL, _TAKE_WINDOW, _TRANSPOSE = Array.hull, Array.window, Array.transpose
+_LARGEST_ELEMENT = 1024
+UINT8 = np.dtype(np.uint8)
 
 
 @dataclass(frozen=True)
@@ -125,7 +128,7 @@ class Lowering:
         name = self.b.value(f"cccl.{op} {commas(x.name for x in operands)} : ({types}) -> {type_}")
         return Operand(name, type_, item_, length)
 
-    def _map(self, base: Operand, op: Lambda, item_: ItemType) -> Operand:
+    def map(self, base: Operand, op: Lambda, item_: ItemType) -> Operand:
         return self._adapt("transform_iterator", [base, op], item_, base.length)
 
     def converted(self, base: Operand, item_: ItemType) -> Operand:
@@ -133,7 +136,7 @@ class Lowering:
         if describe_type(base.item) == describe_type(item_):
             return base
         source, target = (item_, base.item) if self.is_output else (base.item, item_)
-        return self._map(base, self.call.make_lambda([source], lambda x: x, target), item_)
+        return self.map(base, self.call.make_lambda([source], lambda x: x, target), item_)
 
     def _only_input(self, argument: Argument) -> None:
         if self.is_output:
@@ -167,6 +170,10 @@ class Lowering:
         assert kind is not None
         if self.is_output and kind.read_only:
             raise ValueError("the array is read-only")
+        if kind.dtype.itemsize > _LARGEST_ELEMENT:
+            raise TypeError(
+                f"an element may have {_LARGEST_ELEMENT} bytes, but has {kind.dtype.itemsize}"
+            )
         if kind.layout == "F" and self.call.follows_memory:
             slot, kind = self.recording.compute(_TRANSPOSE, slot), kind._replace(layout="C")
         if kind.layout != "C" and kind.rank > 1:
@@ -194,7 +201,7 @@ class Lowering:
             return function(step)
 
         steps = Operand(counting, "!cccl.input_iterator<i64>", INT64)
-        return Lowering(self.call, is_output=False)._map(
+        return Lowering(self.call, is_output=False).map(
             steps, self.call.make_lambda([INT64], at_step, item_), item_
         )
 
@@ -256,7 +263,8 @@ class Lowering:
         if written is not None:
             type_ = self._iterator_type(written)
             return Operand(self.b.value(f"cccl.discard_iterator : {type_}"), type_, written)
-        item_ = stored_type(self.call, self.call.part(argument, "reference")) or np.dtype(np.uint8)
+        reference = self.call.part(argument, "reference")
+        item_ = value_type(self.call, reference) if self.call.is_given(reference) else UINT8
         return self._repeat(_zero_of(item_), item_)
 
     def _cache_modified(self, argument: Argument, span: Span, _: ItemType | None) -> Operand:
@@ -282,7 +290,7 @@ class Lowering:
         with b.region(f"cccl.lambda ({index}: index)", [widen]):
             b.emit(f"cccl.yield {Number.from_index(b, index).name} : i64")
         base = Operand(order, "!cccl.input_iterator<index>", INT64)
-        numbers = self._map(base, Lambda(widen, "!cccl.operator<(index) -> i64>", INT64), INT64)
+        numbers = self.map(base, Lambda(widen, "!cccl.operator<(index) -> i64>", INT64), INT64)
         positions = self._map_positions(span, lambda i: i, INT64)
         return self._adapt("permutation_iterator", [numbers, positions], INT64, length)
 
@@ -298,10 +306,10 @@ class Lowering:
         if written is None:
             source = self.lower(base, span)
             made = call.operator(op, [source.item], declared)
-            return self._map(source, made, made.result)
+            return self.map(source, made, made.result)
         taken = written if declared is None else declared
         made = call.operator(op, [taken], stored_type(call, base))
-        return self._map(self.lower(base, span, made.result), made, taken)
+        return self.map(self.lower(base, span, made.result), made, taken)
 
     def _zip(self, argument: Argument, span: Span, written: ItemType | None) -> Operand:
         parts = _zipped(self.call, argument)
@@ -371,6 +379,36 @@ def stored_type(call: Call, argument: Argument) -> ItemType | None:
             known = tuple(part for part in parts if part is not None)
             return known if len(known) == len(parts) else None
     return None
+
+
+def value_type(call: Call, argument: Argument) -> ItemType:
+    if (stored := stored_type(call, argument)) is not None:
+        return stored
+    with call.b.diverted():
+        return Lowering(call, is_output=False).lower(argument, Span(None)).item
+
+
+def arrays_beneath(call: Call, argument: Argument) -> list[ArrayKind]:
+    """Those whose elements are the argument's items or indices."""
+    slot = call.read(argument)
+    if slot.array:
+        return [slot.array]
+    parts: Sequence[Argument] = ()
+    match slot.value:
+        case (
+            AdvancedIterator()
+            | CacheModifiedInputIterator()
+            | ReverseIterator()
+            | TransformIterator()
+        ):
+            parts = [call.part(argument, "underlying")]
+        case PermutationIterator():
+            parts = [call.part(argument, "values"), call.part(argument, "indices")]
+        case ZipIterator():
+            parts = _zipped(call, argument)
+        case DoubleBuffer():
+            parts = halves(call, argument)
+    return [array for part in parts for array in arrays_beneath(call, part)]
 
 
 def to_positions(call: Call, argument: Argument, span: Span) -> Operand:

@@ -2,8 +2,10 @@
 
 import enum
 
+import numpy as np
+
 from .._ir.builder import commas
-from .._ir.types import ItemType, columns_of, describe_type, kind_of, without_records
+from .._ir.types import BOOL, ItemType, columns_of, describe_type, kind_of, without_records
 from ._call import Call, Lambda
 
 _KINDS = {"b": "unsigned", "u": "unsigned", "i": "signed", "f": "float", "c": "float"}
@@ -14,13 +16,24 @@ class SortOrder(enum.Enum):
     DESCENDING = 1
 
 
-def ordering(call: Call, key: ItemType, order: SortOrder) -> tuple[str, Lambda | None]:
-    """The clause, and the operator that takes records apart. The first field counts most."""
-    fields = without_records(key)
+def _bools_to_bytes(item: ItemType) -> ItemType:
+    if isinstance(item, tuple):
+        return tuple(map(_bools_to_bytes, item))
+    return np.dtype(np.uint8) if item == BOOL else item
+
+
+def ordering(
+    call: Call, name: str, key: ItemType, order: SortOrder, *, whole_bytes: bool = False
+) -> tuple[str, Lambda | None]:
+    """The clause, and the operator that takes records apart. The first field counts most.
+
+    With `whole_bytes` a bool has 8 bits, as it has for the caller, and not the IR's one.
+    """
+    fields = _bools_to_bytes(without_records(key)) if whole_bytes else without_records(key)
     kinds = [kind_of(column) for column in columns_of(fields)]
     if not set(kinds) <= _KINDS.keys():
-        raise TypeError(f"keys of {describe_type(key)} have no order; give a comparator")
+        raise TypeError(f"{name}: keys of {describe_type(key)} have no order; give a comparator")
     direction = " descending" if order is SortOrder.DESCENDING else ""
-    has_records = any(column.names for column in columns_of(key))
-    decomposer = call.make_lambda([key], lambda x: x, fields) if has_records else None
+    is_plain = columns_of(key) == columns_of(fields)
+    decomposer = None if is_plain else call.make_lambda([key], lambda x: x, fields)
     return f"by [{commas(_KINDS[kind] + direction for kind in kinds)}]", decomposer

@@ -1,6 +1,8 @@
 """Algorithms on sequences that are already sorted."""
 
-from .._ir.types import BOOL, ItemType, is_number, promote
+import numpy as np
+
+from .._ir.types import BOOL, ItemType, as_record, is_number, parts_of, promote
 from ._algorithm import Algorithm, CompiledAlgorithm, ComputeCapability
 from ._call import Argument, Call, Count, Lambda
 from ._emission import converted, emit, integer_sink, lossless_sink, shape, source
@@ -10,6 +12,15 @@ from .typing import DeviceArrayLike, Items, Operator, StreamLike
 
 
 def _common_type(a: ItemType, b: ItemType) -> ItemType:
+    """Where there is none it is `a`, and converting `b` says why."""
+    first, second = parts_of(a), parts_of(b)
+    if first and second and len(first) == len(second):
+        common = tuple(map(_common_type, first, second))
+        if common in (first, second):
+            return a if common == first else b
+        if isinstance(a, tuple):
+            return common
+        return np.dtype(list(zip(a.names or (), map(as_record, common), strict=True)), align=True)
     if isinstance(a, tuple) or isinstance(b, tuple):
         return a
     return promote(a, b) if is_number(a) and is_number(b) else a
@@ -30,7 +41,9 @@ def _emit_with_table(
     if call.is_given(comp):
         order, operator = "", call.operator(comp, [key, key], BOOL)
     else:
-        order, operator = ordering(call, key, SortOrder.ASCENDING)
+        order, operator = ordering(
+            call, "d_data" if keyword == "within" else "d_in1", key, SortOrder.ASCENDING
+        )
     table_clauses = f"{clause(keyword, [table])} table_length({call.index(length.slot)})"
     emit(call, f"{op} {order} {table_clauses}", [items], [output], operator)
 

@@ -4,7 +4,7 @@ import operator
 from collections.abc import Sequence
 from typing import Any
 
-from .._dispatch import fixed, method
+from .._dispatch import fixed
 from .._ir.types import (
     BOOL,
     ItemType,
@@ -13,7 +13,7 @@ from .._ir.types import (
 )
 from ._algorithm import Algorithm, CompiledAlgorithm, ComputeCapability
 from ._call import Argument, Call, Count
-from ._double_buffer import DoubleBuffer, flip_double_buffers
+from ._double_buffer import DoubleBuffer, halves
 from ._emission import (
     emit,
     lossless_sink,
@@ -29,10 +29,8 @@ from .typing import Items, Operator, StreamLike
 def _buffers(call: Call, d_in: Argument, d_out: Argument) -> tuple[Argument, Argument]:
     if not isinstance(call.read(d_in).value, DoubleBuffer):
         return d_in, d_out
-    current, alternate = (
-        call.recording.compute(method(x), d_in.slot) for x in ("current", "alternate")
-    )
-    return Argument(d_in.name, current), Argument(d_in.name, alternate)
+    call.double_buffers.append(d_in.slot)
+    return halves(call, d_in)
 
 
 def _operands(
@@ -52,11 +50,18 @@ def _operands(
 
 
 def _emit_ordered(
-    call: Call, op: str, order: Argument, inputs: Sequence[Operand], outputs: Sequence[Operand]
+    call: Call,
+    op: str,
+    order: Argument,
+    inputs: Sequence[Operand],
+    outputs: Sequence[Operand],
+    bits: str = "",
 ) -> None:
-    key = inputs[0].item
-    clause_, decomposer = ordering(call, key, call.setting(order, SortOrder))
-    emit(call, f"{op} {clause_}", inputs, outputs, decomposer)
+    direction = call.setting(order, SortOrder)
+    clause_, decomposer = ordering(
+        call, "d_in_keys", inputs[0].item, direction, whole_bytes=bool(bits)
+    )
+    emit(call, f"{op} {bits} {clause_}", inputs, outputs, decomposer)
 
 
 def _read_bit(bit: Any, default: int) -> int:
@@ -65,7 +70,10 @@ def _read_bit(bit: Any, default: int) -> int:
 
 def _check_bits(begin: int, end: int, width: int) -> int:
     if not 0 <= begin <= end <= width:
-        raise ValueError(f"the bits from {begin} to {end} are not a range of the keys' {width}")
+        name = "end_bit" if 0 <= begin <= width else "begin_bit"
+        raise ValueError(
+            f"{name}: the bits from {begin} to {end} are not a range of the keys' {width}"
+        )
     return end
 
 
@@ -74,8 +82,11 @@ def _bit_range(call: Call, begin_bit: Argument, end_bit: Argument, key: ItemType
         return ""
     compute = call.recording.compute
     width = fixed(sum(8 * x.itemsize for x in columns_of(without_records(key))))
-    begin = compute(_read_bit, begin_bit.slot, fixed(0))
-    end = compute(_check_bits, begin, compute(_read_bit, end_bit.slot, width), width)
+    with call.about(begin_bit):
+        begin = compute(_read_bit, begin_bit.slot, fixed(0))
+    with call.about(end_bit):
+        end = compute(_read_bit, end_bit.slot, width)
+    end = compute(_check_bits, begin, end, width)
     return f"bits({call.index(begin)}, {call.index(end)})"
 
 
@@ -114,7 +125,6 @@ def merge_sort(
 ) -> None:
     """Sort by a strict weak order: `op(a, b)` is true if `a` must come before `b`."""
     _merge_sort.run(stream, d_in_keys, d_in_values, d_out_keys, d_out_values, num_items, op)
-    flip_double_buffers((d_in_keys, d_in_values))
 
 
 def make_merge_sort(
@@ -153,7 +163,7 @@ def _radix_sort(
         call, count, count, (d_in_keys, d_out_keys), (d_in_values, d_out_values)
     )
     bits = _bit_range(call, begin_bit, end_bit, inputs[0].item)
-    _emit_ordered(call, f"sort {shape(call, count)} {bits}", order, inputs, outputs)
+    _emit_ordered(call, f"sort {shape(call, count)}", order, inputs, outputs, bits)
 
 
 def radix_sort(
@@ -180,7 +190,6 @@ def radix_sort(
         begin_bit,
         end_bit,
     )
-    flip_double_buffers((d_in_keys, d_in_values))
 
 
 def make_radix_sort(
@@ -249,7 +258,6 @@ def segmented_sort(
         end_offsets_in,
         order,
     )
-    flip_double_buffers((d_in_keys, d_in_values))
 
 
 def make_segmented_sort(
@@ -315,7 +323,6 @@ def top_k(
 ) -> None:
     """Give the first `k` items of a `radix_sort`, which by default are the largest."""
     _top_k.run(stream, d_in_keys, d_out_keys, d_in_values, d_out_values, num_items, k, order)
-    flip_double_buffers((d_in_keys, d_in_values))
 
 
 def make_top_k(

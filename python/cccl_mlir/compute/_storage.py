@@ -2,6 +2,7 @@
 
 Format 1 is a ZIP file. `algorithm.json` has the format's number and the plain fields of Stored,
 `module.mlir` the IR, `link/N.ltoir` its LTO-IR, and `program` the serialized program.
+Among the defaults an OpKind is its name, and any other enum its value.
 """
 
 import io

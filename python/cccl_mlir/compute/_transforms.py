@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from .._operators.items import convert, type_of
+from .._operators.values import Value
 from ._algorithm import Algorithm, CompiledAlgorithm, ComputeCapability
 from ._call import Argument, Call
 from ._emission import (
@@ -20,7 +22,16 @@ def _transform(
 ) -> None:
     count = call.count(num_items)
     sources = [source(call, argument, count) for argument in inputs]
-    made = call.operator(op, [x.item for x in sources], stored_type(call, d_out))
+    stored = stored_type(call, d_out)
+
+    def compute(*items: Value) -> Value:
+        with call.about(op):
+            value = call.apply(op, items, stored)
+            found = type_of(value)
+        with call.about(d_out):
+            return convert(call.b, value, found if stored is None else stored)
+
+    made = call.make_lambda([x.item for x in sources], compute, stored)
     emit(
         call,
         f"transform {shape(call, count)}",

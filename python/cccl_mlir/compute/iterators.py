@@ -10,8 +10,10 @@ from typing import Any, Literal
 
 import numpy as np
 
-from .._ir.types import DType
+from .._dispatch import Recording
+from .._ir.types import DType, as_record
 from .._struct import to_dtype
+from .types import TypeDescriptor
 
 CACHE_MODIFIERS = {"stream": "streaming", "global": "global", "volatile": "global"}
 
@@ -21,6 +23,20 @@ class IteratorBase:
 
     def __add__(self, offset: int) -> "IteratorBase":
         return AdvancedIterator(self, offset)
+
+    @property
+    def value_type(self) -> TypeDescriptor:
+        """The type of an item. That of a zip is a record."""
+        # Those modules import this one.
+        from ._call import Argument, Call
+        from ._operands import value_type
+
+        recording = Recording([self], None)
+        try:
+            call = Call("value_type", recording, has_data=False)
+            return TypeDescriptor(as_record(value_type(call, Argument("it", recording.roots[0]))))
+        finally:
+            recording.release()
 
     __radd__ = advance = __add__
     # Makes `np.int64(1) + it` come here.

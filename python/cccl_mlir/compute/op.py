@@ -2,11 +2,12 @@
 
 import enum
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import Any, TypeAlias
 
 from .._operators.external import ExternalOperator
 
-__all__ = ["OpKind", "RawOp"]
+__all__ = ["OpAdapter", "OpKind", "RawOp", "make_op_adapter"]
 
 
 class OpKind(enum.IntEnum):
@@ -56,3 +57,11 @@ class RawOp(ExternalOperator):
             state=state,
             state_alignment=state_alignment,
         )
+
+
+OpAdapter: TypeAlias = Callable[..., Any] | OpKind
+
+
+def make_op_adapter(op: OpAdapter) -> OpAdapter:
+    """`op` itself, since operators need no wrapping here."""
+    return op

@@ -1,11 +1,10 @@
 """Names for annotations."""
 
-from collections.abc import Callable
 from typing import Any, TypeAlias
 
 from .._struct import Struct as GpuStruct
 from .iterators import IteratorBase as IteratorT
-from .op import OpKind
+from .op import OpAdapter as Operator
 
 __all__ = ["DeviceArrayLike", "GpuStruct", "Items", "IteratorT", "Operator", "StreamLike"]
 
@@ -13,5 +12,4 @@ __all__ = ["DeviceArrayLike", "GpuStruct", "Items", "IteratorT", "Operator", "St
 DeviceArrayLike: TypeAlias = Any
 # An array or an iterator.
 Items: TypeAlias = Any
-Operator: TypeAlias = Callable[..., Any] | OpKind
 StreamLike: TypeAlias = Any

@@ -1,0 +1,3 @@
+"""`cuda.compute` has its algorithms at this path too."""
+
+from . import *  # noqa: F403
