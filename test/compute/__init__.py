@@ -1,0 +1,1 @@
+"""The tests of `cccl_mlir.compute`, with NumPy as the oracle."""
