@@ -257,7 +257,7 @@ static void emitByKey(CubEmitter &e, ReduceOp op) {
   Region &region = op.getOperatorRegion();
   unsigned numKeys = op.getNumKeys();
   SmallVector<Type> types = op.getStoredTypes();
-  SmallVector<Type> keyTypes(ArrayRef(types).take_front(numKeys));
+  auto keyTypes = llvm::to_vector(ArrayRef(types).take_front(numKeys));
   unsigned numCarried =
       llvm::all_of(keyTypes,
                    llvm::IsaPred<IntegerType, IndexType, cccl::OpaqueType>)
