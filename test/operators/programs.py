@@ -23,7 +23,7 @@ class Writer:
             return self.random.choice([*VARIABLES * 2, "0", "1", "2", "-3", "7"])
         forms = ["(E + E)", "(E - E)", "(E * E % 101)", "(E // (E % 5 + 1))", "(E ^ E)", "(-E)"]
         forms += ["(E if C else E)", "(E and E)", "(E or E)", "min(E, E)", "max(E, E)", "int(C)"]
-        return self.fill([*forms, "(E, E, E)[E % 3]", "(V := E % 50)"], depth - 1)
+        return self.fill([*forms, "(E, E, E)[E % 3]", "(V := E % 50)", "int(m[E % 2])"], depth - 1)
 
     def condition(self, depth):
         forms = ["E < E", "E == E", "E % 2 != 0", "E <= E < E", "E in (1, E)"]
@@ -39,7 +39,7 @@ class Writer:
         return [f"    {line}" for line in lines]
 
     def leave(self, in_loop):
-        return self.fill(["return E + a", *["break", "continue"] * 2 * in_loop], 1)
+        return self.fill(["return E + a + m[0]", *["break", "continue"] * 2 * in_loop], 1)
 
     def loop(self, depth):
         self.loops += 1
@@ -58,7 +58,8 @@ class Writer:
     def statement(self, depth, in_loop):
         choice = self.random.random()
         if depth <= 0 or choice < 0.35:
-            return [self.fill(["V = E % 97", "V += E % 7", "V, V = V, E % 31", "V = 1"], 2)]
+            forms = ["V = E % 97", "V += E % 7", "V, V = V, E % 31", "V = 1", "m[E % 2] += E % 9"]
+            return [self.fill(forms, 2)]
         if choice < 0.5:
             return [self.fill(["if C:"], 1), f"    {self.leave(in_loop)}"]
         if choice < 0.72:
@@ -71,8 +72,9 @@ class Writer:
 
 
 def write_program(seed):
-    """The source of `program_<seed>`."""
+    """The source of `program_<seed>`. It stores in the two items of a global's `cells[x, y]`."""
     writer = Writer(seed)
     start = [f"def program_{seed}(x, y):", "    a, b, c, d = int(x), int(y), 0, 1"]
+    start += ["    m = cells[x, y]", "    m[0] = m[1] = 0"]
     body = [f"    {line}" for _ in range(3) for line in writer.statement(3, False)]
-    return "\n".join([*start, *body, "    return a + 3 * b + 5 * c + 7 * d\n"])
+    return "\n".join([*start, *body, "    return a + 3 * b + 5 * c + 7 * d + m[0] - m[1]\n"])

@@ -65,7 +65,7 @@ def test_arguments():
 
     expressions = ["f(x, d=y)", "f(x, 1, 2, 3, y, e=x, d=0)", "f(x, d=1, c=y)", "f(*(x, y), d=1)"]
     expressions += ["f(1, *(x, y), d=1, e=x)", "twice(x, d=y)", "mixed(x, d=y)", "named(x)"]
-    expressions += ["named(x, a=y)", "named(x, b=y, c=1)", "max(*(x, 1))"]
+    expressions += ["named(x, a=y)", "named(x, b=y, c=1)", "max(*(x, -x))"]
     scope = {"f": f, "twice": logged(logged(f)), "named": named, "mixed": mixed}
     check(expressions, *COLUMNS, scope=scope)
 

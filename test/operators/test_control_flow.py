@@ -125,7 +125,16 @@ def test_loops_over_sequences():
             total += k * a + b * c
         return float(total)
 
-    others = [lambda x, y: digits(TABLE[x:y]), lambda x, y: digits(TABLE[y:x:-2])]
+    def halving(x, y):
+        part = TABLE
+        while len(part) > 1:
+            part = part[len(part) // 2 :] if x & 1 else part[: len(part) // 2]
+            x >>= 1
+        return part[0]
+
+    window, chosen = slice(1, None, 3), {1, 27}
+    others = [halving, lambda x, y: digits(TABLE[window]), lambda x, y: x in chosen]
+    others += [lambda x, y: digits(TABLE[x:y]), lambda x, y: digits(TABLE[y:x:-2])]
     others += [lambda x, y: digits(reversed(TABLE[:x][1:])), lambda x, y: digits(odd[y:])]
     others += [lambda x, y: digits([x, y, 1]), lambda x, y: digits(reversed((x, y)))]
     others += [lambda x, y: max(TABLE[y:]) - min(TABLE[: x + 5]), lambda x, y: x in TABLE]
@@ -171,6 +180,16 @@ def test_a_side_that_is_never_taken_is_not_compiled():
         raise ValueError(mode)
 
     assert each(lambda i: scale(i) + scale(i, 10), 3) == [0, 12, 24]
+
+
+def test_a_loop_whose_condition_turns_out_constant():
+    def op(i):
+        if i > 5:
+            while np.int8(1):
+                TABLE[0] = 0
+        return i
+
+    assert each(op, 2) == [0, 1]
 
 
 def test_a_long_function():

@@ -52,8 +52,9 @@ def test_math(dtype):
 
 def test_gamma_over_its_range():
     x = np.array([*np.linspace(-170.3, 171.4, 200), *range(1, 25), 1e-300, 0.999, 2.001, -1e-9])
-    # Near its zeros, lgamma has a small absolute error only, as Python's has.
-    check(["math.gamma(x)", "abs(math.lgamma(x)) + 1"], x, ulps=64)
+    # Near its zeros, Python's own lgamma has a small absolute error only.
+    check(["math.gamma(x)", "abs(math.lgamma(x)) + 1"], x, ulps=32)
+    assert each(lambda i: math.gamma(i + 1), 20) == [math.factorial(i) for i in range(20)]
 
 
 @pytest.mark.parametrize("dtype", ["c16", "f8"])
@@ -79,6 +80,8 @@ def test_integers_near_64_bits():
     expressions = ["math.isqrt(x)", "math.gcd(x, 6)", "operator.index(x) > 9", "int(x) % 10"]
     expressions += ["max(x, -1)", "max(minus, x)", "int(x) > minus", "math.floor(x // 2048) % 7"]
     check(expressions, x, scope={"minus": -1}, types=False)
+    signed = ["int(x) - 9 < 0", "-int(x) / 2", "(2**64 - 1 - int(x)) % 10", "int(x) - 0.5"]
+    check(signed, x[:2], types=False)
 
 
 @pytest.mark.parametrize("dtype", ["f8", "f4"])

@@ -15,7 +15,7 @@ BATCH = 4
 def test_random_programs(on_native, first):
     functions = []
     for seed in range(first, first + BATCH):
-        source, scope = write_program(seed), {}
+        source, scope = write_program(seed), {"cells": np.zeros((20, 20, 2), np.int64)}
         print(source)
         exec(source, scope)
         functions.append(scope[f"program_{seed}"])

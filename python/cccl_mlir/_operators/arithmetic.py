@@ -166,6 +166,16 @@ def _apply_to_python_numbers(context: Context, ufunc: np.ufunc, operands: list[O
             replace(to_number(context.b, x, INT64), weak=True) if _python_type(x) is bool else x
             for x in operands
         ]
+    # `int(a) - int(b)` is how to get the signed difference of two uint64.
+    has_large_literal = any(
+        type(x.value) is int and x.value >= 1 << 63 for x in operands if isinstance(x, Constant)
+    )
+    is_integer = all(_python_type(x) is int for x in operands)
+    if ufunc in (np.subtract, np.negative) and is_integer and not has_large_literal:
+        operands = [
+            x.to(INT64).as_weak() if isinstance(x, Number) and x.dtype == UINT64 else x
+            for x in operands
+        ]
     return weaken(apply_ufunc(context, ufunc, operands))
 
 

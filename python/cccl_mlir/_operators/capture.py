@@ -119,6 +119,9 @@ def capture(trace: Trace, slot: Slot) -> Value:
     if isinstance(value, range):
         readers = attribute("start"), len, attribute("step")
         return Range(tuple(capture(trace, recording.read(reader, slot)) for reader in readers))
+    if isinstance(value, slice):
+        bounds = (recording.read(attribute(name), slot) for name in ("start", "stop", "step"))
+        return Slice(tuple(capture(trace, bound) for bound in bounds))
     if isinstance(value, type):
         return _capture_class(trace, slot)
     if is_from_numba(value) and type(value).__name__ in ("Boolean", "Integer", "Float", "Complex"):

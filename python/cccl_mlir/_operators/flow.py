@@ -4,6 +4,7 @@ Blocks are traced in the order of their code. A branch on a constant traces one 
 back to a block may need a wider form for its variables, and the function is then traced again.
 """
 
+from collections import defaultdict
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from .._ir.builder import Builder, Line, commas, declared, typed
 from .._ir.number import Number
 from .._ir.types import spell
 from .merging import conform, fill, form_of, join
-from .values import Parameter, Value, unsupported
+from .values import Parameter, Value
 
 # The variables, and then the stack.
 State = tuple[Value | None, ...]
@@ -38,6 +39,13 @@ def _join_states(a: State, b: State) -> State:
     return tuple(
         y if x is None else x if y is None else join(x, y) for x, y in zip(a, forms, strict=True)
     )
+
+
+class EndlessLoopError(Exception):
+    """No path leads from `place` to the exit, and `scf` cannot say that."""
+
+    def __init__(self, place: Place) -> None:
+        self.place = place
 
 
 def emit_flow(b: Builder, entry: Jump, run_block: Callable[[Jump], Jump | Branch]) -> Value:
@@ -72,11 +80,13 @@ class _Attempt:
         # The label and forms of each block. One that continues its only predecessor has no label.
         self.done: dict[Place, tuple[str, State]] = {}
         self.blocks: list[list[Line]] = []
+        self.current: Place = ()
+        self.predecessors: defaultdict[Place, list[Place]] = defaultdict(list)
 
     def run(self, entry: Jump) -> None:
         self.arrive(self.open_block(None), entry)
         while places := self.waiting.keys() - {EXIT}:
-            place = min(places)
+            place = self.current = min(places)
             lines, state = self.enter(place)
             try:
                 self.trace(lines, Jump(place, state))
@@ -100,6 +110,7 @@ class _Attempt:
                 self.arrive(side, go_on())
 
     def arrive(self, lines: list[Line], jump: Jump) -> None:
+        self.predecessors[jump.place].append(self.current)
         if jump.place not in self.done:
             self.waiting.setdefault(jump.place, []).append((lines, jump.state))
             return
@@ -146,11 +157,19 @@ class _Attempt:
         state, names, types = self.receive(forms)
         return self.open_block(f"{label}({declared(names, types)})" if names else label), state
 
+    def check_ends(self) -> None:
+        ending, pending = set(), [EXIT]
+        while pending:
+            if (place := pending.pop()) not in ending:
+                ending.add(place)
+                pending += self.predecessors[place]
+        if endless := (self.loop_forms.keys() & self.done.keys()) - ending:
+            raise EndlessLoopError(min(endless))
+
     def finish(self) -> Value:
         if self.errors:
             raise self.errors[0]
-        if EXIT not in self.waiting:
-            raise unsupported("a function that never returns")
+        self.check_ends()
         lines, state = self.enter(EXIT)
         if len(self.blocks) == 1:
             self.b.lines += lines

@@ -15,7 +15,7 @@ from .bytecode import JUMPS, decode
 from .capture import capture, capture_literal
 from .context import Context
 from .diagnostics import at_line, has_line, locate
-from .flow import EXIT, Branch, Jump, Place, emit_flow
+from .flow import EXIT, Branch, EndlessLoopError, Jump, Place, emit_flow
 from .merging import check_usable
 from .printing import Text, to_text
 from .sequences import ONE, ZERO, item_at, items_of, length_of, static_length
@@ -87,6 +87,9 @@ class Frame:
         try:
             result = emit_flow(b, self._jump(0), self._run_block)
             return check_usable(result, f"the result of {self._code.co_name}")
+        except EndlessLoopError as loop:
+            self._position = self._instructions[int(loop.place[-1])].position
+            self._fail(unsupported("a loop that never ends"))
         except Exception as error:
             if has_line(error):
                 raise

@@ -18,7 +18,7 @@ from .._ir.types import (
     parts_of,
     spell,
 )
-from .values import Constant, Group, Value, View, describe
+from .values import Constant, Group, Range, Value, View, describe
 
 
 def unpack(b: Builder, name: str, dtype: DType) -> Value:
@@ -96,6 +96,14 @@ def to_number(b: Builder, value: Value, dtype: DType | None = None) -> Number:
 def address(b: Builder, element: View) -> str:
     """Such as "%a[%i, %j]"."""
     return f"{element.array.name}[{commas(to_number(b, i).to_index() for i in element.parts)}]"
+
+
+def positions_in(b: Builder, view: View, dimension: int) -> Range:
+    """The indices that the view has in one of its array's dimensions."""
+    if isinstance(part := view.parts[dimension], Range):
+        return part
+    size = b.value(f"memref.dim {view.array.name}, {b.index(dimension)} : {view.array.type}")
+    return Range((Constant(0), Number.from_index(b, size), Constant(1)))
 
 
 def settle(b: Builder, value: Value) -> Value:

@@ -75,6 +75,8 @@ def _length(context: Context, value: Value) -> Value:
 def _contains(context: Context, items: Value, wanted: Value) -> Value:
     if isinstance(items, Host) and isinstance(wanted, Constant):
         return Constant(context.recording.ask(method("__contains__", wanted.value), items.slot))
+    if isinstance(items, Host) and type(items.slot.value) in (set, frozenset):
+        items = capture(context.trace, context.recording.read(tuple, items.slot))
     if isinstance(items, Keywords) and isinstance(wanted, Constant):
         return Constant(wanted.value in items.names)
     if isinstance(items, Constant) and isinstance(wanted, Constant):
@@ -282,7 +284,9 @@ FUNCTIONS: dict[Any, Emitter] = {
     len: _length,
     range: make_range,
     zip: make_zip,
-    enumerate: lambda _, iterable, start=ZERO: Enumerate((iterable, start)),
+    enumerate: lambda context, iterable, start=ZERO: Enumerate(
+        (iterable, to_integer(context, start, "the start"))
+    ),
     reversed: lambda _, sequence: Reversed((sequence,)),
     tuple: lambda context, iterable: Group(tuple(items_of(context, iterable))),
     print: emit_print,

@@ -12,13 +12,15 @@ import numpy as np
 from .._ir.builder import Builder
 from .._ir.number import Number
 from .._ir.types import INT64, UINT64, DType, field_types, is_number, kind_of, promote, spell
-from .items import settle, to_number
+from .items import positions_in, settle, to_number
 from .values import (
+    NONE,
     Compound,
     Conflict,
     Constant,
     Group,
     Parameter,
+    Range,
     Value,
     View,
     describe,
@@ -26,6 +28,8 @@ from .values import (
 )
 
 _RANKS = {"b": 0, "i": 1, "u": 1, "f": 2, "c": 3}
+
+_WHOLE_DIMENSION = Range((Constant(0), Parameter(INT64, weak=True), Constant(1)))
 
 
 def form_of(value: Value) -> Value:
@@ -66,6 +70,14 @@ def _join_numbers(a: Constant | Parameter, b: Constant | Parameter) -> Value:
     return Parameter(widest, weak=True)
 
 
+def _with_ranges(view: View, other: View) -> View:
+    """The form with a Range wherever it has all of a dimension that `other` has sliced."""
+    pairs = zip(view.parts, other.parts, strict=True)
+    return view.with_parts(
+        [_WHOLE_DIMENSION if x == NONE and isinstance(y, Range) else x for x, y in pairs]
+    )
+
+
 def join(a: Value, b: Value) -> Value:
     """The least form that can stand for two forms."""
     if a == b or isinstance(a, Conflict):
@@ -77,7 +89,11 @@ def join(a: Value, b: Value) -> Value:
         if isinstance(a, Group) and isinstance(b, Group) and None in (a.names, b.names):
             named = b if a.names is None else a
             a, b = named.with_parts(a.parts), named.with_parts(b.parts)
-        if a.with_parts(()) == b.with_parts(()):
+        is_alike = a.with_parts(()) == b.with_parts(())
+        if isinstance(a, View) and isinstance(b, View):
+            is_alike &= a.open_dimensions == b.open_dimensions
+            a, b = _with_ranges(a, b), _with_ranges(b, a)
+        if is_alike:
             parts = [join(*pair) for pair in zip(a.parts, b.parts, strict=True)]
             return next((p for p in parts if isinstance(p, Conflict)), a.with_parts(parts))
     for element, other in ((a, b), (b, a)):
@@ -109,6 +125,11 @@ def conform(b: Builder, value: Value | None, form: Value | None) -> list[Number]
         return []
     if value is not None and not isinstance(form, View):
         value = settle(b, value)
+    if isinstance(value, View):
+        sliced = (isinstance(part, Range) for part in form.parts)
+        value = value.with_parts(
+            [positions_in(b, value, i) if x else value.parts[i] for i, x in enumerate(sliced)]
+        )
     parts = value.parts if isinstance(value, Compound) else [None] * len(form.parts)
     return [n for pair in zip(parts, form.parts, strict=True) for n in conform(b, *pair)]
 

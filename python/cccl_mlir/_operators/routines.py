@@ -67,13 +67,31 @@ def _stirling_series(x: Any) -> Any:
     return math.log(2 * math.pi) / 2 + series / x
 
 
-def _shift_up(x: Any) -> Any:
-    """A y of at least 16, and gamma(y) / gamma(x)."""
-    factor = 1.0
-    while x < 16:
-        factor *= x
-        x += 1
-    return x, factor
+def _zeta_less_one(k: int) -> float:
+    """By Euler and Maclaurin's formula."""
+    n = 200
+    tail = n / (k - 1) + 1 / 2 + k / (12 * n) - k * (k + 1) * (k + 2) / (720 * n**3)
+    return math.fsum([*(j**-k for j in range(2, n)), tail * n**-k])
+
+
+# Of log(gamma(2 + z)) / z, from the highest power down.
+_TAYLOR = (*((-1) ** k * _zeta_less_one(k) / k for k in range(28, 1, -1)), 1 - np.euler_gamma)
+
+
+def _log_gamma_near_two(z: Any) -> Any:
+    """log(gamma(2 + z)), for z within 0.5 of zero."""
+    series = 0.0
+    for coefficient in _TAYLOR:
+        series = series * z + coefficient
+    return series * z
+
+
+def _step_from_two(x: Any, value: Any) -> Any:
+    """`value` * gamma(x) / gamma(2 + z), as a numerator and a denominator."""
+    whole = np.rint(x)
+    for k in range(1, int(whole) - 1):
+        value *= x - k
+    return value, 1.0 if whole > 1 else x if whole else x * (x + 1)
 
 
 def _sine_of_half_turns(x: Any) -> Any:
@@ -82,28 +100,26 @@ def _sine_of_half_turns(x: Any) -> Any:
 
 
 def gamma(x: Any) -> Any:
-    if x < 0 and x == np.floor(x):
+    if math.isnan(x) or (x < 0 and x == np.floor(x)):
         return math.nan
-    y, factor = _shift_up(-x if x < 0 else x)
-    # In two halves, since the whole power overflows before the result does.
-    half = y ** (y / 2 - 0.25)
-    value = half * math.exp(-y) * math.exp(_stirling_series(y)) / factor * half
-    if y > 172:
-        value = math.inf
-    elif factor != 0 and x == np.floor(x):
-        value = np.rint(value) if x > 16 else 1307674368000 / factor
-    return -math.pi / (x * _sine_of_half_turns(x) * value) if x < 0 else value
+    y = min(-x if x < 0 else x, 172.0)
+    above, below = _step_from_two(y, math.exp(_log_gamma_near_two(y - np.rint(y))))
+    if x < 0:
+        return -math.pi / (x / below * _sine_of_half_turns(x)) / above
+    return above / below
 
 
 def log_gamma(x: Any) -> Any:
+    y = abs(x)
     if math.isinf(x):
         return math.inf
-    if x == 1 or x == 2:
-        return 0.0
-    if abs(x) < 1e-20:
-        return -math.log(abs(x))
-    y, factor = _shift_up(abs(x))
-    value = (y - 0.5) * math.log(y) - y + _stirling_series(y) - math.log(factor)
+    if y < 1e-20:
+        return -math.log(y)
+    if y < 16:
+        above, below = _step_from_two(y, 1.0)
+        value = _log_gamma_near_two(y - np.rint(y)) + math.log(above) - math.log(below)
+    else:
+        value = (y - 0.5) * math.log(y) - y + _stirling_series(y)
     return math.log(math.pi / abs(x * _sine_of_half_turns(x))) - value if x < 0 else value
 
 

@@ -9,7 +9,7 @@ from .._ir.types import INT64
 from . import routines
 from .arithmetic import apply, to_integer, truth
 from .context import Context
-from .items import settle, to_number
+from .items import positions_in, settle, to_number
 from .merging import choose
 from .values import (
     NONE,
@@ -65,12 +65,7 @@ def make_zip(context: Context, *sequences: Value, strict: Value = NONE) -> Zip:
 
 
 def positions_of(context: Context, view: View, dimension: int) -> Range:
-    """The indices that the view has in one of its array's dimensions."""
-    if isinstance(part := view.parts[dimension], Range):
-        return part
-    b, array = context.b, view.array
-    size = b.value(f"memref.dim {array.name}, {b.index(dimension)} : {array.type}")
-    return Range((ZERO, Number.from_index(b, size), ONE))
+    return positions_in(context.b, view, dimension)
 
 
 def length_of(context: Context, sequence: Value) -> Value:
