@@ -33,7 +33,7 @@ LAYOUTS = {
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
-def test_reading(layout):
+def test_reading(on_native, layout):
     expressions = ["a[x, y, -1]", "a[x][y][0]", "a[x, y][-2]", "a[(y, x, y)]", "a[:, x][y, 1]"]
     expressions += ["a[1:, ::-1][y, x, 0]", "a[np.uint8(abs(x)), np.int8(y), 0]", "a.shape"]
     expressions += ["a[x].shape", "a.size", "a[x:, y].size", "a.ndim", "a[x].ndim", "len(a[x])"]
@@ -159,21 +159,14 @@ def test_atomics(dtype):
     def op(cells, i):
         atomic.add(cells, (0, i % 2), 1)
         atomic.sub(cells[1], -1, i % 2)
-        atomic.min(cells, (2, 0), cells.dtype.type(i - 3))
-        atomic.max(array=cells, index=(2, 1), value=cells.dtype.type(i - 3))
-
-    def bitwise(cells, i):
-        op(cells, i)
+        atomic.min(cells, (2, 0), np.int64(i - 3).astype(cells.dtype))
+        atomic.max(array=cells, index=(2, 1), value=np.int64(i - 3).astype(cells.dtype))
         if cells.dtype.kind in "iu":
             atomic.and_(cells, (3, 0), 127 - (i & 5))
             atomic.or_(cells, (3, 1), i & 18)
             atomic.xor(cells, (4, 0), i)
 
-    def wrapped(cells, i):
-        bitwise(cells, np.int64(i).astype(cells.dtype) if cells.dtype.kind == "u" else i)
-
-    with np.errstate(over="ignore"):
-        check_effects((99,), wrapped, np.full((5, 2), 77, dtype))
+    check_effects((99,), op, np.full((5, 2), 77, dtype))
 
 
 @pytest.mark.parametrize("dtype", ["i4", "u8", "f4", "i1"])
