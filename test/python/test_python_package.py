@@ -87,3 +87,17 @@ def test_an_unaligned_host_array_is_read(device):
     assert cccl_mlir.compile(SUM, device=device)(x[::-2]) == 10
     with pytest.raises(ValueError, match="aligned to 4 bytes"):
         cccl_mlir.compile(INCREMENT, device=device)(x.view("i4"))
+
+
+def test_a_long_body_is_not_copied_for_many_items():
+    def long(x):
+        for _ in (0,) * 200:
+            x = x * x + 3
+        return x
+
+    array = cccl_mlir.compute.ProxyArray("f4")
+    made = cccl_mlir.compute.make_unary_transform(
+        d_in=array, d_out=array, op=long, compute_capability=90
+    )
+    # One copy is for whole tiles, and one for the last.
+    assert 200 <= made.get_ptx().count("fma.rn.f32") <= 2 * 2 * 200

@@ -147,6 +147,17 @@ static int64_t getHeldBytes(AlgorithmOpInterface op, Family family) {
   return bytes;
 }
 
+/// A kernel has a copy of the regions for each item of a thread. A long body
+/// gains nothing from that, and takes long to compile.
+static int64_t getMostMapItems(AlgorithmOpInterface op, bool streamsArrays) {
+  constexpr uint64_t kMostOps = 1024;
+  uint64_t numOps = 0;
+  op->walk([&](Operation *) { ++numOps; });
+  auto items = static_cast<int64_t>(
+      llvm::bit_floor(std::max<uint64_t>(kMostOps / numOps, 1)));
+  return streamsArrays ? items : std::min<int64_t>(items, 4);
+}
+
 static TileShape getTileShape(AlgorithmOpInterface op, const Entry &entry,
                               int64_t heldBytes, int64_t loadedBytes,
                               const ConvertCCCLToGPUPassOptions &options) {
@@ -166,6 +177,8 @@ static TileShape getTileShape(AlgorithmOpInterface op, const Entry &entry,
       std::min(entry.bytesPerThread / itemBytes, entry.maxItemsPerThread);
   bool holdsOneRun = itemBytes * run <= 2 * entry.bytesPerThread;
   int64_t items = std::max(fitting / run * run, holdsOneRun ? run : 1);
+  if (isa<ForEachOp, TransformOp>(op))
+    items = std::min(items, getMostMapItems(op, !sizes.empty()));
   // Threads that each take consecutive items then use different banks.
   if (family == Family::Merge)
     items = (items - 1) | 1;
