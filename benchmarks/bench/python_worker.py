@@ -49,7 +49,7 @@ def _main(library: str, name: str) -> None:
     seconds = {"first": time.perf_counter() - start}
     check(job, cupy)
 
-    calls = {"call": run, "made": _make(compute, cupy, job, SMALL)}
+    calls: dict[str, Callable[[], object]] = {"call": run, "made": _make(compute, cupy, job, SMALL)}
     if name == "sum":
         calls["cupy.sum"] = functools.partial(cupy.sum, job.arguments["d_in"])
     seconds |= _time(cupy, calls, 500)

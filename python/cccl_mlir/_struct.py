@@ -13,6 +13,8 @@ from ._ir.types import DType, spell
 class Struct:
     """A record. Its fields are attributes, and it is made from them by position or by name."""
 
+    __slots__ = ("__weakref__", "_record")
+    _record: np.void
     dtype: ClassVar[DType]
     # The classes of the fields that are records.
     _classes: ClassVar[Mapping[str, type["Struct"]]]
@@ -22,17 +24,7 @@ class Struct:
             kwargs = {**args[0], **kwargs}
             args = args[1:]
         fields = order_fields(type(self).__name__, self.dtype.names or (), args, kwargs)
-        self.__dict__["_record"] = _make_record(self.dtype, fields)
-
-    def __getattr__(self, name: str) -> Any:
-        if name not in (self.dtype.names or ()):
-            raise AttributeError(f"{type(self).__name__} has no field {name!r}")
-        field = self._record[name]
-        return _view(self._classes[name], field) if name in self._classes else field
-
-    def __setattr__(self, name: str, value: object) -> None:
-        getattr(self, name)
-        self._record[name] = _make_field(self.dtype[name], value)
+        self._record = _make_record(self.dtype, fields)
 
     def __getitem__(self, field: int | str) -> Any:
         return getattr(self, field if isinstance(field, str) else (self.dtype.names or ())[field])
@@ -53,6 +45,17 @@ class Struct:
         return load_struct, (self._record, type(self).__name__)
 
 
+def _field_property(name: str) -> property:
+    def read(self: Struct) -> Any:
+        field = self._record[name]
+        return _view(self._classes[name], field) if name in self._classes else field
+
+    def write(self: Struct, value: object) -> None:
+        self._record[name] = _make_field(self.dtype[name], value)
+
+    return property(read, write)
+
+
 def load_struct(record: np.void, name: str) -> Struct:
     """Pickles of a Struct name this."""
     # Only a record in an array can be written to.
@@ -61,7 +64,7 @@ def load_struct(record: np.void, name: str) -> Struct:
 
 def _view(kind: type[Struct], record: np.void) -> Struct:
     made = object.__new__(kind)
-    made.__dict__["_record"] = record
+    made._record = record
     return made
 
 
@@ -96,7 +99,8 @@ def _make_class(name: str, dtype: DType, specs: Mapping[str, Any]) -> type[Struc
         return spec if is_class else _find_class(field, dtype[field])  # type: ignore[return-value]
 
     classes = {field: class_of(field) for field in dtype.names or () if dtype[field].names}
-    return type(name, (Struct,), {"dtype": dtype, "_classes": classes})
+    members = {field: _field_property(field) for field in dtype.names or ()}
+    return type(name, (Struct,), {**members, "__slots__": (), "dtype": dtype, "_classes": classes})
 
 
 # A call is traced again for each new class.

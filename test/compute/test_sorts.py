@@ -215,3 +215,15 @@ def test_merge_takes_equal_items_from_the_first(xp):
         d_out=out([3, 15, 11, 25, 26, 20], "i4"),
         comp=lambda a, b: a // 10 < b // 10,
     )
+
+
+def test_positions_from_an_iterator_may_be_narrowed(xp):
+    xp.check(
+        compute.merge_sort,
+        d_in_keys=np.int32([30, 10, 20]),
+        d_in_values=CountingIterator(0),
+        d_out_keys=out([10, 20, 30], "i4"),
+        d_out_values=out([1, 2, 0], "u4"),
+        op=OpKind.LESS,
+        num_items=3,
+    )

@@ -19,6 +19,8 @@ FLOAT32 = np.dtype(np.float32)
 FLOAT64 = np.dtype(np.float64)
 COMPLEX128 = np.dtype(np.complex128)
 
+_LARGEST_ELEMENT = 1024
+
 
 def kind_of(dtype: DType) -> str:
     """As `dtype.kind`, but bfloat16 is a float too."""
@@ -64,6 +66,10 @@ def alignment_of(dtype: DType) -> int:
 def spell(dtype: DType) -> str:
     """The element type. Raises TypeError if the IR has none."""
     kind, bits = kind_of(dtype), 8 * dtype.itemsize
+    if dtype.itemsize > _LARGEST_ELEMENT:
+        raise TypeError(
+            f"an element has {dtype.itemsize} bytes, and the most is {_LARGEST_ELEMENT}"
+        )
     if dtype.names:
         fields = zip(field_types(dtype), field_offsets(dtype), strict=True)
         body = commas(f"{spell(field)} at {offset}" for field, offset in fields)

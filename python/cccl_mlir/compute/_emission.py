@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator, Sequence
+from typing import Literal
 
 import numpy as np
 
@@ -68,20 +69,27 @@ def sink(call: Call, argument: Argument, count: Count | None, written: ItemType)
         )
 
 
-def _holds(target: ItemType, item: ItemType) -> bool:
+def _holds(target: ItemType, item: ItemType, casting: Literal["safe", "same_kind"]) -> bool:
     targets, items = parts_of(target), parts_of(item)
     if targets is not None and items is not None:
-        return len(targets) == len(items) and all(map(_holds, targets, items))
-    return isinstance(target, np.dtype) and isinstance(item, np.dtype) and np.can_cast(item, target)
+        pairs = zip(targets, items, strict=False)
+        return len(targets) == len(items) and all(_holds(*pair, casting) for pair in pairs)
+    if isinstance(target, tuple) or isinstance(item, tuple):
+        return False
+    are_integers = item.kind in "iu" and target.kind in "iu"
+    return np.can_cast(item, target, casting) or (are_integers and casting == "same_kind")
 
 
-def lossless_sink(call: Call, argument: Argument, count: Count, moved: ItemType) -> Operand:
-    """An output for items that are only moved, and so must keep their values."""
-    if (stored := stored_type(call, argument)) is not None and not _holds(stored, moved):
+def lossless_sink(call: Call, argument: Argument, count: Count, moved: Operand) -> Operand:
+    """An output for items that are only moved. Those of an array must keep their values."""
+    stored = stored_type(call, argument)
+    if stored is not None and not _holds(
+        stored, moved.item, "safe" if moved.is_array else "same_kind"
+    ):
         raise TypeError(
-            f"{argument.name}: expected {describe_type(moved)}, found {describe_type(stored)}"
+            f"{argument.name}: expected {describe_type(moved.item)}, found {describe_type(stored)}"
         )
-    return sink(call, argument, count, moved)
+    return sink(call, argument, count, moved.item)
 
 
 def _integer_type(call: Call, output: Argument) -> DType:

@@ -45,7 +45,6 @@ from .iterators import (
 )
 
 _TAKE_HULL, _TAKE_WINDOW, _TRANSPOSE = Array.hull, Array.window, Array.transpose
-_LARGEST_ELEMENT = 1024
 UINT8 = np.dtype(np.uint8)
 
 
@@ -170,10 +169,6 @@ class Lowering:
         assert kind is not None
         if self.is_output and kind.read_only:
             raise ValueError("the array is read-only")
-        if kind.dtype.itemsize > _LARGEST_ELEMENT:
-            raise TypeError(
-                f"an element may have {_LARGEST_ELEMENT} bytes, but has {kind.dtype.itemsize}"
-            )
         if kind.layout == "F" and self.call.follows_memory:
             slot, kind = self.recording.compute(_TRANSPOSE, slot), kind._replace(layout="C")
         if kind.layout != "C" and kind.rank > 1:

@@ -179,7 +179,7 @@ def _reduce_by_key(
     count = call.count(num_items)
     keys = source(call, d_in_keys, count)
     fold = Fold(call, d_in_values, source(call, d_in_values, count), op, h_init)
-    run_keys = lossless_sink(call, d_out_keys, count, keys.item)
+    run_keys = lossless_sink(call, d_out_keys, count, keys)
     with counts_to(call, d_num_runs_out) as runs:
         fold.emit(
             f"reduce {key_count(keys)} {shape(call, count)} {runs}",

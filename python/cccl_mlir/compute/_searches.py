@@ -166,7 +166,7 @@ def _merge(
     count, length = call.count(num_items1), call.count(num_items2)
     first, second = _alike(call, (d_in1, count), (d_in2, length))
     total = Count("the merge", call.recording.compute(int.__add__, count.slot, length.slot))
-    output = lossless_sink(call, d_out, total, first.item)
+    output = lossless_sink(call, d_out, total, first)
     _emit_with_table(
         call, f"merge {shape(call, count)}", "with", comp, first, second, length, output
     )

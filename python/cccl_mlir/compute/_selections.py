@@ -41,9 +41,7 @@ def _keep_firsts(
 ) -> None:
     count = call.count(num_items)
     sources = [source(call, argument, count) for argument in inputs]
-    sinks = [
-        lossless_sink(call, out, count, x.item) for out, x in zip(outputs, sources, strict=True)
-    ]
+    sinks = [lossless_sink(call, out, count, x) for out, x in zip(outputs, sources, strict=True)]
     equal = _equality(call, op, sources[0].item)
     with counts_to(call, d_count) as kept:
         emit(
@@ -67,7 +65,7 @@ def _select(
     count = call.count(num_items)
     items = source(call, d_in, count)
     predicate = call.operator(cond, [items.item], BOOL)
-    output = lossless_sink(call, d_out, count, items.item)
+    output = lossless_sink(call, d_out, count, items)
     with counts_to(call, d_num_selected_out) as kept:
         emit(call, f"select {shape(call, count)} {kept}", [items], [output], predicate)
 
@@ -122,7 +120,7 @@ def _three_way_partition(
         lambda x: Group((decide(select_first_part_op, x), decide(select_second_part_op, x))),
     )
     parts = [
-        lossless_sink(call, out, count, items.item)
+        lossless_sink(call, out, count, items)
         for out in (d_first_part_out, d_second_part_out, d_unselected_out)
     ]
     with counts_to(call, d_num_selected_out, 2) as sizes:
@@ -285,7 +283,7 @@ def _run_length_encode(
     count = call.count(num_items)
     items = source(call, d_in, count)
     outputs = [
-        lossless_sink(call, d_out_unique, count, items.item),
+        lossless_sink(call, d_out_unique, count, items),
         integer_sink(call, d_out_counts, count),
     ]
     with counts_to(call, d_num_runs_out) as runs:

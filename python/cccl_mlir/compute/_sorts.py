@@ -45,7 +45,7 @@ def _operands(
     pairs = [keys, values] if any(map(call.is_given, values)) else [keys]
     inputs = [source(call, d_in, count) for d_in, _ in pairs]
     return inputs, [
-        lossless_sink(call, pair[1], results, x.item) for pair, x in zip(pairs, inputs, strict=True)
+        lossless_sink(call, pair[1], results, x) for pair, x in zip(pairs, inputs, strict=True)
     ]
 
 
