@@ -14,6 +14,9 @@ if _typing.TYPE_CHECKING:
     from ._bulk import bulk
     from ._operators.external import ExternalOperator
     from ._settings import settings
+    from ._ufuncs.gufunc import guvectorize
+    from ._ufuncs.reduction import reduce
+    from ._ufuncs.ufunc import vectorize
 
 __all__ = [
     "CompileError",
@@ -31,7 +34,10 @@ __all__ = [
     "compile",
     "compute",
     "deserialize",
+    "guvectorize",
+    "reduce",
     "settings",
+    "vectorize",
 ]
 
 # These load the operator compiler, which would double the time of the import.
@@ -39,7 +45,10 @@ _LAZY = {
     "ExternalOperator": "._operators.external",
     "bulk": "._bulk",
     "compute": ".compute",
+    "guvectorize": "._ufuncs.gufunc",
+    "reduce": "._ufuncs.reduction",
     "settings": "._settings",
+    "vectorize": "._ufuncs.ufunc",
 }
 
 if not _typing.TYPE_CHECKING:

@@ -55,11 +55,12 @@ class _PrintingFunction:
         self._function = function
         self.scratch_size: Callable[..., int] = function.scratch_size
 
-    def __call__(self, *args: object, stream: int | None = None, scratch: Any = None) -> None:
+    def __call__(self, *args: object, stream: int | None = None, scratch: Any = None) -> Any:
         if sys.stdout is not None:
             sys.stdout.flush()
-        self._function(*args, stream=stream, scratch=scratch)
+        results = self._function(*args, stream=stream, scratch=scratch)
         self._program.synchronize(stream)
+        return results
 
 
 def get_function(

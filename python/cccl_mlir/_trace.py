@@ -1,10 +1,10 @@
 """One function of IR, made from the objects of one call."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from ._dispatch import Recording, Slot
-from ._ir.builder import Builder, Line, commas
+from ._ir.builder import Builder, Line, commas, typed
 from ._programs import Module
 
 
@@ -32,11 +32,16 @@ class Trace:
             raise TypeError(f"the external function {name!r} is used with two signatures")
         self._link.update(dict.fromkeys(link))
 
-    def finish(self) -> Module:
+    def finish(self, names: Sequence[str] = (), types: Sequence[str] = ()) -> Module:
+        """The function returns these values."""
         parameters = commas(f"{name}: {type_}" for (_, type_), name in self._parameters.items())
+        arrow = f" -> ({commas(types)})" if types else ""
         module = Builder()
         module.lines += map(Line, self._externs.values())
-        module.emit_region(f"func.func @{self.name}({parameters})", [*self.b.lines, Line("return")])
+        module.emit_region(
+            f"func.func @{self.name}({parameters}){arrow}",
+            [*self.b.lines, Line(f"return {typed(names, types)}".strip())],
+        )
 
         digest = hashlib.sha256("\n".join(line.text for line in module.lines).encode())
         for item in self._link:

@@ -100,6 +100,20 @@ static BorrowedArray transpose(BorrowedArray array) {
   return array;
 }
 
+/// Drops the dimensions, each of size 1, whose bits are set in `mask`.
+static BorrowedArray squeeze(BorrowedArray array, uint64_t mask) {
+  array.strides = getStridesOf(array);
+  for (auto dim = std::ssize(array.shape); dim-- > 0;) {
+    if (!(mask >> dim & 1))
+      continue;
+    if (array.shape[dim] != 1)
+      raiseError(PyExc_ValueError, "dimension %zd does not have size 1", dim);
+    array.shape.erase(array.shape.begin() + dim);
+    array.strides.erase(array.strides.begin() + dim);
+  }
+  return array;
+}
+
 static BorrowedArray takeField(BorrowedArray array, nb::handle name) {
   nb::object field = array.dtype.attr("fields")[name];
   array.strides = getStridesOf(array);
@@ -181,7 +195,11 @@ static nb::tuple takeHull(BorrowedArray array) {
 void BorrowedArray::bind(nb::module_ &module) {
   nb::class_<BorrowedArray>(module, "Array")
       .def_prop_ro("size", &BorrowedArray::getSize)
+      .def_prop_ro(
+          "shape",
+          [](const BorrowedArray &self) { return toTuple(self.shape); })
       .def("transpose", transpose)
+      .def("squeeze", squeeze)
       .def("field", takeField)
       .def("hull", takeHull)
       .def("window", &BorrowedArray::takeWindow, "count"_a.none(),

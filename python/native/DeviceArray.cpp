@@ -5,17 +5,8 @@
 #include "DLPack.h"
 #include "NumPy.h"
 
-#include <span>
-
 using namespace mlir::cccl::python;
 using namespace nanobind::literals;
-
-static nb::tuple toTuple(std::span<const int64_t> values) {
-  nb::list list;
-  for (int64_t value : values)
-    list.append(value);
-  return nb::tuple(list);
-}
 
 nb::tuple DeviceArray::getShape() const {
   CcclArray view = getView();

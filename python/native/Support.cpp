@@ -31,6 +31,13 @@ void python::check(CcclError *error) {
              ccclErrorGetMessage(error));
 }
 
+nb::tuple python::toTuple(std::span<const int64_t> values) {
+  nb::list list;
+  for (int64_t value : values)
+    list.append(value);
+  return nb::tuple(list);
+}
+
 nb::bytes python::takeBytes(CcclBytes *bytes) {
   std::unique_ptr<CcclBytes, decltype(&ccclBytesDestroy)> owner(
       bytes, ccclBytesDestroy);

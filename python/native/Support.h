@@ -13,6 +13,7 @@
 #include <nanobind/nanobind.h>
 
 #include <memory>
+#include <span>
 #include <vector>
 
 namespace mlir::cccl::python {
@@ -51,6 +52,8 @@ inline nb::object stealOrRaise(PyObject *object) {
     throw nb::python_error();
   return nb::steal(object);
 }
+
+nb::tuple toTuple(std::span<const int64_t> values);
 
 /// Copies `bytes`, and destroys them.
 nb::bytes takeBytes(CcclBytes *bytes);

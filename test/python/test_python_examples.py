@@ -74,8 +74,9 @@ def test_dask(xp):
 
 
 @pytest.mark.devices("host")
-def test_the_manuals_operators(xp, capfd):
-    page = ROOT / "docs" / "python-operators.md"
+@pytest.mark.parametrize("name", ["compute", "python-operators", "ufuncs"])
+def test_the_manuals_code(xp, capfd, name):
+    page = ROOT / "docs" / f"{name}.md"
     if not page.exists():
         pytest.skip("the manual is not here")
     blocks = re.findall(r"^```python\n(.*?)^```$", page.read_text(), re.MULTILINE | re.DOTALL)

@@ -1,0 +1,241 @@
+"""Functions of small arrays, applied to each such part of larger ones."""
+
+import functools
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .._conversion import stream_handle
+from .._dispatch import ArrayKind, Dispatcher, Recording, Slot, fixed, item
+from .._ir.builder import commas, declared
+from .._ir.number import Number
+from .._ir.types import DType
+from .._operators.capture import capture, capture_array
+from .._operators.items import settle
+from .._operators.sequences import ONE, ZERO, positions_of
+from .._operators.values import NONE, Array, Range, Value, View
+from .signatures import Core, Parameter, Signature, adapts, no_match, parse_layout, parse_signatures
+from .tensors import ArrayCall, Shape, Tensor, broadcast, check_shape, clause, to_scalar
+from .ufunc import check_target
+
+
+class _Layout(NamedTuple):
+    inputs: tuple[Core, ...]
+    outputs: tuple[Core, ...]
+
+
+def _resolve(layout: _Layout, operands: tuple[Shape, ...]) -> tuple[Shape, ...]:
+    """The shape of the loop, and then of each output, from those of the inputs and any outputs."""
+    sizes: dict[str, int] = {}
+    loops = []
+    for i, (shape, core) in enumerate(zip(operands, layout.inputs, strict=False)):
+        if (split := len(shape) - len(core)) < 0:
+            raise ValueError(
+                f"argument {i} has the shape {shape}, too few dimensions for ({commas(core)})"
+            )
+        loops.append(shape[:split])
+        for name, size in zip(core, shape[split:], strict=True):
+            if sizes.setdefault(name, size) != size:
+                raise ValueError(
+                    f"argument {i} has {size} for {name}, which was {sizes[name]} before"
+                )
+    loop = broadcast(*loops)
+    outputs = [loop + tuple(sizes[name] for name in core) for core in layout.outputs]
+    for found, expected in zip(operands[len(layout.inputs) :], outputs, strict=False):
+        # A loop of one step may be left out, as Numba allows.
+        check_shape(
+            expected if found == expected[len(loop) :] and set(loop) == {1} else found, expected
+        )
+    return loop, *outputs
+
+
+def _append(shapes: tuple[Shape, ...], shape: Shape) -> tuple[Shape, ...]:
+    return *shapes, shape
+
+
+def _view_of(tensor: Tensor) -> View:
+    kind = ArrayKind(tensor.dtype, tensor.rank, "C", read_only=False, on_gpu=False)
+    return View((NONE,) * tensor.rank, array=Array(fixed(None), kind, tensor.name, tensor.type))
+
+
+class _Loop:
+    """Emits a gufunc's operands, and then their parts at one step of the loop."""
+
+    def __init__(self, call: ArrayCall) -> None:
+        self.call = call
+        self.b = call.b
+
+    def with_a_dimension(self, view: View) -> View:
+        """A 0-d array as one of one element."""
+        array = view.array
+        if array.kind.rank:
+            return view
+        type_ = array.type.replace("<", "<1x", 1)
+        name = self.b.value(
+            f"memref.expand_shape {array.name} [] output_shape [1] : {array.type} into {type_}"
+        )
+        return View((NONE,), array=Array(array.slot, array.kind._replace(rank=1), name, type_))
+
+    def input(self, slot: Slot, dtype: DType) -> View:
+        call = self.call
+        if slot.array and slot.array.dtype == dtype:
+            return capture_array(call.trace, slot)
+        if not slot.array:
+            copy = call.allocate([], dtype)
+            inputs, (using, _) = "", call.operator([], lambda: call.scalar(slot), dtype)
+        else:
+            copy = call.allocate(call.sizes(call.shape_of(slot), range(slot.array.rank)), dtype)
+            inputs = clause("ins", [call.input(slot, *slot.array[:2])])
+            using, _ = call.operator([slot.array.dtype], lambda x: x, dtype)
+        self.b.emit(f"cccl.transform {inputs} {clause('outs', [copy])} {using}")
+        return _view_of(copy)
+
+    def part(self, view: View, core: Core, is_array: bool, indices: Sequence[Number]) -> Value:
+        """What the function is given. With no core dimensions, an array has one element."""
+        outer = len(view.parts) - len(core)
+        parts: list[Value] = []
+        for dimension in range(outer):
+            size = positions_of(self.call.context, view, dimension).parts[1]
+            assert isinstance(size, Number)
+            step = dimension - outer + len(indices)
+            parts.append(indices[step].unless(size.equals(1), 0) if step >= 0 else ZERO)
+        if core or not is_array:
+            return settle(self.b, view.with_parts([*parts, *view.parts[outer:]]))
+        return view.with_parts([*parts[:-1], Range((parts[-1], ONE, ONE))])
+
+
+class Gufunc:
+    """What `guvectorize` makes."""
+
+    def __init__(
+        self, function: Callable[..., Any], signatures: Sequence[Signature], layout: str
+    ) -> None:
+        functools.update_wrapper(self, function, updated=())
+        self.__name__ = getattr(function, "__name__", type(function).__name__)
+        self.py_func = function
+        self.signatures = signatures
+        self.signature = layout
+        self._layout = _Layout(*map(tuple, parse_layout(layout)))
+        self.nin, self.nout = map(len, self._layout)
+        self._calls = Dispatcher()
+        for signature in signatures:
+            self._check(signature)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Gufunc, (self.py_func, self.signatures, self.signature)
+
+    def _check(self, signature: Signature) -> None:
+        if signature.result is not None:
+            raise TypeError(
+                f"guvectorized functions cannot return values: "
+                f"{signature} specifies {signature.result} return type"
+            )
+        cores = self._layout.inputs + self._layout.outputs
+        if len(cores) != len(signature.parameters) or any(
+            x.rank != max(len(core), 1) and (x.rank or core or i >= self.nin)
+            for i, (x, core) in enumerate(zip(signature.parameters, cores, strict=True))
+        ):
+            raise TypeError(f"the signature {signature} does not fit the layout {self.signature}")
+
+    def __call__(self, *args: Any, out: Any = None, stream: Any = None) -> Any:
+        """The outputs may follow the inputs, or be `out`. Several come back as a tuple."""
+        count, total = len(args), self.nin + self.nout
+        if count not in (self.nin, total):
+            raise TypeError(
+                f"This gufunc accepts {self.nin} positional argument{'s' * (self.nin != 1)}, "
+                f"or {total} positional arguments with its outputs. "
+                f"Got {count} positional argument{'s' * (count != 1)}."
+            )
+        if out is not None:
+            if count == total:
+                raise ValueError("cannot specify argument 'out' as both positional and keyword")
+            args += out if isinstance(out, tuple) else (out,)
+            if len(args) != total:
+                raise ValueError(f"out: expected {self.nout} arrays, found {len(args) - self.nin}")
+        handle = None if stream is None else stream_handle(stream)
+        function, arguments = self._calls.find((self.py_func, args), handle, self._trace)
+        made = function(*arguments, stream=handle)
+        results = args[self.nin :] or tuple(map(to_scalar, made if self.nout > 1 else [made]))
+        return results if self.nout > 1 else results[0]
+
+    def _choose(self, call: ArrayCall, operands: Sequence[Slot]) -> Sequence[Parameter]:
+        dtypes = [call.dtype_of(slot) for slot in operands]
+        if not self.signatures:
+            if len(operands) == self.nin:
+                raise TypeError(
+                    f"{self.__name__} has no signatures, so it must be given its outputs"
+                )
+            cores = self._layout.inputs + tuple(core or ("",) for core in self._layout.outputs)
+            return [Parameter(*pair) for pair in zip(dtypes, map(len, cores), strict=True)]
+
+        def converts(i: int, dtype: DType) -> bool:
+            if i >= self.nin:
+                return dtypes[i] == dtype
+            return np.can_cast(dtypes[i], dtype) if operands[i].array else adapts(dtypes[i], dtype)
+
+        for fits in (lambda i, dtype: dtypes[i] == dtype), converts:
+            for signature in self.signatures:
+                if all(fits(i, signature.parameters[i].dtype) for i in range(len(operands))):
+                    return signature.parameters
+        raise no_match(self.__name__, dtypes, self.signatures)
+
+    def _trace(self, recording: Recording) -> tuple[Any, Sequence[Slot]]:
+        call = ArrayCall("gufunc", recording)
+        loop, b = _Loop(call), call.b
+        roots = call.read_all(recording.roots[1])
+        operands = [call.read_operand(root) for root in roots[: self.nin]]
+        operands += [recording.read(None, root) for root in roots[self.nin :]]
+        for out in operands[self.nin :]:
+            call.output(out)
+        parameters = self._choose(call, operands)
+        shapes = fixed(())
+        for slot in operands:
+            shapes = recording.compute(
+                _append, shapes, call.shape_of(slot) if slot.array else fixed(())
+            )
+        resolved = recording.compute(_resolve, fixed(self._layout), shapes)
+
+        def sizes(position: int) -> list[str]:
+            shape = recording.compute(item(position), resolved)
+            return call.sizes(shape, range(len(shape.value)))
+
+        views = [loop.input(slot, x.dtype) for slot, x in zip(operands, parameters, strict=False)]
+        results = [
+            call.allocate(sizes(1 + i), x.dtype) for i, x in enumerate(parameters[len(operands) :])
+        ]
+        views = [loop.with_a_dimension(view) for view in [*views, *map(_view_of, results)]]
+
+        domain = sizes(0)
+        names = [b.name() for _ in domain]
+        header = declared(names, ["index"] * len(names))
+        with b.region(f"cccl.for_each shape({commas(domain)}) operator ({header})"):
+            indices = [Number.from_index(b, name) for name in names]
+            triples = zip(
+                views, self._layout.inputs + self._layout.outputs, parameters, strict=True
+            )
+            parts = [loop.part(view, core, x.rank > 0, indices) for view, core, x in triples]
+            call.context.call(capture(call.trace, recording.read(None, recording.roots[0])), parts)
+            b.emit("cccl.yield")
+        return call.finish(results)
+
+
+def guvectorize(
+    *args: Any, target: str = "cuda", **options: Any
+) -> Callable[[Callable[..., Any]], Gufunc]:
+    """`@guvectorize(signatures, layout)` makes a function that stores in its outputs a Gufunc.
+
+    A layout such as "(m,n),(n)->(m)" names the last dimensions of each array, and one thread runs
+    the function for each index of the others. The signatures may be left out, and every call must
+    then give the outputs.
+    """
+    check_target(target)
+    if not options.pop("nopython", True):
+        raise TypeError("nopython flag must be True")
+    if unknown := sorted(options.keys() - {"cache", "fastmath"}):
+        raise TypeError(f"The following target options are not supported: {commas(unknown)}")
+    if len(args) not in (1, 2) or not isinstance(layout := args[-1], str):
+        raise TypeError("guvectorize takes signatures, which may be left out, and then a layout")
+    signatures = parse_signatures(args[0] if len(args) == 2 else None)
+    parse_layout(layout)
+    return lambda function: Gufunc(function, signatures, layout)
