@@ -88,7 +88,7 @@ void cccl::emitCub(CubEmitter &e, UniqueOp op) {
     return areEqual(areEqual.getKeys(earlier), areEqual.getKeys(later));
   });
   if (isByKey) {
-    Carrier value(ArrayRef(types).drop_front(numKeys));
+    Carrier value(ArrayRef<Type>(types).drop_front(numKeys));
     call.describe("key", key.name);
     call.describe("value", value.name);
     items.read(call, Port::Input2, value, numKeys);
