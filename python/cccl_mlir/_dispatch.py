@@ -63,6 +63,12 @@ class Slot:
         return ArrayKind(*self.kind) if isinstance(self.kind, tuple) else None
 
 
+class StandIn:
+    """While a function is traced, it takes the place of what a slot holds, if it has one."""
+
+    slot: Slot | None
+
+
 def fixed(value: object) -> Slot:
     """A slot for a small constant, or for one of this package's own objects."""
     return Slot(None, value)
@@ -74,8 +80,9 @@ item = functools.lru_cache(maxsize=None, typed=True)(operator.itemgetter)
 method = functools.lru_cache(maxsize=None, typed=True)(operator.methodcaller)
 
 
-@functools.lru_cache(maxsize=None, typed=True)
-def _constant(value: Hashable) -> Reader:
+@functools.cache
+def _constant(value: Hashable, spelling: str) -> Reader:
+    """The spelling tells equal values apart, such as 0, 0.0 and -0.0."""
     return functools.partial(operator.getitem, (value,), 0)
 
 
@@ -105,7 +112,7 @@ class Recording:
         """Where a walk keeps the slot."""
         if slot.index is not None:
             return slot.index
-        return self.locate(self.compute(_constant(slot.value)))
+        return self.locate(self.compute(_constant(slot.value, repr(slot.value))))
 
     def _step(self, reader: Reader | None, inputs: Sequence[Slot], guard: Guard) -> Slot:
         is_fixed = bool(inputs) and all(slot.index is None for slot in inputs)

@@ -4,6 +4,8 @@ import sys
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from ._compile import compile, deserialize, make_options
 from ._native import EmitKind, Function, Program, emit
 from ._settings import Settings
@@ -61,6 +63,24 @@ class _PrintingFunction:
         results = self._function(*args, stream=stream, scratch=scratch)
         self._program.synchronize(stream)
         return results
+
+
+def _with_dtype(result: Any, dtype: np.dtype[Any]) -> Any:
+    if result.dtype == dtype:
+        return result
+    return result.view(dtype) if isinstance(result, np.ndarray) else result._view(dtype)
+
+
+def returning(
+    function: Callable[..., Any], dtypes: Sequence[np.dtype[Any]]
+) -> Callable[..., Sequence[Any]]:
+    """`function`, with a list of its results. They get the signs and names that the IR lacks."""
+
+    def call(*args: object, stream: int | None = None) -> Sequence[Any]:
+        results = function(*args, stream=stream)
+        return list(map(_with_dtype, [results] if len(dtypes) == 1 else results or (), dtypes))
+
+    return call
 
 
 def get_function(

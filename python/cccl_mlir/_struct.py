@@ -142,4 +142,8 @@ def gpu_struct(field_dict: Mapping[str, Any] | DType | type, name: str = "Anonym
             raise ValueError(f"gpu_struct: {field!r} cannot be the name of a field")
     dtype = to_dtype(fields)
     spell(dtype)
-    return _make_class(name, dtype, fields)
+    made = _make_class(name, dtype, fields)
+    if isinstance(field_dict, type):
+        # So that pickle finds it.
+        made.__module__, made.__qualname__ = field_dict.__module__, field_dict.__qualname__
+    return made

@@ -192,6 +192,34 @@ static nb::tuple takeHull(BorrowedArray array) {
   return nb::make_tuple(std::move(array), -lowest, dimensions);
 }
 
+/// The addresses of the first byte, and of the one past the last.
+static std::pair<uintptr_t, uintptr_t>
+getByteRange(const BorrowedArray &array) {
+  auto begin = reinterpret_cast<uintptr_t>(array.data);
+  uintptr_t end = begin + numpy::getItemSize(array.dtype);
+  std::vector<int64_t> strides = getStridesOf(array);
+  for (size_t dim = 0; dim < strides.size(); ++dim)
+    (strides[dim] < 0 ? begin : end) += strides[dim] * (array.shape[dim] - 1);
+  return {begin, end};
+}
+
+/// Whether they may share memory.
+static bool overlaps(const BorrowedArray &a, const BorrowedArray &b) {
+  if (a.memory != b.memory || a.getSize() == 0 || b.getSize() == 0)
+    return false;
+  auto [aBegin, aEnd] = getByteRange(a);
+  auto [bBegin, bEnd] = getByteRange(b);
+  return aBegin < bEnd && bBegin < aEnd;
+}
+
+/// Whether writing an element of `output` may change another of `input`.
+static bool endangers(const BorrowedArray &output, const BorrowedArray &input) {
+  return overlaps(output, input) &&
+         (output.data != input.data || output.shape != input.shape ||
+          getStridesOf(output) != getStridesOf(input) ||
+          numpy::getItemSize(output.dtype) != numpy::getItemSize(input.dtype));
+}
+
 void BorrowedArray::bind(nb::module_ &module) {
   nb::class_<BorrowedArray>(module, "Array")
       .def_prop_ro("size", &BorrowedArray::getSize)
@@ -200,6 +228,8 @@ void BorrowedArray::bind(nb::module_ &module) {
           [](const BorrowedArray &self) { return toTuple(self.shape); })
       .def("transpose", transpose)
       .def("squeeze", squeeze)
+      .def("overlaps", overlaps)
+      .def("endangers", endangers)
       .def("field", takeField)
       .def("hull", takeHull)
       .def("window", &BorrowedArray::takeWindow, "count"_a.none(),

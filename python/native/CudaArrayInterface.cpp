@@ -43,7 +43,9 @@ python::tryCudaArrayInterface(nb::handle object, nb::handle ownDtype) {
   // A library may explain here why it cannot share the array.
   nb::object found = nb::steal(PyObject_GetAttr(object.ptr(), name.ptr()));
   if (!found.is_valid()) {
-    if (!PyErr_ExceptionMatches(PyExc_AttributeError))
+    // A `__getattr__` that looks in a dict raises the second.
+    if (!PyErr_ExceptionMatches(PyExc_AttributeError) &&
+        !PyErr_ExceptionMatches(PyExc_KeyError))
       throw nb::python_error();
     PyErr_Clear();
   }

@@ -36,6 +36,15 @@ BorrowedArray DeviceArray::borrow(Stream stream) {
           .isResult = true};
 }
 
+DeviceArray DeviceArray::viewAs(const nb::object &other) const {
+  if (!nb::cast<bool>(getConversion("matches")(other, dtype)))
+    raiseError(PyExc_TypeError, "expected %S, found %S", dtype.ptr(),
+               other.ptr());
+  DeviceArray view = *this;
+  view.dtype = other;
+  return view;
+}
+
 nb::object DeviceArray::copyToHost() const {
   // The copy itself waits only for the call that made the array.
   checkWithoutGil(
@@ -74,6 +83,9 @@ nb::object DeviceArray::toDLPack(nb::handle stream, nb::handle maxVersion,
                "a DeviceArray can be shared on its own GPU, or "
                "copied to the host");
 
+  if (dtype.attr("kind").equal(nb::str("u")))
+    type->code = static_cast<uint8_t>(nb::dlpack::dtype_code::UInt);
+
   // A consumer passes -1 to do its own waiting.
   if (!stream.equal(nb::int_(-1)))
     makeReadyOn(Stream::fromPython(stream));
@@ -97,6 +109,7 @@ void DeviceArray::bind(nb::module_ &module) {
       .def_prop_ro("dtype", &DeviceArray::getDtype)
       .def("copy_to_host", &DeviceArray::copyToHost,
            "Waits for the array, and copies it to a new NumPy array.")
+      .def("_view", &DeviceArray::viewAs)
       .def("__array__", &DeviceArray::toNumPy, "dtype"_a = nb::none(),
            "copy"_a = nb::none())
       .def("__dlpack__", &DeviceArray::toDLPack, nb::kw_only(),

@@ -20,6 +20,9 @@ public:
 
   static void bind(nb::module_ &module);
 
+  /// `other` may differ in the signs of integers and the names of fields.
+  DeviceArray viewAs(const nb::object &other) const;
+
   /// Lends the array to a call on `stream`. Afterwards the caller makes the
   /// legacy default stream wait for that.
   BorrowedArray borrow(Stream stream);

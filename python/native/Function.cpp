@@ -141,6 +141,13 @@ nb::object Function::call(const nb::args &objects, nb::handle streamObject,
   std::optional<BorrowedArray> scratch = borrowScratch(scratchObject, stream);
   std::vector<ResultHandle> results = run(arguments, stream, scratch);
 
+  // An array's own stream may go on to use it, or to free it.
+  for (const Argument &argument : arguments)
+    if (argument.array.producer)
+      argument.array.producer->waitFor(stream, program.get());
+  if (scratch && scratch->producer)
+    scratch->producer->waitFor(stream, program.get());
+
   bool onGpu = keepsResultsOnGpu(arguments);
   bool hasDeviceArray = scratch && scratch->isResult;
   for (const Argument &argument : arguments)

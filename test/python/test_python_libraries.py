@@ -318,3 +318,16 @@ def test_a_made_algorithm_in_a_graph(cupy):
         x *= 3
         graph.launch(stream)
         assert_same(out.get(), 3 * np.arange(1, len(x) + 1, dtype="i4"))
+
+
+@only_on_cuda
+def test_the_interfaces_stream_waits_for_the_call(cupy, start_slow_fill):
+    own, other = (cupy.cuda.Stream(non_blocking=True) for _ in range(2))
+    increment = cccl_mlir.compile(INCREMENT, device="cuda")
+    x = cupy.zeros(32, "i4")
+    increment(x)
+    with other:
+        start_slow_fill()
+    with own:
+        increment(OnlyCudaArrayInterface(x), stream=other)
+        assert_same(x.get(), np.full(32, 2, "i4"))

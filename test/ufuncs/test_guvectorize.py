@@ -99,3 +99,9 @@ def test_errors():
         guvectorize("void(f4, f4[:])", "(n)->()")(print)
     with pytest.raises(TypeError, match="cannot return values"):
         guvectorize("f4(f4[:], f4[:])", "(n)->()")(print)
+
+
+def test_an_output_may_be_an_input():
+    a, b = draw(3, 3, dtype="f4"), draw(3, 3, dtype="f4")
+    expected = a @ b
+    assert_same(matmul(a, b, out=b), expected)

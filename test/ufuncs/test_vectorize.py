@@ -166,3 +166,38 @@ def test_errors():
 def test_bad_signatures(text):
     with pytest.raises(TypeError, match=r"signature|type|void|guvectorize"):
         vectorize(text)
+
+
+def test_an_unsigned_result():
+    x = np.uint8([0, 200])
+    assert_same(subtract(x, 1), x - 1)
+
+
+def test_out_may_overlap_the_inputs():
+    m = draw(40, 40)
+    for other in (lambda: m.T), (lambda: m[0]), (lambda: m[::-1]), (lambda: m):
+        expected = m + other()
+        assert_same(add(m, other(), out=m), expected)
+    expected = m.sum(0, "i4")
+    assert_same(add.reduce(m, out=m[0]), expected)
+
+
+@on_host
+def test_scalars_keep_their_values():
+    x = draw(3)
+    add(x, 1)
+    with pytest.raises(OverflowError, match="out of bounds for int32"):
+        add(x, 1 << 40)
+    with pytest.raises(OverflowError, match="300"):
+        subtract.reduce(np.uint8([1]), initial=300)
+    with pytest.raises(TypeError, match=r"0\.5 cannot be converted"):
+        cccl_mlir.reduce(max)(x, init=0.5)
+    add.reduce(x, [0])
+    with pytest.raises(TypeError, match="float"):
+        add.reduce(x, 0.0)
+
+
+@on_host
+def test_called_from_an_operator_and_pickled_by_name():
+    assert_same(vectorize(lambda v: add(v, 1) * subtract(v, 1))(np.int32([3])), np.int32([8]))
+    assert pickle.loads(pickle.dumps(add)) is add

@@ -180,8 +180,10 @@ def _get_array_attribute(context: Context, view: View, name: str) -> Value | Non
     return _field_view(context, view, name) if name in (dtype.names or ()) else None
 
 
-def _has_plain_attributes(literal: Any) -> bool:
-    return isinstance(literal, np.dtype | np.finfo | np.iinfo | enum.Enum)
+def _has_plain_attributes(literal: Any, name: str) -> bool:
+    return isinstance(literal, np.dtype | np.finfo | np.iinfo) or (
+        isinstance(literal, enum.Enum) and name in ("name", "value")
+    )
 
 
 def get_attribute(context: Context, owner: Value, name: str) -> Value:
@@ -202,6 +204,6 @@ def get_attribute(context: Context, owner: Value, name: str) -> Value:
             return Constant(owner.dtype)
         case Number() | Constant(is_number=True) if name in METHODS:
             return Method((owner,), name)
-        case Constant(literal) if owner.is_number or _has_plain_attributes(literal):
+        case Constant(literal) if owner.is_number or _has_plain_attributes(literal, name):
             return capture_literal(context.trace, getattr(literal, name))
     raise unsupported(f"the attribute {name!r} of {describe(owner)}")

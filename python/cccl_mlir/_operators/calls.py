@@ -95,6 +95,10 @@ class Interpreter(Context):
             return self._emit(
                 repr(callee), lambda _, *x: call_external(self, slot, x), args, kwargs
             )
+        if hasattr(type(callee), "_emit_call"):
+            return self._emit(
+                callee.__name__, lambda _, *x: callee._emit_call(self, slot, x), args, kwargs
+            )
         if is_from_numba(callee) and type(callee).__name__ == "CUDADispatcher":
             return self._emit(
                 callee.__name__, lambda _, *x: call_numba(self, slot, x), args, kwargs

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from .._dispatch import Slot, attribute, item
+from .._dispatch import Slot, StandIn, attribute, item
 from .._ir.number import Number
 from .._ir.types import DType, spell, spell_array
 from .._struct import Struct
@@ -38,6 +38,12 @@ def has_own_operators(kind: type) -> bool:
     return not issubclass(kind, enum.Enum) and any(
         not _OPERATORS.isdisjoint(vars(base)) for base in bases
     )
+
+
+def _hides_a_field(kind: Any) -> bool:
+    """Whether a subclass of a record or a named tuple has an attribute in a field's place."""
+    fields = kind.dtype.names if issubclass(kind, Struct) else getattr(kind, "_fields", ())
+    return any(sum(name in vars(base) for base in kind.__mro__[:-2]) > 1 for name in fields)
 
 
 def is_from_numba(value: object) -> bool:
@@ -92,6 +98,10 @@ def _numpy_type(numba_type: Any) -> type:
 def capture(trace: Trace, slot: Slot) -> Value:
     """`slot` has been read with its kind, and this may look only at that."""
     recording, value = trace.recording, slot.value
+    if isinstance(value, StandIn):
+        if value.slot is None:
+            raise unsupported("an array that the function under jit has computed")
+        return capture(trace, value.slot)
     if slot.array:
         return capture_array(trace, slot)
     if type(value) in (bool, int, float, complex):
@@ -105,6 +115,8 @@ def capture(trace: Trace, slot: Slot) -> Value:
         return Constant(recording.ask(None, slot))
     if isinstance(value, np.generic):
         return capture_scalar(trace, slot, recording.ask(attribute("dtype"), slot))
+    if isinstance(value, Struct | tuple) and _hides_a_field(type(value)):
+        return Host(slot)
     if isinstance(value, Struct):
         return capture(trace, recording.read(attribute("_record"), slot))
     if isinstance(value, int | float | tuple | list) and has_own_operators(type(value)):

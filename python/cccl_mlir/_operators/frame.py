@@ -9,6 +9,7 @@ from types import CodeType
 from typing import Any, NoReturn
 
 from .._dispatch import Reader, Slot
+from . import routines
 from .access import get_attribute, set_item
 from .arithmetic import apply, truth
 from .bytecode import JUMPS, decode
@@ -34,7 +35,7 @@ from .values import (
 
 
 @functools.cache
-def _global_reader(name: str) -> Reader:
+def global_reader(name: str) -> Reader:
     def read(function: Any) -> object:
         for scope in function.__globals__, function.__builtins__:
             if name in scope:
@@ -45,7 +46,7 @@ def _global_reader(name: str) -> Reader:
 
 
 @functools.cache
-def _cell_reader(index: int, name: str) -> Reader:
+def cell_reader(index: int, name: str) -> Reader:
     def read(function: Any) -> object:
         try:
             return function.__closure__[index].cell_contents
@@ -72,6 +73,7 @@ class Frame:
         self._context = context
         self._function = function
         self._code = code
+        self._is_routine = code.co_filename == routines.gcd.__code__.co_filename
         self._instructions = decode(code)
         self._targets = {x.argument for x in self._instructions if x.name in JUMPS}
         self._position = dis.Positions(code.co_firstlineno)
@@ -99,7 +101,7 @@ class Frame:
 
     def _fail(self, error: Exception) -> NoReturn:
         # An error in one of our routines belongs to the line that called it.
-        if self._function.index is not None:
+        if not self._is_routine:
             error = at_line(error, self._code, self._position)
         try:
             raise error.with_traceback(None) from error.__cause__
@@ -135,7 +137,7 @@ class Frame:
 
     def _step(self, index: int) -> Jump | Branch | None:
         name, argument, self._position = self._instructions[index]
-        if self._function.index is not None:
+        if not self._is_routine:
             self._context.b.location = locate(self._code, self._position)
         match name:
             case "return":
@@ -223,10 +225,10 @@ class Frame:
         self._stack.append(capture(self._context.trace, slot))
 
     def load_global(self, name: str) -> None:
-        self._load_captured(_global_reader(name))
+        self._load_captured(global_reader(name))
 
     def load_cell(self, name: str) -> None:
-        self._load_captured(_cell_reader(self._code.co_freevars.index(name), name))
+        self._load_captured(cell_reader(self._code.co_freevars.index(name), name))
 
     def attribute(self, name: str) -> None:
         self._stack.append(get_attribute(self._context, self._take(), name))

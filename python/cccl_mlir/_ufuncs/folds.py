@@ -2,22 +2,26 @@
 
 import math
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 
 from .._dispatch import Slot, fixed
 from .._ir.builder import commas
 from .._ir.types import spell
+from .._operators.capture import capture
 from .._operators.items import pack
 from .._operators.values import Value
 from .tensors import ArrayCall, Shape, Tensor, check_shape, clause
 
 
+def _to_axes(axis: Any, rank: int) -> tuple[int, ...]:
+    every = range(rank) if axis is None else axis
+    return tuple(sorted(np.lib.array_utils.normalize_axis_tuple(every, rank, "axis")))
+
+
 def read_axes(call: ArrayCall, axis: Slot, rank: int) -> tuple[int, ...]:
-    given = call.recording.ask(None, axis)
-    if given is None:
-        return tuple(range(rank))
-    return tuple(sorted(np.lib.array_utils.normalize_axis_tuple(given, rank, "axis")))
+    return call.recording.ask(_to_axes, axis, fixed(rank))  # type: ignore[no-any-return]
 
 
 def _check_not_empty(shape: Shape, axes: tuple[int, ...]) -> None:
@@ -35,11 +39,13 @@ class Fold:
         self._call = call
         self._dtype = dtype = array.array.dtype
         self._shape = call.shape_of(array)
-        self._items = call.input(array, dtype, array.array.rank)
+        self._array = array
+        self._rank = array.array.rank
         self._using, _ = call.operator([dtype, dtype], combine, dtype)
 
-    def _emit(self, op: str, output: Tensor) -> None:
-        call, items = self._call, self._items
+    def _emit(self, op: str, out: Slot, output: Tensor) -> None:
+        call, in_place = self._call, op.startswith("scan")
+        items = call.input_beside(out, self._array, self._dtype, self._rank, may_coincide=in_place)
         call.b.emit(f"cccl.{op} {clause('ins', [items])} {clause('outs', [output])} {self._using}")
 
     def _output(self, out: Slot, shape: Slot, rank: int) -> tuple[Tensor, list[Tensor]]:
@@ -55,18 +61,20 @@ class Fold:
         return output, []
 
     def reduce(
-        self, axes: tuple[int, ...], initial: Value | None, out: Slot, keep_dims: bool = False
+        self, axes: tuple[int, ...], initial: Slot, out: Slot, keep_dims: bool = False
     ) -> Sequence[Tensor]:
-        call, rank = self._call, self._items.rank
+        call, rank = self._call, self._rank
         compute = call.recording.compute
         op = "reduce" if len(axes) == rank else f"reduce along {list(axes)}"
-        if initial is None:
+        if initial.value is None:
             compute(_check_not_empty, self._shape, fixed(axes))
         else:
-            op += f" init({pack(call.b, initial, self._dtype)} : {spell(self._dtype)})"
+            call.require_fit(initial, self._dtype)
+            start = pack(call.b, capture(call.trace, initial), self._dtype)
+            op += f" init({start} : {spell(self._dtype)})"
         shape = compute(_result_shape, self._shape, fixed(axes), fixed(keep_dims))
         output, results = self._output(out, shape, rank if keep_dims else rank - len(axes))
-        self._emit(op, self._without(output, axes) if keep_dims else output)
+        self._emit(op, out, self._without(output, axes) if keep_dims else output)
         return results
 
     def _without(self, output: Tensor, axes: tuple[int, ...]) -> Tensor:
@@ -89,7 +97,7 @@ class Fold:
         return Tensor(name, reduced, output.dtype, len(kept))
 
     def scan(self, axis: int, out: Slot) -> Sequence[Tensor]:
-        rank = self._items.rank
+        rank = self._rank
         output, results = self._output(out, self._shape, rank)
-        self._emit("scan" if rank == 1 else f"scan along [{axis}]", output)
+        self._emit("scan" if rank == 1 else f"scan along [{axis}]", out, output)
         return results

@@ -15,8 +15,9 @@ from .._operators.capture import capture, capture_array
 from .._operators.items import settle
 from .._operators.sequences import ONE, ZERO, positions_of
 from .._operators.values import NONE, Array, Range, Value, View
+from .._pickling import reduce_decorated
 from .signatures import Core, Parameter, Signature, adapts, no_match, parse_layout, parse_signatures
-from .tensors import ArrayCall, Shape, Tensor, broadcast, check_shape, clause, to_scalar
+from .tensors import OVERLAPS, ArrayCall, Shape, Tensor, broadcast, check_shape, clause, to_scalar
 from .ufunc import check_target
 
 
@@ -77,18 +78,20 @@ class _Loop:
         )
         return View((NONE,), array=Array(array.slot, array.kind._replace(rank=1), name, type_))
 
-    def input(self, slot: Slot, dtype: DType) -> View:
+    def input(self, slot: Slot, dtype: DType, outputs: Sequence[Slot]) -> View:
+        """It is copied if it has another dtype, or if one of `outputs` would spoil it."""
         call = self.call
-        if slot.array and slot.array.dtype == dtype:
-            return capture_array(call.trace, slot)
-        if not slot.array:
-            copy = call.allocate([], dtype)
-            inputs, (using, _) = "", call.operator([], lambda: call.scalar(slot), dtype)
-        else:
-            copy = call.allocate(call.sizes(call.shape_of(slot), range(slot.array.rank)), dtype)
-            inputs = clause("ins", [call.input(slot, *slot.array[:2])])
-            using, _ = call.operator([slot.array.dtype], lambda x: x, dtype)
-        self.b.emit(f"cccl.transform {inputs} {clause('outs', [copy])} {using}")
+        if slot.array:
+            is_spoiled = any(call.recording.ask(OVERLAPS, out, slot) for out in outputs)
+            if slot.array.dtype == dtype and not is_spoiled:
+                return capture_array(call.trace, slot)
+            return _view_of(call.copy(slot, *slot.array[:2], dtype))
+        call.require_fit(slot, dtype)
+        copy, (using, _) = (
+            call.allocate([], dtype),
+            call.operator([], lambda: call.scalar(slot), dtype),
+        )
+        self.b.emit(f"cccl.transform {clause('outs', [copy])} {using}")
         return _view_of(copy)
 
     def part(self, view: View, core: Core, is_array: bool, indices: Sequence[Number]) -> Value:
@@ -122,8 +125,8 @@ class Gufunc:
         for signature in signatures:
             self._check(signature)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Gufunc, (self.py_func, self.signatures, self.signature)
+    def __reduce__(self) -> str | tuple[Any, ...]:
+        return reduce_decorated(self, Gufunc, self.py_func, self.signatures, self.signature)
 
     def _check(self, signature: Signature) -> None:
         if signature.result is not None:
@@ -156,7 +159,7 @@ class Gufunc:
         handle = None if stream is None else stream_handle(stream)
         function, arguments = self._calls.find((self.py_func, args), handle, self._trace)
         made = function(*arguments, stream=handle)
-        results = args[self.nin :] or tuple(map(to_scalar, made if self.nout > 1 else [made]))
+        results = args[self.nin :] or tuple(map(to_scalar, made))
         return results if self.nout > 1 else results[0]
 
     def _choose(self, call: ArrayCall, operands: Sequence[Slot]) -> Sequence[Parameter]:
@@ -200,7 +203,11 @@ class Gufunc:
             shape = recording.compute(item(position), resolved)
             return call.sizes(shape, range(len(shape.value)))
 
-        views = [loop.input(slot, x.dtype) for slot, x in zip(operands, parameters, strict=False)]
+        inputs, outputs = operands[: self.nin], operands[self.nin :]
+        views = [
+            loop.input(slot, x.dtype, outputs) for slot, x in zip(inputs, parameters, strict=False)
+        ]
+        views += [capture_array(call.trace, out) for out in outputs]
         results = [
             call.allocate(sizes(1 + i), x.dtype) for i, x in enumerate(parameters[len(operands) :])
         ]

@@ -36,7 +36,7 @@ def _trace(recording: Recording) -> tuple[Any, Sequence[Slot]]:
     items = recording.read(_prefix, array, recording.roots[4])
     fold = Fold(call, items, lambda *pair: call.context.call(combine, pair))
     out = res if res.value is None else recording.read(_first, res)
-    return call.finish(fold.reduce((0,), capture(call.trace, init), out))
+    return call.finish(fold.reduce((0,), init, out))
 
 
 class Reduction:
@@ -54,8 +54,8 @@ class Reduction:
         function, arguments = _dispatcher.find(
             (self._function, res, init, arr, size), handle, _trace
         )
-        result = function(*arguments, stream=handle)
-        return None if result is None else to_scalar(result)
+        results = function(*arguments, stream=handle)
+        return to_scalar(results[0]) if results else None
 
 
 def reduce(function: Callable[[Any, Any], Any]) -> Reduction:

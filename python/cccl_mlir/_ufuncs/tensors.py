@@ -5,19 +5,22 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._dispatch import Recording, Slot, attribute, item
+from .._dispatch import Recording, Slot, attribute, fixed, item
 from .._ir.builder import commas, declared, typed
 from .._ir.number import Number
 from .._ir.types import DType, spell, spell_array
+from .._native import Array
 from .._operators.calls import Interpreter
 from .._operators.capture import capture
 from .._operators.items import pack, type_of, unpack
 from .._operators.values import Value
-from .._programs import get_function
+from .._programs import get_function, returning
 from .._settings import read_settings
 from .._trace import Trace
 
 Shape = tuple[int, ...]
+
+OVERLAPS, _ENDANGERS = Array.overlaps, Array.endangers
 
 
 class Tensor(NamedTuple):
@@ -49,6 +52,13 @@ def broadcast(*shapes: Shape) -> Shape:
 def check_shape(found: Shape, expected: Shape) -> None:
     if found != expected:
         raise ValueError(f"out has the shape {found}, but the result has {expected}")
+
+
+def _check_fit(number: Any, dtype: DType) -> None:
+    if number != int(number):
+        raise TypeError(f"{number} cannot be converted to {dtype}")
+    if not np.iinfo(dtype).min <= number <= np.iinfo(dtype).max:
+        raise OverflowError(f"{number} is out of bounds for {dtype}")
 
 
 def is_scalar(slot: Slot) -> bool:
@@ -98,6 +108,28 @@ class ArrayCall:
         type_ = f"tensor<{'?x' * rank}{spell(dtype)}>"
         return Tensor(self.trace.parameter(slot, type_), type_, dtype, rank)
 
+    def copy(self, slot: Slot, dtype: DType, rank: int, target: DType) -> Tensor:
+        """As a memref, which is not fused away."""
+        type_ = spell_array(dtype, rank, strided=True)
+        source = Tensor(self.trace.parameter(slot, type_), type_, dtype, rank)
+        made = self.allocate(self.sizes(self.shape_of(slot), range(rank)), target)
+        using, _ = self.operator([dtype], lambda x: x, target)
+        self.b.emit(f"cccl.transform {clause('ins', [source])} {clause('outs', [made])} {using}")
+        return made
+
+    def input_beside(
+        self, out: Slot, slot: Slot, dtype: DType, rank: int, *, may_coincide: bool
+    ) -> Tensor:
+        """As in NumPy, an input that `out` would spoil is copied first."""
+        if out.array and self.recording.ask(_ENDANGERS if may_coincide else OVERLAPS, out, slot):
+            return self.copy(slot, dtype, rank, dtype)
+        return self.input(slot, dtype, rank)
+
+    def require_fit(self, slot: Slot, dtype: DType) -> None:
+        """A scalar that becomes an integer must keep its value."""
+        if dtype.kind in "iu" and not np.can_cast(self.dtype_of(slot), dtype):
+            self.recording.compute(_check_fit, slot, fixed(dtype))
+
     def output(self, slot: Slot) -> Tensor:
         """The caller's `out`."""
         if (kind := slot.array) is None:
@@ -129,7 +161,8 @@ class ArrayCall:
 
     def finish(self, results: Sequence[Tensor]) -> tuple[Any, Sequence[Slot]]:
         module = self.trace.finish([x.name for x in results], [x.type for x in results])
-        return get_function(module, self.settings), self.trace.arguments
+        function = returning(get_function(module, self.settings), [x.dtype for x in results])
+        return function, self.trace.arguments
 
 
 def to_scalar(result: Any) -> Any:

@@ -7,13 +7,16 @@ from typing import Any
 import numpy as np
 
 from .._conversion import stream_handle
-from .._dispatch import Dispatcher, Recording, Slot, Tracer, fixed
+from .._dispatch import Dispatcher, Recording, Slot, Tracer, attribute, fixed
 from .._ir.builder import commas
 from .._ir.types import DType, as_record
 from .._native import Array
+from .._operators.access import get_attribute
 from .._operators.capture import capture
-from .._operators.items import convert, type_of
-from .._operators.values import Value
+from .._operators.context import Context
+from .._operators.items import convert, to_number, type_of
+from .._operators.values import Host, Value
+from .._pickling import reduce_decorated
 from .folds import Fold, read_axes
 from .signatures import Signature, adapts, no_match, parse_signatures
 from .tensors import ArrayCall, Shape, Tensor, broadcast, check_shape, clause, to_scalar
@@ -35,6 +38,16 @@ def _concatenate(first: Shape, second: Shape) -> Shape:
     return first + second
 
 
+def _apply(
+    context: Context, function: Value, signature: Signature | None, args: Sequence[Value]
+) -> Value:
+    if signature is None:
+        return context.call(function, args)
+    pairs = zip(args, signature.parameters, strict=True)
+    result = context.call(function, [convert(context.b, x, wanted.dtype) for x, wanted in pairs])
+    return result if signature.result is None else convert(context.b, result, signature.result)
+
+
 def check_target(target: str) -> None:
     if target != "cuda":
         raise ValueError(
@@ -54,18 +67,18 @@ class Ufunc:
         functools.update_wrapper(self, function, updated=())
         self.__name__ = getattr(function, "__name__", type(function).__name__)
         self.py_func = function
-        self.signatures = signatures
+        self.signatures = tuple(signatures)
         self.identity = None if isinstance(identity, str) else identity
         self._calls = {name: Dispatcher() for name in ("call", "outer", "reduce", "accumulate")}
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Ufunc, (self.py_func, self.signatures, self.identity)
+    def __reduce__(self) -> str | tuple[Any, ...]:
+        return reduce_decorated(self, Ufunc, self.py_func, self.signatures, self.identity)
 
     def _run(self, name: str, trace: Tracer, stream: Any, out: Any, *roots: object) -> Any:
         handle = None if stream is None else stream_handle(stream)
         function, arguments = self._calls[name].find((self.py_func, out, *roots), handle, trace)
-        result = function(*arguments, stream=handle)
-        return to_scalar(result) if out is None else out
+        results = function(*arguments, stream=handle)
+        return to_scalar(results[0]) if out is None else out
 
     def __call__(self, *args: Any, out: Any = None, stream: Any = None) -> Any:
         """The function of each element of the arrays, which are broadcast as in NumPy."""
@@ -125,17 +138,16 @@ class Ufunc:
 
     def _body(self, call: ArrayCall, signature: Signature | None) -> Callable[..., Value]:
         function = capture(call.trace, call.recording.read(None, call.recording.roots[0]))
+        return lambda *args: _apply(call.context, function, signature, args)
 
-        def body(*args: Value) -> Value:
-            if signature is None:
-                return call.context.call(function, args)
-            pairs = zip(args, signature.parameters, strict=True)
-            result = call.context.call(
-                function, [convert(call.b, x, wanted.dtype) for x, wanted in pairs]
-            )
-            return result if signature.result is None else convert(call.b, result, signature.result)
-
-        return body
+    def _emit_call(self, context: Context, slot: Slot, args: Sequence[Value]) -> Value:
+        """A call from an operator, or from a function under `jit`."""
+        context.recording.ask(attribute("signatures"), slot)
+        signature = None
+        if self.signatures:
+            numbers = [to_number(context.b, arg) for arg in args]
+            signature = self.choose([x.dtype for x in numbers], [x.weak for x in numbers])
+        return _apply(context, get_attribute(context, Host(slot), "py_func"), signature, args)
 
     def _emit_map(
         self,
@@ -151,6 +163,8 @@ class Ufunc:
         signature = self.choose(
             [call.dtype_of(x) for x in operands], [not x.array for x in operands]
         )
+        for i in scalars if signature else ():
+            call.require_fit(operands[i], signature.parameters[i].dtype)  # type: ignore[union-attr]
         body = self._body(call, signature)
         output = None if out.value is None else call.output(out)
 
@@ -201,19 +215,23 @@ class Ufunc:
             )
             dimensions = [first + i for i in range(slot.array.rank) if not mask >> i & 1]
             view = recording.compute(_SQUEEZE, slot, fixed(mask)) if mask else slot
-            inputs.append((call.input(view, slot.array.dtype, len(dimensions)), dimensions))
+            tensor = call.input_beside(
+                out, view, slot.array.dtype, len(dimensions), may_coincide=True
+            )
+            inputs.append((tensor, dimensions))
         return self._emit_map(call, operands, inputs, shape, rank)
 
     def _trace_outer(self, recording: Recording) -> tuple[Any, Sequence[Slot]]:
         call = ArrayCall("outer", recording)
         operands = list(map(call.read_operand, recording.roots[2:]))
-        rank, inputs = 0, []
+        out, rank, inputs = recording.read(None, recording.roots[1]), 0, []
         for slot in operands:
             assert slot.array
-            inputs.append((call.input(slot, *slot.array[:2]), range(rank, rank + slot.array.rank)))
+            tensor = call.input_beside(out, slot, *slot.array[:2], may_coincide=False)
+            inputs.append((tensor, range(rank, rank + slot.array.rank)))
             rank += slot.array.rank
         shape = recording.compute(_concatenate, *map(call.shape_of, operands))
-        if (out := recording.read(None, recording.roots[1])).array:
+        if out.array:
             recording.compute(check_shape, call.shape_of(out), shape)
         return self._emit_map(call, operands, inputs, shape, rank)
 
@@ -237,9 +255,8 @@ class Ufunc:
         fold, out, rank = self._start_fold(call)
         axis, keep_dims, initial = recording.roots[3:]
         initial = recording.read(None, initial)
-        start = None if initial.value is None else capture(call.trace, initial)
         return call.finish(
-            fold.reduce(read_axes(call, axis, rank), start, out, recording.ask(None, keep_dims))
+            fold.reduce(read_axes(call, axis, rank), initial, out, recording.ask(None, keep_dims))
         )
 
     def _trace_accumulate(self, recording: Recording) -> tuple[Any, Sequence[Slot]]:

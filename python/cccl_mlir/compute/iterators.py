@@ -55,11 +55,11 @@ class AdvancedIterator(IteratorBase):
 def _to_scalar(value: Any) -> Any:
     """A number of Python's gets NumPy's default dtype."""
     if isinstance(value, np.generic):
-        return value
+        return value.copy()
     array = np.asarray(value)
     if array.size != 1 or array.dtype == object:
         raise TypeError(f"expected one number or record, found {value!r}")
-    return array.flat[0]
+    return array.flat[0].copy()
 
 
 class CountingIterator(IteratorBase):
