@@ -12,6 +12,7 @@ from ._native import version as __version__
 if _typing.TYPE_CHECKING:
     from . import compute
     from ._bulk import bulk
+    from ._jit.api import associative_reduce, associative_scan, jit, top_k
     from ._operators.external import ExternalOperator
     from ._settings import settings
     from ._ufuncs.gufunc import guvectorize
@@ -29,20 +30,25 @@ __all__ = [
     "Program",
     "UnsupportedError",
     "__version__",
+    "associative_reduce",
+    "associative_scan",
     "atomic",
     "bulk",
     "compile",
     "compute",
     "deserialize",
     "guvectorize",
+    "jit",
     "reduce",
     "settings",
+    "top_k",
     "vectorize",
 ]
 
 # These load the operator compiler, which would double the time of the import.
 _LAZY = {
     "ExternalOperator": "._operators.external",
+    **dict.fromkeys(("associative_reduce", "associative_scan", "jit", "top_k"), "._jit.api"),
     "bulk": "._bulk",
     "compute": ".compute",
     "guvectorize": "._ufuncs.gufunc",

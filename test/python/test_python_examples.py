@@ -74,7 +74,7 @@ def test_dask(xp):
 
 
 @pytest.mark.devices("host")
-@pytest.mark.parametrize("name", ["compute", "python-operators", "ufuncs"])
+@pytest.mark.parametrize("name", ["compute", "jit", "python-operators", "ufuncs"])
 def test_the_manuals_code(xp, capfd, name):
     page = ROOT / "docs" / f"{name}.md"
     if not page.exists():

@@ -1,0 +1,157 @@
+"""`jit`, and the array functions that NumPy lacks."""
+
+import functools
+import re
+from collections.abc import Callable, Sequence
+from types import MethodType
+from typing import Any, NamedTuple
+
+from .._dispatch import Dispatcher, Recording, Slot, StandIn, fixed
+from .._errors import ExecutionError
+from .._native import Program
+from .._operators.capture import capture
+from .._operators.sequences import items_of
+from .._operators.values import Group, Value
+from .._pickling import reduce_decorated
+from .._programs import Module, get_function, get_program, returning
+from .._settings import read_settings
+from . import folds, orders
+from .binding import bind
+from .graph import Graph, Tensor, current, is_tracing
+from .maps import broadcast
+from .results import Rebuild, flatten, in_callers_library
+
+# Checks that need the data name their exception.
+_RAISED = {kind.__name__: kind for kind in (IndexError, ValueError)}
+
+
+class _Compiled(NamedTuple):
+    function: Callable[..., Any]
+    program: Program
+    module: Module
+    rebuild: Rebuild
+
+
+def _trace(recording: Recording) -> tuple[_Compiled, Sequence[Slot]]:
+    settings = read_settings(recording)
+    graph = Graph("jit", recording, is_checked=settings.checked)
+    tensors: list[Tensor] = []
+    with graph.entered():
+        function, args, kwargs = (bind(recording.read(None, root)) for root in recording.roots)
+        rebuild = flatten(function(*args, **kwargs), tensors)
+    module = graph.trace.finish([x.name for x in tensors], [x.type for x in tensors])
+    program = get_program(module, settings)
+    run = returning(get_function(module, settings), [x.dtype for x in tensors])
+    compiled = _Compiled(run, program, module, rebuild)
+    return compiled, graph.trace.arguments
+
+
+class Jit:
+    """What `jit` makes."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        functools.update_wrapper(self, function, updated=())
+        self.py_func = function
+        self._calls = Dispatcher()
+
+    def __get__(self, instance: object, owner: type | None = None) -> Any:
+        return self if instance is None else MethodType(self, instance)
+
+    def __reduce__(self) -> str | tuple[Any, ...]:
+        return reduce_decorated(self, Jit, self.py_func)
+
+    @staticmethod
+    def _call_traced(this: Any, *args: Any, **kwargs: Any) -> Any:
+        return this.py_func(*args, **kwargs)
+
+    def _find(self, args: Any, kwargs: Any) -> tuple[_Compiled, list[Any]]:
+        return self._calls.find((self.py_func, args, kwargs), None, _trace)
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        compiled, arguments = self._find(args, kwargs)
+        try:
+            results = compiled.function(*arguments)
+        except ExecutionError as error:
+            if named := re.search(f"({'|'.join(_RAISED)}): (.*)", str(error)):
+                raise _RAISED[named[1]](named[2]) from None
+            raise
+        return compiled.rebuild(in_callers_library(results, (*args, *kwargs.values())))
+
+    def explain(self, *args: Any, **kwargs: Any) -> str:
+        """What was fused and what was not, the kernels, and the waits. Nothing is run."""
+        return "\n".join(self._find(args, kwargs)[0].program.remarks)
+
+    def mlir(self, *args: Any, **kwargs: Any) -> str:
+        """The IR of this call, before fusion."""
+        return self._find(args, kwargs)[0].module.ir
+
+
+def jit(function: Callable[..., Any]) -> Jit:
+    """Compile a function of NumPy's operations, and fuse them.
+
+    It takes the arrays of NumPy, CuPy, PyTorch or JAX, and returns those of the same library. Other
+    lengths and other numbers compile nothing.
+    """
+    return Jit(function)
+
+
+def _combine_with(op: Any, is_tuple: bool) -> folds.Combine:
+    graph = current()
+    slot = op.slot if isinstance(op, StandIn) and op.slot else graph.recording.read(None, fixed(op))
+
+    def combine(*sides: Sequence[Value]) -> Sequence[Value]:
+        callee = capture(graph.trace, slot)
+        result = graph.context.call(callee, [Group(tuple(x)) if is_tuple else x[0] for x in sides])
+        if not is_tuple:
+            return [result]
+        if len(parts := items_of(graph.context, result)) != len(sides[0]):
+            raise TypeError(f"op must return {len(sides[0])} values, but returns {len(parts)}")
+        return parts
+
+    return combine
+
+
+def associative_scan(
+    op: Callable[[Any, Any], Any], xs: Any, *, axis: int = 0, reverse: bool = False
+) -> Any:
+    """The running results of `op(earlier, later)`, which must be associative.
+
+    If `xs` is a tuple of arrays, `op` takes and returns tuples, and the result is one. With
+    `reverse`, "earlier" means nearer to the end.
+    """
+    if not is_tracing():
+        return _SCAN(op, xs, axis=axis, reverse=reverse)
+    is_tuple = isinstance(xs, tuple | list)
+    results = folds.scan(
+        broadcast(xs if is_tuple else [xs]),
+        _combine_with(op, is_tuple),
+        axis,
+        reverse=bool(reverse),
+    )
+    return tuple(results) if is_tuple else results[0]
+
+
+def associative_reduce(
+    op: Callable[[Any, Any], Any],
+    xs: Any,
+    init: Any = None,
+    *,
+    axis: int | tuple[int, ...] | None = 0,
+) -> Any:
+    """Combine `init` and the items, in order, as `associative_scan` does."""
+    if not is_tracing():
+        return _REDUCE(op, xs, init, axis=axis)
+    is_tuple = isinstance(xs, tuple | list)
+    initial = init if is_tuple or init is None else [init]
+    results = folds.reduce(
+        broadcast(xs if is_tuple else [xs]), _combine_with(op, is_tuple), axis, initial
+    )
+    return tuple(results) if is_tuple else results[0]
+
+
+def top_k(x: Any, k: int) -> tuple[Any, Any]:
+    """The `k` largest values along the last axis, from the largest, and their indices."""
+    return orders.top_k(x, k) if is_tracing() else _TOP_K(x, k)
+
+
+_SCAN, _REDUCE, _TOP_K = Jit(associative_scan), Jit(associative_reduce), Jit(top_k)

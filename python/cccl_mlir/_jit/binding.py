@@ -1,0 +1,245 @@
+"""What a traced function sees of Python: its arguments, globals, cells and defaults.
+
+Each is read through the recording, so it is read again at each call. NumPy does not dispatch the
+functions that make arrays, and `len` must give an int, so those are replaced too.
+"""
+
+import dis
+import enum
+import functools
+import inspect
+import weakref
+from collections.abc import Sequence
+from types import BuiltinFunctionType, CellType, FunctionType, MethodType, ModuleType
+from typing import Any
+
+import numpy as np
+
+from .._dispatch import Slot, StandIn, attribute, item
+from .._operators.frame import cell_reader, global_reader
+from .._operators.values import Host, Value
+from . import folds
+from .array import TracedArray, call_numpy, refuse
+from .graph import Tensor, current, tensor_type
+from .maps import cast, elementwise, to_array
+from .scalar import NUMBERS, Scalar, on_host
+
+_HEAP_TYPE = 1 << 9
+_OF_NUMBERS = (int, float, complex, bool, round, min, max, pow, divmod)
+_OF_DTYPES = (np.dtype, np.finfo, np.iinfo, np.issubdtype, np.promote_types, np.result_type)
+
+
+def _bind_array(slot: Slot) -> TracedArray:
+    graph, kind = current(), slot.array
+    assert kind is not None
+    shape = graph.recording.compute(attribute("shape"), slot)
+    sizes = tuple(
+        Scalar(graph.recording, graph.recording.compute(item(i), shape)) for i in range(kind.rank)
+    )
+    name = graph.trace.parameter(slot, tensor_type(kind.dtype, kind.rank))
+    return TracedArray.of(Tensor(name, kind.dtype, sizes), slot)
+
+
+def bind(slot: Slot) -> Any:
+    """`slot` has been read with its kind."""
+    graph = current()
+    if slot not in graph.bound:
+        graph.bound[slot] = _bind(slot)
+    return graph.bound[slot]
+
+
+def _bind(slot: Slot) -> Any:
+    recording, value = current().recording, slot.value
+    if slot.array:
+        return _bind_array(slot)
+    if value is None or value is ... or isinstance(value, str | np.dtype | np.ufunc | enum.Enum):
+        return recording.ask(None, slot)
+    if isinstance(value, NUMBERS):
+        return Scalar(recording, slot)
+    if isinstance(value, tuple | list):
+        parts = [bind(recording.read(item(i), slot)) for i in range(recording.ask(len, slot))]
+        return type(value)(*parts) if hasattr(value, "_fields") else type(value)(parts)
+    if type(value) is dict:
+        return {key: bind(recording.read(item(key), slot)) for key in recording.ask(tuple, slot)}
+    if isinstance(value, slice | range):
+        return type(value)(
+            *(bind(recording.read(attribute(x), slot)) for x in ("start", "stop", "step"))
+        )
+    if isinstance(value, BuiltinFunctionType) and not isinstance(value.__self__, ModuleType | None):
+        raise refuse(f"the method {value.__qualname__} of a captured object")
+    if (
+        isinstance(value, type)
+        and value.__flags__ & _HEAP_TYPE
+        and not issubclass(value, np.generic)
+    ):
+        recording.ask(weakref.ref, slot)
+        return Captured(slot)
+    if isinstance(value, type | BuiltinFunctionType | type(np.where)):
+        recording.ask(None, slot)
+        is_numpys = str(value.__module__).startswith(("numpy", "ml_dtypes", "math"))
+        return Library(slot) if is_numpys or value is len or value in _OF_NUMBERS else value
+    return _Vectorized(slot) if hasattr(type(value), "_emit_call") else Captured(slot)
+
+
+def _unwrap(value: Any) -> Any:
+    return value.slot.value if isinstance(value, Library) else value
+
+
+class Library(StandIn):
+    """A function or a class of NumPy's or Python's own, which is the same in every call."""
+
+    slot: Slot
+
+    def __init__(self, slot: Slot) -> None:
+        self.slot = slot
+
+    @property
+    def dtype(self) -> Any:
+        """NumPy takes an object with this attribute as a dtype."""
+        return np.dtype(self.slot.value)
+
+    def __eq__(self, other: object) -> Any:
+        return self.slot.value == _unwrap(other)
+
+    def __hash__(self) -> int:
+        return hash(self.slot.value)
+
+    def __instancecheck__(self, instance: object) -> bool:
+        if isinstance(instance, TracedArray):
+            return self.slot.value is np.ndarray
+        return isinstance(
+            instance.slot.value if isinstance(instance, Scalar) else instance, self.slot.value
+        )
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        function = self.slot.value
+        args, kwargs = tuple(map(_unwrap, args)), {name: _unwrap(x) for name, x in kwargs.items()}
+        first = args[0] if args else None
+        if function is len:
+            return first.shape[0] if isinstance(first, TracedArray) and first.ndim else len(*args)
+        if function in _OF_DTYPES:
+            return function(*(x.dtype if isinstance(x, TracedArray) else x for x in args), **kwargs)
+        is_cast = isinstance(function, type) and issubclass(function, np.generic)
+        if is_cast and isinstance(first, TracedArray):
+            return cast(first, np.dtype(function))
+        if not (is_cast or function in _OF_NUMBERS or function.__module__ == "math"):
+            return call_numpy(function, *args, **kwargs)
+        if args and not kwargs and all(isinstance(x, (Scalar, *NUMBERS)) for x in args):
+            return on_host(function, *args)
+        return function(*args, **kwargs)
+
+
+class _Vectorized(StandIn):
+    """What `vectorize` made."""
+
+    slot: Slot
+
+    def __init__(self, slot: Slot) -> None:
+        self.slot = slot
+
+    def _apply(self, *values: Value) -> Value:
+        return current().context.call(Host(self.slot), values)
+
+    def _combine(self, earlier: Sequence[Value], later: Sequence[Value]) -> Sequence[Value]:
+        return [self._apply(*earlier, *later)]
+
+    def __call__(self, *args: Any) -> Any:
+        return elementwise(self._apply, *args)
+
+    def outer(self, a: Any, b: Any) -> Any:
+        return self(to_array(a)[..., *[None] * to_array(b).ndim], b)
+
+    def reduce(
+        self, array: Any, axis: Any = 0, *, keepdims: Any = False, initial: Any = None
+    ) -> Any:
+        if initial is None:
+            initial = bind(current().recording.read(attribute("identity"), self.slot))
+        start = None if initial is None else [initial]
+        return folds.reduce([to_array(array)], self._combine, axis, start, bool(keepdims))[0]
+
+    def accumulate(self, array: Any, axis: Any = 0) -> Any:
+        return folds.scan([to_array(array)], self._combine, axis)[0]
+
+
+class _Globals(dict[str, Any]):
+    def __init__(self, function: Slot) -> None:
+        super().__init__(__name__=function.value.__module__)
+        self._function = function
+
+    def __contains__(self, name: object) -> bool:
+        return True
+
+    def __missing__(self, name: str) -> Any:
+        return bind(current().recording.read(global_reader(name), self._function))
+
+
+def _rebind(slot: Slot) -> FunctionType:
+    read = current().recording.read
+    code = current().recording.ask(attribute("__code__"), slot)
+    stored = (
+        x.opname in ("STORE_GLOBAL", "STORE_DEREF") and x.argval not in code.co_cellvars
+        for x in dis.get_instructions(code)
+    )
+    if any(stored):
+        raise refuse(f"assigning to a global or a nonlocal, as {code.co_name} does,")
+    cells = tuple(
+        CellType(bind(read(cell_reader(*pair), slot))) for pair in enumerate(code.co_freevars)
+    )
+    copy = FunctionType(
+        code, _Globals(slot), None, bind(read(attribute("__defaults__"), slot)), cells
+    )
+    copy.__kwdefaults__ = bind(read(attribute("__kwdefaults__"), slot))
+    return copy
+
+
+class Captured(StandIn):
+    """Any other object. Its attributes and items can be read, and it can be called."""
+
+    slot: Slot
+
+    def __init__(self, slot: Slot) -> None:
+        self.__dict__["slot"] = slot
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__") and name not in ("__func__", "__self__"):
+            raise AttributeError(name)
+        return bind(current().recording.read(attribute(name), self.slot))
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise refuse("assigning to an attribute of a captured object")
+
+    def __getitem__(self, key: Any) -> Any:
+        key = key.__index__() if isinstance(key, Scalar) else key
+        return bind(current().recording.read(item(key), self.slot))
+
+    def __bool__(self) -> bool:
+        return bool(current().recording.ask(bool, self.slot))
+
+    def __eq__(self, other: object) -> bool:
+        raise refuse(f"comparing a {type(self.slot.value).__name__}")
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        recording, value = current().recording, self.slot.value
+        if isinstance(value, MethodType):
+            return self.__func__(self.__self__, *args, **kwargs)
+        if type(value) is functools.partial:
+            return self.func(*self.args, *args, **{**self.keywords, **kwargs})
+        if isinstance(value, type):
+            if not issubclass(value, tuple | Exception):
+                raise refuse(f"making a {value.__name__}")
+            return value(*args, **kwargs)
+        if not isinstance(value, FunctionType):
+            # This package's own objects say what they mean here.
+            if hasattr(type(value), "_call_traced"):
+                return type(value)._call_traced(self, *args, **kwargs)
+            if not isinstance(inspect.getattr_static(value, "__call__", None), FunctionType):
+                raise refuse(f"calling {getattr(value, '__qualname__', type(value).__name__)}")
+            return bind(recording.read(attribute("__call__"), self.slot))(*args, **kwargs)
+        recording.ask(attribute("__code__"), self.slot)
+        if str(value.__module__).startswith("numpy"):
+            return call_numpy(
+                value, *map(_unwrap, args), **{k: _unwrap(x) for k, x in kwargs.items()}
+            )
+        return (value if value.__module__ == f"{__package__}.api" else _rebind(self.slot))(
+            *args, **kwargs
+        )

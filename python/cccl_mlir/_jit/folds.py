@@ -1,0 +1,267 @@
+"""Reductions and scans."""
+
+import functools
+import operator
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from .._ir.builder import typed
+from .._ir.types import BOOL, FLOAT32, FLOAT64, INT64, DType, kind_of, spell
+from .._operators.arithmetic import apply_ufunc
+from .._operators.items import pack, to_number
+from .._operators.values import Value
+from .array import TracedArray, implements, refuse, show_size
+from .graph import Tensor, clause, current
+from .maps import cast, dense, positions, to_array, to_size
+from .shapes import expand_dims, moveaxis, ravel, to_axes, to_axis, unravel
+
+Combine = Callable[[Sequence[Value], Sequence[Value]], Sequence[Value]]
+
+_ASSOCIATIVE = {
+    np.add, np.multiply, np.minimum, np.maximum, np.fmin, np.fmax, np.logical_and, np.logical_or,
+    np.logical_xor, np.bitwise_and, np.bitwise_or, np.bitwise_xor, np.gcd, np.lcm, np.hypot,
+    np.logaddexp, np.logaddexp2,
+}  # fmt: skip
+
+
+def _along(axes: Sequence[int], rank: int) -> str:
+    return "" if len(axes) == rank else f"along {sorted(axes)}"
+
+
+def _init(values: Sequence[Any], dtypes: Sequence[DType]) -> str:
+    """Each value is a number or a 0-d array."""
+    b, names, types = current().b, [], []
+    for value, dtype in zip(map(to_array, values), dtypes, strict=True):
+        if value.ndim:
+            raise ValueError("an initial value must be a scalar")
+        if isinstance(value.source, Tensor):
+            tensor = dense(cast(value, dtype))
+            names.append(tensor.name)
+            types.append(tensor.type)
+        else:
+            names.append(pack(b, value.source, dtype))
+            types.append(spell(dtype))
+    return f"init({typed(names, types)})"
+
+
+def reduce(
+    arrays: Sequence[TracedArray],
+    combine: Combine,
+    axis: Any,
+    initial: Sequence[Any] | None,
+    keepdims: bool = False,
+) -> list[TracedArray]:
+    """The arrays have one shape."""
+    graph, sizes = current(), arrays[0].sizes
+    axes, dtypes = to_axes(axis, len(sizes)), [array.dtype for array in arrays]
+    if not axes:
+        return reduce([expand_dims(np.copy(x), 0) for x in arrays], combine, 0, initial)
+    if initial is None:
+        count = graph.product([sizes[i] for i in axes])
+        graph.require(
+            operator.gt, [count, 0], ValueError, "a reduction of no items has no identity"
+        )
+    op = f"reduce {_along(axes, len(sizes))} {'' if initial is None else _init(initial, dtypes)}"
+    shape = tuple(size for i, size in enumerate(sizes) if i not in axes)
+    outputs = [(shape, dtype) for dtype in dtypes]
+    tensors = graph.algorithm(
+        op, list(map(dense, arrays)), outputs, graph.combiner(dtypes, combine)
+    )
+    return [np.copy(expand_dims(x, axes)) if keepdims else x for x in map(TracedArray.of, tensors)]  # type: ignore[misc]
+
+
+def scan(
+    arrays: Sequence[TracedArray], combine: Combine, axis: Any, *, reverse: bool = False
+) -> list[TracedArray]:
+    graph, sizes = current(), arrays[0].sizes
+    op = f"scan {_along([to_axis(axis, len(sizes))], len(sizes))}" + " reverse" * reverse
+    using = graph.combiner([array.dtype for array in arrays], combine)
+    outputs = [(sizes, array.dtype) for array in arrays]
+    return list(map(TracedArray.of, graph.algorithm(op, list(map(dense, arrays)), outputs, using)))
+
+
+def _prepare(ufunc: np.ufunc, a: Any, dtype: Any) -> tuple[TracedArray, Combine, DType]:
+    """The items as they are combined, the operator, and the result's dtype."""
+    if ufunc not in _ASSOCIATIVE:
+        raise refuse(f"combining items with numpy.{ufunc.__name__}, which is not associative,")
+    array = to_array(a)
+    result: DType = ufunc.reduce(np.zeros(1, array.dtype), dtype=dtype, keepdims=True).dtype
+    items = cast(array, result)
+    if kind_of(result) == "f" and result.itemsize == 2:
+        items = cast(items, FLOAT32)
+    return items, lambda x, y: [apply_ufunc(current().context, ufunc, [*x, *y])], result
+
+
+@implements("reduce")
+def _reduce(
+    ufunc: np.ufunc,
+    array: Any,
+    axis: Any = 0,
+    dtype: Any = None,
+    *,
+    keepdims: Any = False,
+    initial: Any = None,
+    where: Any = True,
+) -> TracedArray:
+    items, combine, result = _prepare(ufunc, array, dtype)
+    initial = ufunc.identity if initial is None else initial
+    if where is not True:
+        if ufunc.identity is None and initial is None:
+            raise ValueError(f"{ufunc.__name__} has no identity, so `where` needs `initial`")
+        neutral = cast(to_array(initial if ufunc.identity is None else ufunc.identity), items.dtype)
+        items = np.where(where, items, neutral)  # type: ignore[assignment]
+    total = reduce([items], combine, axis, None if initial is None else [initial], bool(keepdims))
+    return cast(total[0], result)
+
+
+@implements("accumulate")
+def _accumulate(ufunc: np.ufunc, array: Any, axis: Any = 0, dtype: Any = None) -> TracedArray:
+    items, combine, result = _prepare(ufunc, array, dtype)
+    return cast(scan([items], combine, axis)[0], result)
+
+
+def _are_within(lowest: Any, highest: Any, size: Any) -> Any:
+    return lowest >= 0 and highest < max(size, 1)
+
+
+@implements("reduceat")
+def _reduceat(ufunc: np.ufunc, array: Any, indices: Any, axis: Any = 0, dtype: Any = None) -> Any:
+    graph = current()
+    items, combine, result = _prepare(ufunc, array, dtype)
+    starts = cast(to_array(indices), INT64)
+    if starts.ndim != 1:
+        raise ValueError("indices must have one dimension")
+    # Each line along the axis gets segments of its own in the flattened array.
+    items = moveaxis(items, axis, -1)
+    length = items.shape[-1]
+    extremes = [to_size(f(starts, initial=0)) for f in (np.min, np.max)]
+    graph.require(
+        _are_within, [*extremes, items.sizes[-1]], IndexError, "an index is out of bounds"
+    )
+    following = np.where(
+        positions(starts.sizes, 0) + 1 < starts.shape[0],
+        starts[positions(starts.sizes, 0) + 1 - starts.shape[0]],
+        length,
+    )
+    lines = positions((graph.product(items.sizes[:-1]),), 0)[:, None] * length
+    bounds = [dense(ravel(lines + x)) for x in (starts, np.maximum(following, starts + 1))]
+    using = graph.combiner([items.dtype], combine)
+    (totals,) = graph.algorithm(
+        f"reduce {clause('segments', bounds)}",
+        [dense(ravel(items))],
+        [(bounds[0].shape, items.dtype)],
+        using,
+    )
+    shaped = unravel(TracedArray.of(totals), (*items.sizes[:-1], *starts.sizes))
+    return cast(moveaxis(shaped, -1, axis), result)
+
+
+def _reduction(ufunc: np.ufunc, *functions: Any) -> None:
+    def with_dtype(
+        a: Any,
+        axis: Any = None,
+        dtype: Any = None,
+        *,
+        keepdims: Any = False,
+        initial: Any = None,
+        where: Any = True,
+    ) -> Any:
+        return _reduce(ufunc, a, axis, dtype, keepdims=keepdims, initial=initial, where=where)
+
+    def without(
+        a: Any, axis: Any = None, *, keepdims: Any = False, initial: Any = None, where: Any = True
+    ) -> Any:
+        return _reduce(ufunc, a, axis, keepdims=keepdims, initial=initial, where=where)
+
+    implements(*functions)(with_dtype if ufunc in (np.add, np.multiply) else without)
+
+
+_reduction(np.add, np.sum)
+_reduction(np.multiply, np.prod)
+_reduction(np.minimum, np.min, np.amin)
+_reduction(np.maximum, np.max, np.amax)
+_reduction(np.logical_or, np.any)
+_reduction(np.logical_and, np.all)
+
+
+def _cumulative(ufunc: np.ufunc, a: Any, axis: Any = None, dtype: Any = None) -> Any:
+    is_flat = axis is None or not to_array(a).ndim
+    return _accumulate(ufunc, ravel(a) if is_flat else a, axis or 0, dtype)
+
+
+implements(np.cumsum)(functools.partial(_cumulative, np.add))
+implements(np.cumprod)(functools.partial(_cumulative, np.multiply))
+
+
+@implements(np.count_nonzero)
+def _count_nonzero(a: Any, axis: Any = None, *, keepdims: Any = False) -> Any:
+    return _reduce(np.add, cast(to_array(a), BOOL), axis, keepdims=keepdims)
+
+
+def _average(
+    array: TracedArray, axis: Any, dtype: Any, keepdims: Any, ddof: Any = 0
+) -> TracedArray:
+    """With no dtype, that in which NumPy sums."""
+    if dtype is None:
+        dtype = (
+            FLOAT64
+            if array.dtype.kind in "biu"
+            else FLOAT32
+            if array.dtype.itemsize == 2
+            else array.dtype
+        )
+    count = show_size(current().product([array.sizes[i] for i in to_axes(axis, array.ndim)]))
+    total = _reduce(np.add, array, axis, dtype, keepdims=keepdims)
+    divisor = cast(
+        np.maximum(to_array(count) - ddof, 0),
+        total.real.dtype if kind_of(total.dtype) in "fc" else INT64,
+    )
+    return cast(total / divisor, total.dtype)
+
+
+@implements(np.mean)
+def _mean(a: Any, axis: Any = None, dtype: Any = None, *, keepdims: Any = False) -> TracedArray:
+    array = to_array(a)
+    result = np.mean(np.zeros(1, array.dtype), dtype=dtype).dtype
+    return cast(_average(array, axis, dtype, keepdims), result)
+
+
+@implements(np.var)
+def _var(
+    a: Any, axis: Any = None, dtype: Any = None, *, ddof: Any = 0, keepdims: Any = False
+) -> TracedArray:
+    array = to_array(a)
+    result = np.var(np.zeros(1, array.dtype), dtype=dtype).dtype
+    deviations = array - _average(array, axis, dtype, keepdims=True)
+    squares = (deviations * deviations.conj()).real
+    return cast(_average(squares, axis, dtype, keepdims, ddof), result)
+
+
+@implements(np.std)
+def _std(
+    a: Any, axis: Any = None, dtype: Any = None, *, ddof: Any = 0, keepdims: Any = False
+) -> Any:
+    variance = _var(a, axis, dtype, ddof=ddof, keepdims=keepdims)
+    return cast(np.sqrt(variance), variance.dtype)  # type: ignore[arg-type]
+
+
+def _arg_extreme(beats: np.ufunc, a: Any, axis: Any = None, *, keepdims: Any = False) -> Any:
+    graph, whole = current(), to_array(a)
+    array = ravel(whole) if axis is None else whole
+    along = to_axis(axis or 0, array.ndim)
+
+    def combine(earlier: Sequence[Value], later: Sequence[Value]) -> Sequence[Value]:
+        """The first NaN wins, or else the first of the best."""
+        (a, i), (b, j) = ([to_number(graph.b, x) for x in side] for side in (earlier, later))
+        is_better = to_number(graph.b, apply_ufunc(graph.context, beats, [b, a]))
+        wins = a.equals(a) & (is_better | b.differs(b))
+        return b.where(wins, a), j.where(wins, i)
+
+    _, place = reduce([array, positions(array.sizes, along)], combine, along, None)
+    return np.copy(expand_dims(place, to_axes(axis, whole.ndim))) if keepdims else place
+
+
+implements(np.argmin)(functools.partial(_arg_extreme, np.less))
+implements(np.argmax)(functools.partial(_arg_extreme, np.greater))

@@ -1,0 +1,94 @@
+"""Numbers that are known on the host: scalar arguments, lengths, and what is made of them."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from .._dispatch import Recording, Slot, StandIn, fixed, item
+
+NUMBERS = (bool, int, float, complex, np.generic)
+
+
+def on_host(function: Callable[..., Any], *args: Any) -> Any:
+    """`function` of numbers and Scalars, which is computed again at each call if there are any."""
+    scalars = [arg for arg in args if isinstance(arg, Scalar)]
+    if not scalars:
+        return function(*args)
+    recording = scalars[0].recording
+    slot = recording.read(function, *(x.slot if isinstance(x, Scalar) else fixed(x) for x in args))
+    if type(slot.value) is tuple:
+        return tuple(
+            Scalar(recording, recording.read(item(i), slot)) for i in range(len(slot.value))
+        )
+    return None if slot.value is None else Scalar(recording, slot)
+
+
+def _binary(op: Callable[[Any, Any], Any], *, reflected: bool = False) -> Callable[..., Any]:
+    def method(self: Scalar, other: Any) -> Any:
+        if not isinstance(other, (Scalar, *NUMBERS)):
+            return NotImplemented
+        return on_host(op, other, self) if reflected else on_host(op, self, other)
+
+    return method
+
+
+def _unary(op: Callable[[Any], Any]) -> Callable[..., Any]:
+    return lambda self: on_host(op, self)
+
+
+class Scalar(StandIn):
+    """Code depends on its value only where Python needs that, as for a branch or an axis."""
+
+    slot: Slot
+
+    def __init__(self, recording: Recording, slot: Slot) -> None:
+        self.recording = recording
+        self.slot = slot
+
+    def __bool__(self) -> bool:
+        return bool(self.recording.ask(bool, self.slot))
+
+    def __index__(self) -> int:
+        return int(self.recording.ask(operator.index, self.slot))
+
+    def __hash__(self) -> int:
+        return hash(self.recording.ask(None, self.slot))
+
+    def __repr__(self) -> str:
+        return f"<traced {type(self.slot.value).__name__}>"
+
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *args: Any, **kwargs: Any) -> Any:
+        if (
+            method != "__call__"
+            or kwargs
+            or not all(isinstance(x, (Scalar, *NUMBERS)) for x in args)
+        ):
+            return NotImplemented
+        return on_host(ufunc, *args)
+
+
+for _name in (
+    "add",
+    "sub",
+    "mul",
+    "truediv",
+    "floordiv",
+    "mod",
+    "pow",
+    "and_",
+    "or_",
+    "xor",
+    "lshift",
+    "rshift",
+):
+    _op, _stem = getattr(operator, _name), _name.rstrip("_")
+    setattr(Scalar, f"__{_stem}__", _binary(_op))
+    setattr(Scalar, f"__r{_stem}__", _binary(_op, reflected=True))
+for _name in "lt", "le", "eq", "ne", "gt", "ge":
+    setattr(Scalar, f"__{_name}__", _binary(getattr(operator, _name)))
+for _name in "neg", "pos", "abs", "invert":
+    setattr(Scalar, f"__{_name}__", _unary(getattr(operator, _name)))

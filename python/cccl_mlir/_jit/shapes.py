@@ -1,0 +1,194 @@
+"""Functions that rearrange elements."""
+
+import operator
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
+
+from .._ir.builder import commas
+from .array import TracedArray, implements
+from .elementwise import to_shape
+from .graph import Shape, Size, Tensor, current, is_one
+from .maps import cast, dense, drop_axes, stretch, to_array
+from .scalar import Scalar
+
+
+def to_axis(axis: Any, rank: int) -> int:
+    return normalize_axis_index(operator.index(axis), rank)
+
+
+def to_axes(axis: Any, rank: int) -> tuple[int, ...]:
+    if axis is None:
+        return tuple(range(rank))
+    given = axis if isinstance(axis, list | tuple) else [axis]
+    return normalize_axis_tuple(tuple(map(operator.index, given)), rank)
+
+
+@implements(np.transpose)
+def transpose(a: Any, axes: Any = None) -> TracedArray:
+    array = to_array(a)
+    order = to_axes(axes, array.ndim)[:: -1 if axes is None else 1]
+    if len(order) != array.ndim:
+        raise ValueError("axes don't match array")
+    return array.view([array.sizes[i] for i in order], [array.axes[i] for i in order])
+
+
+@implements(np.moveaxis)
+def moveaxis(a: Any, source: Any, destination: Any) -> TracedArray:
+    array = to_array(a)
+    sources, places = (to_axes(x, array.ndim) for x in (source, destination))
+    order = [i for i in range(array.ndim) if i not in sources]
+    for place, axis in sorted(zip(places, sources, strict=True)):
+        order.insert(place, axis)
+    return transpose(array, order)
+
+
+@implements(np.swapaxes)
+def _swapaxes(a: Any, axis1: Any, axis2: Any) -> TracedArray:
+    array = to_array(a)
+    i, j = (to_axis(axis, array.ndim) for axis in (axis1, axis2))
+    return transpose(array, [j if k == i else i if k == j else k for k in range(array.ndim)])
+
+
+@implements(np.expand_dims)
+def expand_dims(a: Any, axis: Any) -> TracedArray:
+    array = to_array(a)
+    rank = array.ndim + (len(axis) if isinstance(axis, list | tuple) else 1)
+    sizes, axes = list(array.sizes), list(array.axes)
+    for place in sorted(to_axes(axis, rank)):
+        sizes.insert(place, 1)
+        axes.insert(place, None)
+    return array.view(sizes, axes)
+
+
+@implements(np.squeeze)
+def _squeeze(a: Any, axis: Any = None) -> TracedArray:
+    array = to_array(a)
+    axes = [i for i in to_axes(axis, array.ndim) if axis is not None or array.shape[i] == 1]
+    for i in axes:
+        current().require(
+            operator.eq,
+            [array.sizes[i], 1],
+            ValueError,
+            "cannot squeeze an axis whose size is not 1",
+        )
+    return array.share(drop_axes(array, dict.fromkeys(axes, 0)))
+
+
+@implements(np.broadcast_to)
+def _broadcast_to(array: Any, shape: Any) -> TracedArray:
+    source = to_array(array)
+    return source.share(stretch(source, to_shape(shape)))
+
+
+def _groups(rank: int) -> str:
+    return f"[[{commas(map(str, range(rank)))}]]"
+
+
+@implements(np.ravel)
+def ravel(a: Any) -> TracedArray:
+    array, graph = to_array(a), current()
+    if array.ndim < 2:
+        return array if array.ndim else expand_dims(array, 0)
+    tensor = dense(array)
+    flat = Tensor("", array.dtype, (graph.product(array.sizes),))
+    types = f"{tensor.type} into {flat.type}"
+    op = f"tensor.collapse_shape {tensor.name} {_groups(array.ndim)} : {types}"
+    return array.share(TracedArray.of(flat._replace(name=graph.b.value(op))))
+
+
+def unravel(flat: TracedArray, shape: Shape) -> TracedArray:
+    """The sizes are known to hold exactly the elements."""
+    graph, sizes = current(), tuple(size for size in shape if not is_one(size))
+    if not sizes:
+        array = drop_axes(flat, {0: 0})
+    elif len(sizes) == 1:
+        array = TracedArray.of(dense(flat)._replace(shape=sizes))
+    else:
+        tensor, made = dense(flat), Tensor("", flat.dtype, sizes)
+        op = f"tensor.expand_shape {tensor.name} {_groups(len(sizes))} output_shape"
+        name = graph.b.value(
+            f"{op} [{commas(map(graph.index, sizes))}] : {tensor.type} into {made.type}"
+        )
+        array = TracedArray.of(made._replace(name=name))
+    axes = iter(array.axes)
+    return TracedArray(
+        array.source, flat.dtype, shape, [None if is_one(x) else next(axes) for x in shape]
+    )
+
+
+def _quotient(total: Any, known: Any) -> Any:
+    return total // known if known else -1
+
+
+@implements(np.reshape)
+def _reshape(a: Any, /, shape: Any) -> TracedArray:
+    array, graph = to_array(a), current()
+    given = shape if isinstance(shape, list | tuple) else [shape]
+    unknown = [
+        i for i, x in enumerate(given) if isinstance(x, int | np.integer | Scalar) and x == -1
+    ]
+    if len(unknown) > 1:
+        raise ValueError("can only specify one unknown dimension")
+    sizes: list[Size] = list(to_shape([x for i, x in enumerate(given) if i not in unknown]))
+    total, message = graph.product(array.sizes), "cannot reshape the array: the sizes differ"
+    if unknown:
+        sizes.insert(unknown[0], graph.calculate(_quotient, total, graph.product(sizes)))
+        graph.require(operator.ge, [sizes[unknown[0]], 0], ValueError, message)
+    graph.require(operator.eq, [total, graph.product(sizes)], ValueError, message)
+    return array.share(unravel(ravel(array), tuple(sizes)))
+
+
+@implements(np.concatenate)
+def concatenate(arrays: Sequence[Any], /, axis: Any = 0, *, dtype: Any = None) -> TracedArray:
+    graph = current()
+    parts = [ravel(x) if axis is None else to_array(x) for x in arrays]
+    if not parts or not parts[0].ndim or len({part.ndim for part in parts}) > 1:
+        raise ValueError("concatenate needs arrays with the same number of dimensions, and not 0")
+    along, sizes = to_axis(axis or 0, parts[0].ndim), list(parts[0].sizes)
+    for part in parts[1:]:
+        for i, size in enumerate(part.sizes):
+            if i == along:
+                sizes[i] = graph.calculate(operator.add, sizes[i], size)
+            elif size is not sizes[i]:
+                graph.require(
+                    operator.eq, [size, sizes[i]], ValueError, f"the arrays differ in dimension {i}"
+                )
+    common = np.result_type(*(part.dtype for part in parts)) if dtype is None else np.dtype(dtype)
+    tensors = [dense(cast(part, common)) for part in parts]
+    names, types = commas(x.name for x in tensors), commas(x.type for x in tensors)
+    name = graph.b.value(f"tensor.concat dim({along}) {names} : ({types}) -> {tensors[0].type}")
+    return TracedArray.of(Tensor(name, common, tuple(sizes)))
+
+
+@implements(np.stack)
+def _stack(arrays: Sequence[Any], axis: Any = 0, *, dtype: Any = None) -> TracedArray:
+    return concatenate([expand_dims(np.copy(to_array(x)), axis) for x in arrays], axis, dtype=dtype)
+
+
+@implements(np.flip)
+def _flip(m: Any, axis: Any = None) -> Any:
+    array = to_array(m)
+    axes = to_axes(axis, array.ndim)
+    return array[tuple(slice(None, None, -1 if i in axes else 1) for i in range(array.ndim))]
+
+
+@implements(np.diff)
+def _diff(a: Any, n: Any = 1, axis: Any = -1, prepend: Any = None, append: Any = None) -> Any:
+    array = to_array(a)
+    if not array.ndim or n < 0:
+        raise ValueError(
+            "diff needs an array with at least one dimension, and an order of 0 or more"
+        )
+    along = to_axis(axis, array.ndim)
+    edge = tuple(1 if i == along else size for i, size in enumerate(array.sizes))
+    parts = [to_array(x) for x in (prepend, array, append) if x is not None]
+    if len(parts) > 1 and n:
+        array = concatenate([x if x.ndim else stretch(x, edge) for x in parts], along)
+    before = (slice(None),) * along
+    for _ in range(n):
+        later, earlier = array[*before, 1:], array[*before, :-1]
+        array = later != earlier if array.dtype == np.bool_ else later - earlier
+    return array
