@@ -23,6 +23,8 @@ def test_one_compile_serves_every_size(xp, compiles, name):
 
 @every_algorithm
 def test_two_phases(xp, compiles, name):
+    # Another test may have compiled what a call would.
+    compute.clear_all_caches()
     made = make(name, xp.place(CASES[name](1)))
     compiles.clear()
 

@@ -7,7 +7,6 @@ functions that make arrays, and `len` must give an int, so those are replaced to
 import dis
 import enum
 import functools
-import inspect
 import weakref
 from collections.abc import Sequence
 from types import BuiltinFunctionType, CellType, FunctionType, MethodType, ModuleType
@@ -16,6 +15,7 @@ from typing import Any
 import numpy as np
 
 from .._dispatch import Slot, StandIn, attribute, item
+from .._operators.capture import has_python_call
 from .._operators.frame import cell_reader, global_reader
 from .._operators.values import Host, Value
 from . import folds
@@ -232,7 +232,7 @@ class Captured(StandIn):
             # This package's own objects say what they mean here.
             if hasattr(type(value), "_call_traced"):
                 return type(value)._call_traced(self, *args, **kwargs)
-            if not isinstance(inspect.getattr_static(value, "__call__", None), FunctionType):
+            if not has_python_call(value):
                 raise refuse(f"calling {getattr(value, '__qualname__', type(value).__name__)}")
             return bind(recording.read(attribute("__call__"), self.slot))(*args, **kwargs)
         recording.ask(attribute("__code__"), self.slot)

@@ -16,7 +16,7 @@ from .._trace import Trace
 from .access import get_attribute, get_item
 from .arithmetic import apply_ufunc
 from .atomics import emit_atomic, is_atomic
-from .capture import capture, has_own_operators, is_from_numba
+from .capture import capture, has_own_operators, has_python_call, is_from_numba
 from .context import Context
 from .external import ExternalOperator, call_external
 from .frame import Frame
@@ -105,10 +105,7 @@ class Interpreter(Context):
             )
         if is_from_numba(callee) and hasattr(callee, "py_func"):
             return self.call(self._read(slot, "py_func"), args, kwargs)
-        if isinstance(
-            inspect.getattr_static(callee, "__call__", None),
-            FunctionType | staticmethod | classmethod,
-        ):
+        if has_python_call(callee):
             return self.call(self._read(slot, "__call__"), args, kwargs)
         raise unsupported(f"calling {describe(Host(slot))}")
 

@@ -46,6 +46,12 @@ def _hides_a_field(kind: Any) -> bool:
     return any(sum(name in vars(base) for base in kind.__mro__[:-2]) > 1 for name in fields)
 
 
+def has_python_call(value: object) -> bool:
+    # `inspect.getattr_static` would keep the class, and all that it captures, in a cache.
+    found = (vars(base)["__call__"] for base in type(value).__mro__ if "__call__" in vars(base))
+    return isinstance(next(found, None), types.FunctionType | staticmethod | classmethod)
+
+
 def is_from_numba(value: object) -> bool:
     owner = value if isinstance(value, type) else type(value)
     return str(owner.__module__).startswith("numba")

@@ -1,5 +1,6 @@
 """`print` and f-strings, as gpu.printf."""
 
+import math
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -42,7 +43,7 @@ def _literal(text: str) -> _Piece:
 def _double(number: Number) -> Number:
     """Python never prints the sign of a NaN."""
     wide = number.to(FLOAT64)
-    return wide.unless(wide.differs(wide), wide.op("math.absf"))
+    return wide.unless(wide.differs(wide), math.nan)
 
 
 def _integer(number: Number, sign: str, width: str, letter: str) -> _Piece | None:

@@ -145,8 +145,8 @@ class Lowering:
         """Call `reader` with `source` and the span, which must lie within `size` items."""
         count, start = span.count.slot if span.count else fixed(None), span.start or fixed(0)
         if not self.call.has_data:
-            # Any slot will do, since nothing is run.
-            return self.recording.compute(_first_of, source, start)
+            # Nothing is run, but each window is a parameter of its own.
+            return self.recording.compute(_first_of, source, count, start)
         inputs = (
             [count, start, fixed(span.backwards)]
             if span.is_shifted or reader is _check_window
@@ -335,7 +335,7 @@ _HANDLERS: dict[type, Callable[[Lowering, Argument, Span, ItemType | None], Oper
 }
 
 
-def _first_of(first: object, _: object) -> object:
+def _first_of(first: object, *_: object) -> object:
     return first
 
 
