@@ -61,7 +61,7 @@ def main() -> int:
             status = 1
             continue
         cells = (
-            f"{ours[key] * factor:>10.4g}{peer[key] * factor:>9.4g}{peer[key] / ours[key]:>7.2f}"
+            f"{ours[key] * factor:>10.5g}{peer[key] * factor:>9.5g}{peer[key] / ours[key]:>7.2f}"
             for key, (_, factor) in COLUMNS.items()
         )
         print(f"{job:<16}" + "".join(cells), flush=True)

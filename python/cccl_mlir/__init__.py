@@ -3,14 +3,13 @@
 import importlib as _importlib
 import typing as _typing
 
-from . import atomic
 from ._compile import compile, deserialize
 from ._errors import CompileError, DeviceUnavailableError, Error, ExecutionError, UnsupportedError
 from ._native import DeviceArray, Function, Program
 from ._native import version as __version__
 
 if _typing.TYPE_CHECKING:
-    from . import compute
+    from . import atomic, compute
     from ._bulk import bulk
     from ._jit.api import associative_reduce, associative_scan, jit, top_k
     from ._operators.external import ExternalOperator
@@ -45,10 +44,11 @@ __all__ = [
     "vectorize",
 ]
 
-# These load the operator compiler, which would double the time of the import.
+# These load NumPy and the operator compiler, which take far longer than the rest.
 _LAZY = {
     "ExternalOperator": "._operators.external",
     **dict.fromkeys(("associative_reduce", "associative_scan", "jit", "top_k"), "._jit.api"),
+    "atomic": ".atomic",
     "bulk": "._bulk",
     "compute": ".compute",
     "guvectorize": "._ufuncs.gufunc",

@@ -107,8 +107,22 @@ void DeviceArray::bind(nb::module_ &module) {
       .def_prop_ro("shape", &DeviceArray::getShape)
       .def_prop_ro("strides", &DeviceArray::getByteStrides, "In bytes.")
       .def_prop_ro("dtype", &DeviceArray::getDtype)
-      .def("copy_to_host", &DeviceArray::copyToHost,
-           "Waits for the array, and copies it to a new NumPy array.")
+      .def(
+          "copy_to_host",
+          [](const DeviceArray &self, nb::handle out) {
+            nb::object copy = self.copyToHost();
+            if (out.is_none())
+              return copy;
+            if (!out.attr("shape").equal(self.getShape()))
+              raiseError(PyExc_ValueError, "ary: expected the shape %S",
+                         self.getShape().ptr());
+            nb::module_::import_("numpy").attr("copyto")(out, copy,
+                                                         "casting"_a = "no");
+            return nb::borrow(out);
+          },
+          "ary"_a = nb::none(),
+          "Waits for the array, and copies it to `ary` or to a new NumPy "
+          "array.")
       .def("_view", &DeviceArray::viewAs)
       .def("__array__", &DeviceArray::toNumPy, "dtype"_a = nb::none(),
            "copy"_a = nb::none())

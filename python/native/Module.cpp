@@ -95,6 +95,7 @@ void Program::adopt(CcclProgram *made) {
     nb::gil_scoped_release release;
     ccclProgramDestroy(finished);
   });
+  numpy::initialize();
   for (size_t i = 0, e = ccclProgramGetNumFunctions(made); i < e; ++i)
     functions.emplace_back(program, ccclProgramGetFunction(made, i));
 }
@@ -201,7 +202,6 @@ void Program::bind(nb::module_ &module) {
 NB_MODULE(_native, module) {
   // Compiled programs stay in caches until the process ends.
   nb::set_leak_warnings(false);
-  numpy::initialize();
   module.attr("version") = ccclGetVersion();
   nb::enum_<CcclEmitKind>(module, "EmitKind")
       .value("PTX", CcclEmitPtx)

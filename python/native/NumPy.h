@@ -12,7 +12,8 @@
 
 namespace mlir::cccl::python::numpy {
 
-/// Must precede the other functions.
+/// Must precede the other functions. It imports NumPy, which takes longer than
+/// loading this module, so that waits until there is a program or an array.
 void initialize();
 
 /// The dtype that results of this element type have.

@@ -73,6 +73,7 @@ static nb::handle getIntegerKind(nb::handle integer) {
 
 /// Gives the slot's kind, and borrows what it holds if that is an array.
 static nb::object describe(Slot &slot, Stream stream) {
+  numpy::initialize();
   if (!slot.array && PyLong_CheckExact(slot.object.ptr()))
     return nb::borrow(getIntegerKind(slot.object));
   if (!slot.array &&

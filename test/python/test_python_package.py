@@ -30,6 +30,11 @@ def test_importing_loads_nothing_of_cuda_or_of_other_libraries():
     assert not {"numba", "cupy", "torch", "jax", "ml_dtypes"} & set(loaded.split())
 
 
+def test_the_package_alone_does_not_load_numpy():
+    code = "import sys, cccl_mlir; print(*sys.modules)"
+    assert "numpy" not in subprocess.check_output([sys.executable, "-c", code], text=True).split()
+
+
 def test_every_public_name_is_there():
     for module in cccl_mlir, cccl_mlir.compute:
         assert all(getattr(module, name) is not None for name in module.__all__)

@@ -125,6 +125,9 @@ def test_results_stay_on_the_device():
     cupy = pytest.importorskip("cupy")
     x = draw(4, 3)
     assert_same(add(cupy.asarray(x), x[0]).copy_to_host(), x + x[0])
+    unsigned, into = x.view("u4"), np.zeros((4, 3), "u4")
+    assert subtract(cupy.asarray(unsigned), 1).copy_to_host(into) is into
+    assert_same(into, unsigned - 1)
     assert_same(add.reduce(cupy.asarray(x), None), x.sum(dtype="i4"))
 
 
