@@ -3,7 +3,7 @@
 import contextlib
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 
 class Line(NamedTuple):
@@ -25,6 +25,19 @@ def commas(words: Iterable[str]) -> str:
 def typed(names: Sequence[str], types: Sequence[str]) -> str:
     """Such as "%a, %b : f32, i32", or nothing."""
     return f"{commas(names)} : {commas(types)}" if names else ""
+
+
+class Typed(Protocol):
+    @property
+    def name(self) -> str: ...
+    @property
+    def type(self) -> str: ...
+
+
+def clause(keyword: str, operands: Sequence[Typed]) -> str:
+    """Such as "ins(%a : f32)", or nothing."""
+    values = typed([x.name for x in operands], [x.type for x in operands])
+    return f"{keyword}({values})" if operands else ""
 
 
 def declared(names: Sequence[str], types: Sequence[str]) -> str:

@@ -93,6 +93,10 @@ def spell_array(dtype: DType, rank: int, *, strided: bool = False) -> str:
     return f"memref<{'?x' * rank}{spell(dtype)}{layout}>"
 
 
+def spell_tensor(dtype: DType, rank: int) -> str:
+    return f"tensor<{'?x' * rank}{spell(dtype)}>"
+
+
 def columns_of(item: ItemType) -> list[DType]:
     if isinstance(item, tuple):
         return [column for part in item for column in columns_of(part)]

@@ -15,16 +15,16 @@ from typing import Any
 import numpy as np
 
 from .._dispatch import Slot, StandIn, attribute, item
-from .._operators.capture import has_python_call
+from .._ir.types import spell_tensor
+from .._operators.capture import has_python_call, is_heap_type
 from .._operators.frame import cell_reader, global_reader
 from .._operators.values import Host, Value
 from . import folds
 from .array import TracedArray, call_numpy, refuse
-from .graph import Tensor, current, tensor_type
+from .graph import Tensor, current
 from .maps import cast, elementwise, to_array
 from .scalar import NUMBERS, Scalar, on_host
 
-_HEAP_TYPE = 1 << 9
 _OF_NUMBERS = (int, float, complex, bool, round, min, max, pow, divmod)
 _OF_DTYPES = (np.dtype, np.finfo, np.iinfo, np.issubdtype, np.promote_types, np.result_type)
 
@@ -36,7 +36,7 @@ def _bind_array(slot: Slot) -> TracedArray:
     sizes = tuple(
         Scalar(graph.recording, graph.recording.compute(item(i), shape)) for i in range(kind.rank)
     )
-    name = graph.trace.parameter(slot, tensor_type(kind.dtype, kind.rank))
+    name = graph.trace.parameter(slot, spell_tensor(kind.dtype, kind.rank))
     return TracedArray.of(Tensor(name, kind.dtype, sizes), slot)
 
 
@@ -67,11 +67,7 @@ def _bind(slot: Slot) -> Any:
         )
     if isinstance(value, BuiltinFunctionType) and not isinstance(value.__self__, ModuleType | None):
         raise refuse(f"the method {value.__qualname__} of a captured object")
-    if (
-        isinstance(value, type)
-        and value.__flags__ & _HEAP_TYPE
-        and not issubclass(value, np.generic)
-    ):
+    if isinstance(value, type) and is_heap_type(value) and not issubclass(value, np.generic):
         recording.ask(weakref.ref, slot)
         return Captured(slot)
     if isinstance(value, type | BuiltinFunctionType | type(np.where)):

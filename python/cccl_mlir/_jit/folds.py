@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from .._ir.builder import typed
+from .._ir.builder import clause, typed
 from .._ir.types import BOOL, FLOAT32, FLOAT64, INT64, DType, kind_of, spell
 from .._operators.arithmetic import apply_ufunc
 from .._operators.items import pack, to_number
 from .._operators.values import Value
 from .array import TracedArray, implements, refuse, show_size
-from .graph import Tensor, clause, current
+from .graph import Tensor, current
 from .maps import cast, dense, positions, to_array, to_size
 from .shapes import expand_dims, moveaxis, ravel, to_axes, to_axis, unravel
 

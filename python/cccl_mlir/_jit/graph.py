@@ -7,12 +7,13 @@ from contextvars import ContextVar
 from typing import Any, NamedTuple, TypeAlias
 
 from .._dispatch import Recording, Slot, fixed
-from .._ir.builder import commas, declared, quote, typed
+from .._ir.builder import clause, commas, quote
 from .._ir.number import Number
-from .._ir.types import INT64, DType, spell
+from .._ir.types import INT64, DType, spell_tensor
 from .._operators.calls import Interpreter
 from .._operators.capture import capture
-from .._operators.items import pack, to_number, unpack
+from .._operators.items import to_number
+from .._operators.lambdas import make_lambda
 from .._operators.values import Constant, Group, Value
 from .._trace import Trace
 from .scalar import Scalar, on_host
@@ -31,16 +32,7 @@ class Tensor(NamedTuple):
 
     @property
     def type(self) -> str:
-        return tensor_type(self.dtype, len(self.shape))
-
-
-def tensor_type(dtype: DType, rank: int) -> str:
-    return f"tensor<{'?x' * rank}{spell(dtype)}>"
-
-
-def clause(keyword: str, tensors: Sequence[Tensor]) -> str:
-    operands = typed([x.name for x in tensors], [x.type for x in tensors])
-    return f"{keyword}({operands})" if tensors else ""
+        return spell_tensor(self.dtype, len(self.shape))
 
 
 def is_one(size: Size) -> bool:
@@ -124,7 +116,7 @@ class Graph:
     def empty(self, shape: Shape, dtype: DType) -> Tensor:
         sizes = commas(map(self.index, shape))
         return Tensor(
-            self.b.value(f"tensor.empty({sizes}) : {tensor_type(dtype, len(shape))}"), dtype, shape
+            self.b.value(f"tensor.empty({sizes}) : {spell_tensor(dtype, len(shape))}"), dtype, shape
         )
 
     def extract(self, tensor: Tensor, indices: Sequence[Number] = ()) -> Number:
@@ -153,14 +145,10 @@ class Graph:
 
     def combiner(self, dtypes: Sequence[DType], combine: Callable[..., Sequence[Value]]) -> str:
         """The clause of an operator. `combine` takes the earlier values and the later ones."""
-        b, types = self.b, [spell(dtype) for dtype in dtypes]
-        names, name = [b.name() for _ in types * 2], b.name()
-        with b.region(f"cccl.lambda ({declared(names, types * 2)})", [name]):
-            values = [unpack(b, *pair) for pair in zip(names, [*dtypes, *dtypes], strict=True)]
-            results = combine(values[: len(types)], values[len(types) :])
-            packed = [pack(b, *pair) for pair in zip(results, dtypes, strict=True)]
-            b.emit(f"cccl.yield {typed(packed, types)}")
-        return f"using({name} : !cccl.operator<({commas(types * 2)}) -> ({commas(types)})>)"
+        item = tuple(dtypes)
+        return make_lambda(
+            self.b, [item, item], lambda a, b: Group(tuple(combine(a.parts, b.parts))), item
+        ).clause
 
     def algorithm(
         self,

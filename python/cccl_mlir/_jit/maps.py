@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from .._ir.builder import commas, declared, typed
+from .._ir.builder import clause, commas, declared, typed
 from .._ir.number import Number
-from .._ir.types import INT64, DType, is_number, spell
+from .._ir.types import INT64, DType, is_number, spell, spell_tensor
 from .._operators.capture import capture, capture_literal
 from .._operators.items import pack, to_number, type_of
 from .._operators.values import Constant, Group, Value
 from .array import TracedArray, refuse
-from .graph import Shape, Size, Tensor, clause, current, is_one, tensor_type
+from .graph import Shape, Size, Tensor, current, is_one
 from .scalar import NUMBERS, Scalar, on_host
 
 
@@ -30,7 +30,7 @@ def _constant(array: np.ndarray[Any, Any]) -> TracedArray:
     static = f"tensor<{''.join(f'{n}x' for n in array.shape)}{spell(array.dtype)}>"
     name = graph.b.value(f'arith.constant dense<"0x{array.tobytes().hex()}"> : {static}')
     dynamic = graph.b.value(
-        f"tensor.cast {name} : {static} to {tensor_type(array.dtype, array.ndim)}"
+        f"tensor.cast {name} : {static} to {spell_tensor(array.dtype, array.ndim)}"
     )
     return TracedArray.of(Tensor(dynamic, array.dtype, array.shape))
 

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from .._ir.builder import commas, declared
+from .._ir.builder import clause, commas, declared
 from .._ir.number import Number
 from .._ir.types import BOOL, FLOAT64, INT64, kind_of
 from .._operators.arithmetic import apply_ufunc
 from .array import TracedArray, implements, refuse, show_size
 from .elementwise import linspace, where
-from .graph import Size, Tensor, clause, current
+from .graph import Size, Tensor, current
 from .indexing import compress
 from .maps import broadcast, cast, dense, positions, result_type, to_array, to_size
 from .shapes import ravel, to_axis, unravel

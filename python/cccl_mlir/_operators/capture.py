@@ -19,7 +19,6 @@ from .values import NONE, Array, Constant, Group, Host, List, Range, Slice, Valu
 # Each item is a kernel argument of its own.
 MOST_ITEMS = 256
 
-_HEAP_TYPE = 1 << 9
 _LIBRARY_OBJECTS = (types.BuiltinFunctionType, np.ufunc, type(np.where), np.dtype, str)
 
 _OPERATORS = {
@@ -32,9 +31,14 @@ _OPERATORS = {
 }
 
 
+def is_heap_type(kind: type) -> bool:
+    """Whether the class was made at run time, and so may hold a user's data."""
+    return bool(kind.__flags__ & 1 << 9)
+
+
 def has_own_operators(kind: type) -> bool:
     """Whether a subclass of a number or a sequence does not behave as its base does."""
-    bases = (base for base in kind.__mro__ if base.__flags__ & _HEAP_TYPE)
+    bases = (base for base in kind.__mro__ if is_heap_type(base))
     return not issubclass(kind, enum.Enum) and any(
         not _OPERATORS.isdisjoint(vars(base)) for base in bases
     )
@@ -89,9 +93,7 @@ def _capture_sequence(trace: Trace, slot: Slot) -> Value:
 
 
 def _capture_class(trace: Trace, slot: Slot) -> Value:
-    if not slot.value.__flags__ & _HEAP_TYPE or slot.value.__module__.startswith(
-        ("numpy", "ml_dtypes")
-    ):
+    if not is_heap_type(slot.value) or slot.value.__module__.startswith(("numpy", "ml_dtypes")):
         return Constant(trace.recording.ask(None, slot))
     trace.recording.ask(weakref.ref, slot)
     return Host(slot)

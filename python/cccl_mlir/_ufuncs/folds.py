@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from .._dispatch import Slot, fixed
-from .._ir.builder import commas
+from .._ir.builder import clause, commas
 from .._ir.types import spell
 from .._operators.capture import capture
 from .._operators.items import pack
 from .._operators.values import Value
-from .tensors import ArrayCall, Shape, Tensor, check_shape, clause
+from .tensors import ArrayCall, Shape, Tensor, check_shape
 
 
 def _to_axes(axis: Any, rank: int) -> tuple[int, ...]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from .._conversion import stream_handle
 from .._dispatch import ArrayKind, Dispatcher, Recording, Slot, fixed, item
-from .._ir.builder import commas, declared
+from .._ir.builder import clause, commas, declared
 from .._ir.number import Number
 from .._ir.types import DType
 from .._operators.capture import capture, capture_array
@@ -17,7 +17,7 @@ from .._operators.sequences import ONE, ZERO, positions_of
 from .._operators.values import NONE, Array, Range, Value, View
 from .._pickling import reduce_decorated
 from .signatures import Core, Parameter, Signature, adapts, no_match, parse_layout, parse_signatures
-from .tensors import OVERLAPS, ArrayCall, Shape, Tensor, broadcast, check_shape, clause, to_scalar
+from .tensors import OVERLAPS, ArrayCall, Shape, Tensor, broadcast, check_shape, to_scalar
 from .ufunc import check_target
 
 

@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .._dispatch import Recording, Slot, attribute, fixed, item
-from .._ir.builder import commas, declared, typed
+from .._ir.builder import clause, commas
 from .._ir.number import Number
-from .._ir.types import DType, spell, spell_array
+from .._ir.types import DType, spell_array, spell_tensor
 from .._native import Array
 from .._operators.calls import Interpreter
 from .._operators.capture import capture
-from .._operators.items import pack, type_of, unpack
+from .._operators.lambdas import make_lambda
 from .._operators.values import Value
 from .._programs import get_function, returning
 from .._settings import read_settings
@@ -30,12 +30,6 @@ class Tensor(NamedTuple):
     type: str
     dtype: DType
     rank: int
-
-
-def clause(keyword: str, tensors: Sequence[Tensor]) -> str:
-    return f"{keyword}({typed([x.name for x in tensors], [x.type for x in tensors])})" * bool(
-        tensors
-    )
 
 
 def broadcast(*shapes: Shape) -> Shape:
@@ -105,7 +99,7 @@ class ArrayCall:
         ]
 
     def input(self, slot: Slot, dtype: DType, rank: int) -> Tensor:
-        type_ = f"tensor<{'?x' * rank}{spell(dtype)}>"
+        type_ = spell_tensor(dtype, rank)
         return Tensor(self.trace.parameter(slot, type_), type_, dtype, rank)
 
     def copy(self, slot: Slot, dtype: DType, rank: int, target: DType) -> Tensor:
@@ -149,15 +143,10 @@ class ArrayCall:
         self, dtypes: Sequence[DType], body: Callable[..., Value], result: DType | None
     ) -> tuple[str, DType]:
         """The clause that applies `body` to elements, and the dtype that it gives."""
-        b, types = self.b, [spell(dtype) for dtype in dtypes]
-        names, name = [b.name() for _ in dtypes], b.name()
-        with b.region(f"cccl.lambda ({declared(names, types)})", [name]):
-            value = body(*(unpack(b, *pair) for pair in zip(names, dtypes, strict=True)))
-            found = type_of(value) if result is None else result
-            if isinstance(found, tuple):
-                raise TypeError("the function must return one number or record, and not a tuple")
-            b.emit(f"cccl.yield {pack(b, value, found)} : {spell(found)}")
-        return f"using({name} : !cccl.operator<({commas(types)}) -> {spell(found)}>)", found
+        made = make_lambda(self.b, dtypes, body, result)
+        if isinstance(made.result, tuple):
+            raise TypeError("the function must return one number or record, and not a tuple")
+        return made.clause, made.result
 
     def finish(self, results: Sequence[Tensor]) -> tuple[Any, Sequence[Slot]]:
         module = self.trace.finish([x.name for x in results], [x.type for x in results])

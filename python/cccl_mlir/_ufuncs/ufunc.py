@@ -8,7 +8,7 @@ import numpy as np
 
 from .._conversion import stream_handle
 from .._dispatch import Dispatcher, Recording, Slot, Tracer, attribute, fixed
-from .._ir.builder import commas
+from .._ir.builder import clause, commas
 from .._ir.types import DType, as_record
 from .._native import Array
 from .._operators.access import get_attribute
@@ -19,7 +19,7 @@ from .._operators.values import Host, Value
 from .._pickling import reduce_decorated
 from .folds import Fold, read_axes
 from .signatures import Signature, adapts, no_match, parse_signatures
-from .tensors import ArrayCall, Shape, Tensor, broadcast, check_shape, clause, to_scalar
+from .tensors import ArrayCall, Shape, Tensor, broadcast, check_shape, to_scalar
 
 _SQUEEZE = Array.squeeze
 # Numba's, which change nothing here.

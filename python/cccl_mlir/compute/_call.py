@@ -8,16 +8,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .._dispatch import Recording, Slot, attribute
-from .._ir.builder import commas, declared, quote, typed
+from .._ir.builder import commas, quote
 from .._ir.number import Number
-from .._ir.types import INT32, DType, ItemType, as_record, spell_columns, without_records
+from .._ir.types import INT32, DType, ItemType, as_record, without_records
 from .._native import Array
 from .._operators.arithmetic import apply_ufunc
 from .._operators.calls import Interpreter
 from .._operators.capture import capture, capture_scalar
 from .._operators.diagnostics import has_line
 from .._operators.external import ExternalOperator, call_external
-from .._operators.items import convert, from_columns, to_columns, to_number, type_of
+from .._operators.items import convert, to_number, type_of
+from .._operators.lambdas import Lambda, make_lambda
 from .._operators.values import Constant, Group, Value
 from .._trace import Trace
 from ._proxies import ProxyArray, ProxyValue
@@ -49,16 +50,6 @@ class Count(NamedTuple):
 
     name: str
     slot: Slot
-
-
-class Lambda(NamedTuple):
-    name: str
-    type: str
-    result: ItemType
-
-    @property
-    def clause(self) -> str:
-        return f"using({self.name} : {self.type})"
 
 
 def _read_count(count: Any) -> int:
@@ -207,22 +198,6 @@ class Call:
         message = quote(f"{argument.name}: the value does not fit in {dtype}")
         self.b.emit(f"cf.assert {fits.name}, {message}")
 
-    def make_lambda(
-        self, items: Sequence[ItemType], body: Callable[..., Value], result: ItemType | None = None
-    ) -> Lambda:
-        """With no `result`, it is the type of what `body` gives."""
-        b = self.b
-        types = spell_columns(tuple(items))
-        names, name = [b.name() for _ in types], b.name()
-        with b.region(f"cccl.lambda ({declared(names, types)})", [name]):
-            columns = iter(names)
-            value = body(*(from_columns(b, columns, item) for item in items))
-            result = type_of(value) if result is None else result
-            b.emit(f"cccl.yield {typed(to_columns(b, value, result), spell_columns(result))}")
-        return Lambda(
-            name, f"!cccl.operator<({commas(types)}) -> ({commas(spell_columns(result))})>", result
-        )
-
     def apply(self, op: Argument, args: Sequence[Value], result: ItemType | None) -> Value:
         """Call the user's operator."""
         slot = self.read(op)
@@ -243,7 +218,7 @@ class Call:
 
     def operator(self, op: Argument, items: Sequence[ItemType], result: ItemType | None) -> Lambda:
         with self.about(op):
-            return self.make_lambda(items, lambda *args: self.apply(op, args, result), result)
+            return make_lambda(self.b, items, lambda *args: self.apply(op, args, result), result)
 
     def combiner(self, op: Argument, accumulator: ItemType) -> Lambda:
         """It takes records apart, so that the compiler sees what happens to each field."""
@@ -253,4 +228,4 @@ class Call:
             return self.apply(op, [convert(self.b, x, accumulator) for x in pair], accumulator)
 
         with self.about(op):
-            return self.make_lambda([flat, flat], combine, flat)
+            return make_lambda(self.b, [flat, flat], combine, flat)

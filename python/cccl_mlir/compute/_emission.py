@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from .._dispatch import fixed
-from .._ir.builder import typed
+from .._ir.builder import clause, typed
 from .._ir.number import Number
 from .._ir.types import (
     INT64,
@@ -22,9 +22,10 @@ from .._ir.types import (
     without_records,
 )
 from .._operators.items import to_columns, type_of
+from .._operators.lambdas import Lambda, make_lambda
 from .._operators.values import Group, Value
-from ._call import Argument, Call, Count, Lambda
-from ._operands import Lowering, Operand, Span, clause, stored_type, to_positions
+from ._call import Argument, Call, Count
+from ._operands import Lowering, Operand, Span, stored_type, to_positions
 from ._proxies import ProxyArray
 from .iterators import IteratorBase
 
@@ -114,7 +115,7 @@ def _allocate(call: Call, item: ItemType) -> list[Operand]:
 def _copy_one(call: Call, inputs: Sequence[Operand], outputs: Sequence[Operand]) -> None:
     """`cccl.reduce` moves one item between iterators and 0-d arrays."""
     item = tuple(x.item for x in inputs)
-    first = call.make_lambda([item, item], lambda a, _: a, item)
+    first = make_lambda(call.b, [item, item], lambda a, _: a, item)
     emit(call, f"reduce commutative shape({call.b.index(1)})", inputs, outputs, first)
 
 

@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from .._ir.builder import typed
+from .._ir.builder import clause, typed
 from .._ir.number import Number
 from .._ir.types import BOOL, INT64, UINT64, DType, ItemType, describe_type, kind_of, promote, spell
 from .._operators.items import to_number, type_of
+from .._operators.lambdas import make_lambda
 from ._algorithm import Algorithm, CompiledAlgorithm, ComputeCapability
 from ._call import Argument, Call, Count
 from ._emission import (
@@ -19,7 +20,7 @@ from ._emission import (
     shape,
     source,
 )
-from ._operands import Lowering, Operand, clause
+from ._operands import Lowering, Operand
 from .typing import DeviceArrayLike, Items, StreamLike
 
 
@@ -129,7 +130,7 @@ def _edges(call: Call, d_levels: Argument, levels: Operand, dtype: DType) -> Ope
             return level.unless(level < 0, 0).to(dtype)
         return level.to(dtype).unless(level.to(dtype) < 0, np.iinfo(np.int64).max)
 
-    return Lowering(call, is_output=False).map(levels, call.make_lambda([given], clamp), dtype)
+    return Lowering(call, is_output=False).map(levels, make_lambda(call.b, [given], clamp), dtype)
 
 
 @Algorithm

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .._dispatch import ArrayKind, Slot, attribute, fixed, item
-from .._ir.builder import commas, typed
+from .._ir.builder import commas
 from .._ir.number import Number
 from .._ir.types import (
     INT64,
@@ -27,8 +27,9 @@ from .._ir.types import (
 )
 from .._native import Array
 from .._operators.items import to_number, type_of
+from .._operators.lambdas import Lambda, make_lambda
 from .._operators.values import Constant, Group, Value
-from ._call import TAKE_ELEMENT, Argument, Call, Count, Lambda
+from ._call import TAKE_ELEMENT, Argument, Call, Count
 from ._double_buffer import DoubleBuffer, halves
 from .iterators import (
     CACHE_MODIFIERS,
@@ -73,10 +74,6 @@ class Operand(NamedTuple):
     @property
     def is_array(self) -> bool:
         return self.type.startswith("memref")
-
-
-def clause(keyword: str, operands: Sequence[Operand]) -> str:
-    return f"{keyword}({typed([x.name for x in operands], [x.type for x in operands])})"
 
 
 def _check_window(size: int, count: int | None, start: int, backwards: bool) -> int:
@@ -135,7 +132,7 @@ class Lowering:
         if describe_type(base.item) == describe_type(item_):
             return base
         source, target = (item_, base.item) if self.is_output else (base.item, item_)
-        return self.map(base, self.call.make_lambda([source], lambda x: x, target), item_)
+        return self.map(base, make_lambda(self.b, [source], lambda x: x, target), item_)
 
     def _only_input(self, argument: Argument) -> None:
         if self.is_output:
@@ -197,7 +194,7 @@ class Lowering:
 
         steps = Operand(counting, "!cccl.input_iterator<i64>", INT64)
         return Lowering(self.call, is_output=False).map(
-            steps, self.call.make_lambda([INT64], at_step, item_), item_
+            steps, make_lambda(self.b, [INT64], at_step, item_), item_
         )
 
     def _scattered_array(self, slot: Slot, kind: ArrayKind, span: Span) -> Operand:

@@ -6,7 +6,8 @@ import numpy as np
 
 from .._ir.builder import commas
 from .._ir.types import BOOL, ItemType, columns_of, describe_type, kind_of, without_records
-from ._call import Call, Lambda
+from .._operators.lambdas import Lambda, make_lambda
+from ._call import Call
 
 _KINDS = {"b": "unsigned", "u": "unsigned", "i": "signed", "f": "float", "c": "float"}
 
@@ -35,5 +36,5 @@ def ordering(
         raise TypeError(f"{name}: keys of {describe_type(key)} have no order; give a comparator")
     direction = " descending" if order is SortOrder.DESCENDING else ""
     is_plain = columns_of(key) == columns_of(fields)
-    decomposer = None if is_plain else call.make_lambda([key], lambda x: x, fields)
+    decomposer = None if is_plain else make_lambda(call.b, [key], lambda x: x, fields)
     return f"by [{commas(_KINDS[kind] + direction for kind in kinds)}]", decomposer

@@ -2,11 +2,13 @@
 
 import numpy as np
 
+from .._ir.builder import clause
 from .._ir.types import BOOL, ItemType, as_record, is_number, parts_of, promote
+from .._operators.lambdas import Lambda
 from ._algorithm import Algorithm, CompiledAlgorithm, ComputeCapability
-from ._call import Argument, Call, Count, Lambda
+from ._call import Argument, Call, Count
 from ._emission import converted, emit, integer_sink, lossless_sink, shape, source
-from ._operands import Operand, clause
+from ._operands import Operand
 from ._ordering import SortOrder, ordering
 from .typing import DeviceArrayLike, Items, Operator, StreamLike
 

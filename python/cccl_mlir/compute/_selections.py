@@ -7,9 +7,10 @@ from .._ir.types import (
     ItemType,
 )
 from .._operators.items import to_number
+from .._operators.lambdas import Lambda, make_lambda
 from .._operators.values import Group, Value
 from ._algorithm import Algorithm, CompiledAlgorithm, ComputeCapability
-from ._call import Argument, Call, Lambda
+from ._call import Argument, Call
 from ._emission import (
     counts_to,
     emit,
@@ -115,7 +116,8 @@ def _three_way_partition(
         with call.about(op):
             return to_number(call.b, call.apply(op, [value], BOOL), BOOL)
 
-    predicates = call.make_lambda(
+    predicates = make_lambda(
+        call.b,
         [items.item],
         lambda x: Group((decide(select_first_part_op, x), decide(select_second_part_op, x))),
     )

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from .._operators.items import convert, type_of
+from .._operators.lambdas import make_lambda
 from .._operators.values import Value
 from ._algorithm import Algorithm, CompiledAlgorithm, ComputeCapability
 from ._call import Argument, Call
@@ -31,7 +32,7 @@ def _transform(
         with call.about(d_out):
             return convert(call.b, value, found if stored is None else stored)
 
-    made = call.make_lambda([x.item for x in sources], compute, stored)
+    made = make_lambda(call.b, [x.item for x in sources], compute, stored)
     emit(
         call,
         f"transform {shape(call, count)}",
@@ -109,7 +110,7 @@ def _adjacent_difference(
     items = source(call, d_in, count)
     item = items.item
     with call.about(op):
-        made = call.make_lambda([item, item], lambda a, b: call.apply(op, [b, a], item), item)
+        made = make_lambda(call.b, [item, item], lambda a, b: call.apply(op, [b, a], item), item)
     emit(
         call,
         f"adjacent_difference {shape(call, count)}",
