@@ -14,6 +14,9 @@ from . import BenchmarkError
 # A contiguous array of NumPy's or of CuPy's, which has no type annotations.
 Array: TypeAlias = Any
 
+# Stands for two u64, as CuPy has no other type of 16 bytes. Only its bits matter.
+WIDE = np.dtype(np.complex128)
+
 
 class Arrays:
     """Where arrays come from: `numpy` or `cupy`, and its random numbers."""
@@ -55,6 +58,11 @@ def scalar(dtype: DTypeLike) -> Maker:
     return lambda arrays, _: arrays.module.empty((), dtype)
 
 
+def constant(value: np.generic) -> Maker:
+    """The C API takes a scalar as a 0-d array in host memory."""
+    return lambda _arrays, _length: np.array(value)
+
+
 def unaligned(make: Maker) -> Maker:
     """A view that starts one element into its allocation."""
     return lambda arrays, length: make(arrays, length + 1)[1:]
@@ -71,7 +79,7 @@ def scale_down(size: int, items: int) -> int:
 
 
 def is_on_host(array: Array) -> bool:
-    return isinstance(array, np.ndarray)
+    return isinstance(array, np.ndarray | np.generic)
 
 
 def module_of(array: Array) -> ModuleType:
@@ -103,6 +111,8 @@ def compare(output: Array, expected: Array, tolerance: float, margin: float = 0.
     """
     expected = expected.reshape(-1)
     found = output.reshape(-1)[: expected.size]
+    if found.dtype == WIDE:
+        found, expected = found.view(np.uint64), expected.view(np.uint64)
     if found.dtype.kind == "f" and tolerance:
         agrees = abs(found - expected) <= abs(expected) * tolerance + margin
     else:

@@ -14,7 +14,7 @@ from .arrays import Array
 from .library import CcclArray, take_result, to_c_arrays
 
 _USUAL_ROUNDS, _MAX_ROUNDS = 11, 1001
-_USUAL_MILLISECONDS, _MAX_MILLISECONDS = 50, 240
+_USUAL_MILLISECONDS, _MAX_MILLISECONDS = 25, 240
 
 
 class Contender(ctypes.Structure):
@@ -51,6 +51,9 @@ class Harness:
         self._get_result.restype = c_bool
         self._free_results = self._native.benchmarkFreeResults
         self._call.restype = self._time.restype = self._free_results.restype = c_char_p
+        self._get_scratch = self._native.benchmarkGetScratchSize
+        self._get_scratch.argtypes = [c_void_p, POINTER(CcclArray), POINTER(c_size_t)]
+        self._get_scratch.restype = c_char_p
         version = self._native.benchmarkGetCubVersion()
         self.cub_version = f"{version // 100000}.{version // 100 % 1000}.{version % 100}"
 
@@ -69,6 +72,12 @@ class Harness:
             results.append(take_result(view))
         _check(self._free_results())
         return results
+
+    def get_scratch_size(self, contender: Contender, arguments: Sequence[Array]) -> int:
+        """What a native peer asks for."""
+        size = c_size_t()
+        _check(self._get_scratch(contender.peer, to_c_arrays(arguments), byref(size)))
+        return size.value
 
     def time(self, contenders: Sequence[Contender], arguments: Sequence[Array]) -> list[Timing]:
         """Times the contenders in turn."""

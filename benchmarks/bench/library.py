@@ -9,11 +9,14 @@ import sys
 from collections.abc import Mapping, Sequence
 from ctypes import POINTER, byref, c_bool, c_char_p, c_int, c_int64, c_size_t, c_void_p
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from . import BenchmarkError
-from .arrays import Array, address, is_on_host
+from .arrays import Array, address, is_on_host, module_of
+from .row import Ir
+from .scratch import CcclAllocator, Ledger
 
 _LIBRARY_NAME = "libcccl-mlir.so"
 _MEMORY_HOST, _MEMORY_CUDA = 0, 1
@@ -82,6 +85,7 @@ def find_library() -> Path:
     )
 
 
+_CALL: list[Any] = [c_void_p, POINTER(CcclArray), c_size_t, c_void_p, c_size_t, c_void_p]
 _SIGNATURES = {
     "ccclGetVersion": (c_char_p, []),
     "ccclErrorGetMessage": (c_char_p, [c_void_p]),
@@ -96,10 +100,8 @@ _SIGNATURES = {
     "ccclFunctionGetNumResults": (c_size_t, [c_void_p]),
     "ccclResultGetArray": (CcclArray, [c_void_p]),
     "ccclResultDestroy": (None, [c_void_p]),
-    "ccclFunctionCall": (
-        c_void_p,
-        [c_void_p, POINTER(CcclArray), c_size_t, c_void_p, c_size_t, c_void_p],
-    ),
+    "ccclFunctionCall": (c_void_p, _CALL),
+    "ccclFunctionCallWithAllocator": (c_void_p, [*_CALL, POINTER(CcclAllocator)]),
 }
 
 
@@ -118,12 +120,10 @@ class Library:
         self._programs: list[c_void_p] = []
         self.version: str = self._api.ccclGetVersion().decode()
 
-    def compile(
-        self, file: Path, name: str, settings: Mapping[str, str], link: Sequence[Path]
-    ) -> c_void_p:
-        """Compiles one function of a file, and returns its handle."""
+    def compile(self, code: Ir, settings: Mapping[str, str], link: Sequence[Path]) -> c_void_p:
+        """Returns the function's handle."""
         api = self._api
-        source = file.read_bytes()
+        file, name, source = code.path, code.function, code.source.encode()
         program, function = c_void_p(), c_void_p()
         options = api.ccclOptionsCreate()
         try:
@@ -151,6 +151,23 @@ class Library:
         finally:
             for result in results:
                 api.ccclResultDestroy(result)
+
+    def measure_scratch(self, function: c_void_p, arguments: Sequence[Array]) -> int:
+        """The most bytes that a call holds at once, but for its results."""
+        api = self._api
+        arrays = to_c_arrays(arguments)
+        results = (c_void_p * api.ccclFunctionGetNumResults(function))()
+        ledger = Ledger(module_of(arguments[0]))
+        allocator = ledger.make_allocator()
+        self._check(
+            api.ccclFunctionCallWithAllocator(
+                function, arrays, len(arrays), results, len(results), None, allocator
+            )
+        )
+        scratch = ledger.peak_of_freed()
+        for result in results:
+            api.ccclResultDestroy(result)
+        return scratch
 
     def destroy_programs(self) -> None:
         while self._programs:

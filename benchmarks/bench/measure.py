@@ -17,9 +17,11 @@ from .arrays import Arrays, empty, random_bits
 from .harness import Contender, Harness, Timing
 from .library import Library
 from .row import Cub, Ir, Problem, Row
+from .scratch import scratch_limit
 
 _COPY_BYTES = 2**30
 _REHEARSAL_ITEMS = 2**20
+_REHEARSAL_THREADS = 8
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,10 @@ class Comparison:
     ours: Timing | None
     peer: Timing | None
     errors: Sequence[str]
+    # In bytes. Only a peer in CUB sets a limit.
+    our_scratch: int | None = None
+    peer_scratch: int | None = None
+    scratch_limit: int | None = None
 
     @property
     def ratio(self) -> float | None:
@@ -54,6 +60,10 @@ class Comparison:
         multiple, limit = self.floor_multiple, self.floor_target
         return bool(multiple and limit and multiple > limit)
 
+    @property
+    def exceeds_scratch(self) -> bool:
+        return self.scratch_limit is not None and (self.our_scratch or 0) > self.scratch_limit
+
 
 @dataclass
 class _Side:
@@ -61,6 +71,7 @@ class _Side:
     code: Cub | Ir
     tuning: str
     timing: Timing | None = None
+    scratch: int | None = None
     error: str | None = None
 
     @contextmanager
@@ -98,11 +109,16 @@ class Bench:
 
     def prepare(self, rows: Sequence[Row], tunings: Sequence[str]) -> None:
         """Compiles our programs and CuPy's kernels at once. Failures wait for `measure`."""
-        with self._compiling(rows, tunings):
-            arrays = Arrays(self.module, self.seed)
-            for row in rows:
-                with suppress(Exception):
-                    Problem(row, arrays, min(row.items, _REHEARSAL_ITEMS))
+
+        def rehearse(row: Row) -> None:
+            with suppress(Exception):
+                arrays = Arrays(self.module, self.seed)
+                Problem(row, arrays, min(row.items, _REHEARSAL_ITEMS)).rehearse()
+
+        with self._compiling(rows, tunings), ThreadPoolExecutor(_REHEARSAL_THREADS) as pool:
+            # The first runs alone, while CuPy imports and sets up its compiler.
+            for batch in rows[:1], rows[1:]:
+                list(pool.map(rehearse, batch))
 
     def measure(self, row: Row, tunings: Sequence[str]) -> list[Comparison]:
         """Compares each tuning with each peer."""
@@ -112,6 +128,9 @@ class Bench:
         self._race([*ours, *peers], problem)
 
         def compare(side: _Side, peer: _Side | None) -> Comparison:
+            limit = None
+            if peer and isinstance(peer.code, Cub) and peer.scratch is not None:
+                limit = scratch_limit(peer.scratch, problem.input_bytes)
             return Comparison(
                 row=row.name,
                 items=row.items,
@@ -123,6 +142,9 @@ class Bench:
                 ours=side.timing,
                 peer=peer.timing if peer else None,
                 errors=[each.error for each in (side, peer) if each and each.error],
+                our_scratch=side.scratch,
+                peer_scratch=peer.scratch if peer else None,
+                scratch_limit=limit,
             )
 
         if not peers:
@@ -145,19 +167,24 @@ class Bench:
             {"tuning": tuning} if tuning else {}
         )
         link = [self.ltoir[name] for name in code.link]
-        function = self.library.compile(code.path, code.function, settings, link)
+        function = self.library.compile(code, settings, link)
         return Contender(function=function)
 
     def _race(self, sides: Sequence[_Side], problem: Problem) -> None:
+        def check(side: _Side, contender: Contender) -> None:
+            checker = problem.check_cub if isinstance(side.code, Cub) else problem.check
+            checker(partial(self.harness.call, contender))
+
+        arguments = problem.arguments + problem.peer_results
         correct, contenders = [], []
         for side in sides:
             with side.blame():
                 contender = self._load(side)
-                problem.check(partial(self.harness.call, contender))
+                check(side, contender)
                 correct.append(side)
                 contenders.append(contender)
         try:
-            timings = self.harness.time(contenders, problem.arguments)
+            timings = self.harness.time(contenders, arguments)
         except BenchmarkError as error:
             # A fault spoils the GPU for every side. The one that caused it keeps its error.
             for side in correct:
@@ -166,8 +193,18 @@ class Bench:
         for side, contender, timing in zip(correct, contenders, timings, strict=True):
             # State that one call leaves behind could spoil only the later ones.
             with side.blame():
-                problem.check(partial(self.harness.call, contender))
+                check(side, contender)
                 side.timing = timing
+        for side, contender in zip(correct, contenders, strict=True):
+            try:
+                if isinstance(side.code, Cub):
+                    side.scratch = self.harness.get_scratch_size(contender, arguments)
+                else:
+                    side.scratch = self.library.measure_scratch(
+                        contender.function, problem.arguments
+                    )
+            except BenchmarkError as error:
+                side.error = side.error or f"{side.name}: scratch not measured: {error}"
 
     def _load(self, side: _Side) -> Contender:
         if isinstance(side.code, Cub):

@@ -7,11 +7,12 @@ from pathlib import Path
 
 from .measure import Comparison
 
-_LAYOUT = "{:<27}{:>9}  {:<7}{:>9}{:>8}{:>7}{:>9}{:>8}{:>7}{:>7}  {}"
+_LAYOUT = "{:<29}{:>9}  {:<7}{:>9}{:>8}{:>7}{:>9}{:>8}{:>7}{:>7}{:>9}{:>9}  {}"
 _HEADING = [
     *("row", "ours ms", "peer", "peer ms", "ratio", "target"),
-    *("floor ms", "x floor", "limit", "spread"),
+    *("floor ms", "x floor", "limit", "spread", "scratch", "peer's"),
 ]
+_DERIVED = ("ratio", "floor_multiple", "misses_target", "exceeds_scratch")
 
 
 class Report:
@@ -44,17 +45,26 @@ class Report:
 
     def _save(self) -> None:
         rows = [
-            {**asdict(line), "ratio": line.ratio, "floor_multiple": line.floor_multiple}
+            asdict(line) | {name: getattr(line, name) for name in _DERIVED}
             for line in self._comparisons
         ]
         document = {**self._setting, "rows": rows, "errors": self.errors}
         self._path.write_text(json.dumps(document, indent=2) + "\n")
 
 
+def format_bytes(size: int) -> str:
+    for unit, scale in ("GB", 1e9), ("MB", 1e6), ("kB", 1e3):
+        if size >= 0.9995 * scale:
+            return f"{size / scale:.3g}{unit}"
+    return f"{size}B"
+
+
 def _format(line: Comparison) -> str:
     def number(value: float | None, style: str) -> str:
         return "-" if value is None else format(value, style)
 
+    marks = ["below" * line.misses_target, "scratch" * line.exceeds_scratch, line.tuning]
+    sizes = line.our_scratch, line.peer_scratch
     spreads = [timing.spread for timing in (line.ours, line.peer) if timing]
     return _LAYOUT.format(
         line.row,
@@ -67,5 +77,6 @@ def _format(line: Comparison) -> str:
         number(line.floor_multiple, ".2f"),
         number(line.floor_target, ".2f"),
         number(max(spreads, default=None), ".1%"),
-        f"{'below' if line.misses_target else '':<6}{line.tuning}",
+        *("-" if size is None else format_bytes(size) for size in sizes),
+        " ".join(filter(None, marks)),
     ).rstrip()

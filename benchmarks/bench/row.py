@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -12,6 +13,9 @@ from . import PROGRAMS, BenchmarkError
 from .arrays import Array, Arrays, Maker, compare, poison
 
 _CUB_BACKEND_TARGET = 0.95
+
+# From a side's arguments to the tensors that it returns.
+Call: TypeAlias = Callable[[Sequence[Array]], Sequence[Array]]
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,8 @@ class Ir:
     link: tuple[str, ...] = ()
     folder: Path = PROGRAMS
     fuse: bool = True
+    # The type of the file's alias `!item`.
+    item: str = "i32"
 
     @property
     def name(self) -> str:
@@ -31,6 +37,10 @@ class Ir:
     @property
     def path(self) -> Path:
         return self.folder / self.file
+
+    @property
+    def source(self) -> str:
+        return self.path.read_text().replace("!item = i32", f"!item = {self.item}")
 
     @property
     def settings(self) -> dict[str, str]:
@@ -44,6 +54,11 @@ class Cub:
 
     symbol: str
     name: str = "CUB"
+
+
+def camel_case(name: str) -> str:
+    first, *rest = name.split("_")
+    return first + "".join(map(str.title, rest))
 
 
 @dataclass(frozen=True)
@@ -94,11 +109,33 @@ class Problem:
         self._results = list(zip(dtypes, expected[len(outputs) :], strict=True))
         self._compare = partial(compare, tolerance=row.tolerance, margin=row.margin)
         self.arguments = inputs + outputs + [derive(*inputs) for derive in row.peer_inputs]
-        self.fewest_bytes: int = sum(array.nbytes for array in inputs) + sum(
+        # CUB returns nothing, so it takes these after the arguments.
+        self.peer_results = [
+            arrays.module.empty(values.shape, dtype)
+            for dtype, values in self._results
+            if any(isinstance(peer, Cub) for peer in row.peers)
+        ]
+        self.input_bytes: int = sum(array.nbytes for array in inputs)
+        self.fewest_bytes: int = self.input_bytes + sum(
             output.itemsize * values.size for output, values in self._outputs + self._results
         )
 
-    def check(self, call: Callable[[Sequence[Array]], Sequence[Array]]) -> None:
+    def rehearse(self) -> None:
+        """Has CuPy compile the kernels that `check` needs."""
+        dtypes = [(output.dtype, expected) for output, expected in self._outputs]
+        for dtype, expected in dtypes + self._results:
+            self._compare(expected.astype(dtype), expected)
+
+    def check_cub(self, call: Call) -> None:
+        def fill_results(arguments: Sequence[Array]) -> Sequence[Array]:
+            for result in self.peer_results:
+                poison(result)
+            call([*arguments, *self.peer_results])
+            return self.peer_results
+
+        self.check(fill_results)
+
+    def check(self, call: Call) -> None:
         """Raises unless `call` writes and returns what is expected."""
         if self._results:
             # This poisons the pool's memory, where a timed call may have left the right answer.

@@ -125,8 +125,11 @@ private:
       RETURN_IF_FAILED(contender.peer(call));
       return nullptr;
     }
+    // A peer's arrays for the results come last.
+    size_t numArguments = std::min(
+        arguments.size(), ccclFunctionGetNumArguments(contender.function));
     RETURN_IF_FAILED(ccclFunctionCall(contender.function, arguments.data(),
-                                      arguments.size(), results.data(),
+                                      numArguments, results.data(),
                                       results.size(), stream));
     return nullptr;
   }
@@ -154,6 +157,15 @@ BENCHMARK_EXPORT Failure benchmarkCall(const Contender *contender,
   RETURN_IF_FAILED(harness.prepare({contender, 1}, {arguments, numArguments}));
   float ignored;
   return harness.time(*contender, ignored);
+}
+
+BENCHMARK_EXPORT Failure benchmarkGetScratchSize(Peer peer,
+                                                 const CcclArray *arguments,
+                                                 size_t *size) {
+  PeerCall query{arguments, /*stream=*/nullptr};
+  RETURN_IF_FAILED(peer(query));
+  *size = query.scratchBytes;
+  return nullptr;
 }
 
 /// False past the last result.

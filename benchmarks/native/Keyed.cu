@@ -17,22 +17,29 @@ static cudaError_t prefixSumByKey(PeerCall &call, int keys, int values,
       call.getLength(values), cuda::std::equal_to<>(), call.stream);
 }
 
-BENCHMARK_EXPORT cudaError_t firstOfRuns(PeerCall &call) {
+template <typename Key>
+static cudaError_t firstOfRuns(PeerCall &call) {
   return cub::DeviceSelect::UniqueByKey(
-      call.scratch, call.scratchBytes, call.getData<uint32_t>(0),
-      call.getData<uint32_t>(1), call.getData<uint32_t>(2),
+      call.scratch, call.scratchBytes, call.getData<Key>(0),
+      call.getData<uint32_t>(1), call.getData<Key>(2),
       call.getData<uint32_t>(3), call.getData<int>(4), call.getLength(0),
       call.stream);
 }
 
-BENCHMARK_EXPORT cudaError_t sumRuns(PeerCall &call) {
+template <typename Key>
+static cudaError_t sumRuns(PeerCall &call) {
   return cub::DeviceReduce::ReduceByKey(
-      call.scratch, call.scratchBytes, /*d_keys_in=*/call.getData<uint32_t>(0),
-      /*d_unique_out=*/call.getData<uint32_t>(2),
+      call.scratch, call.scratchBytes, /*d_keys_in=*/call.getData<Key>(0),
+      /*d_unique_out=*/call.getData<Key>(2),
       /*d_values_in=*/call.getData<float>(1),
       /*d_aggregates_out=*/call.getData<float>(3), call.getData<int>(4),
       cuda::std::plus<>(), call.getLength(0), call.stream);
 }
+
+BENCHMARK_EXPORT_AS(firstOfRuns, U32, uint32_t)
+BENCHMARK_EXPORT_AS(firstOfRuns, U64, uint64_t)
+BENCHMARK_EXPORT_AS(sumRuns, U32, uint32_t)
+BENCHMARK_EXPORT_AS(sumRuns, U64, uint64_t)
 
 BENCHMARK_EXPORT cudaError_t encodeRuns(PeerCall &call) {
   return cub::DeviceRunLengthEncode::Encode(

@@ -9,22 +9,24 @@
 
 namespace {
 
+template <typename T>
 struct MaskedLess {
-  uint32_t mask;
+  T mask;
 
-  __device__ bool operator()(uint32_t a, uint32_t b) const {
-    return (a ^ mask) < (b ^ mask);
-  }
+  __device__ bool operator()(T a, T b) const { return (a ^ mask) < (b ^ mask); }
 };
+
+template <typename T>
+cudaError_t sortMasked(PeerCall &call) {
+  return cub::DeviceMergeSort::StableSortKeysCopy(
+      call.scratch, call.scratchBytes, call.getData<T>(0), call.getData<T>(2),
+      call.getLength(0), MaskedLess<T>{*call.getData<T>(1)}, call.stream);
+}
 
 } // namespace
 
-BENCHMARK_EXPORT cudaError_t sortMasked(PeerCall &call) {
-  return cub::DeviceMergeSort::StableSortKeysCopy(
-      call.scratch, call.scratchBytes, call.getData<uint32_t>(0),
-      call.getData<uint32_t>(2), call.getLength(0),
-      MaskedLess{*call.getData<uint32_t>(1)}, call.stream);
-}
+BENCHMARK_EXPORT_AS(sortMasked, U32, uint32_t)
+BENCHMARK_EXPORT_AS(sortMasked, U64, uint64_t)
 
 BENCHMARK_EXPORT cudaError_t mergeKeys(PeerCall &call) {
   return cub::DeviceMerge::MergeKeys(

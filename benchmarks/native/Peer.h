@@ -9,10 +9,16 @@
 
 #define BENCHMARK_EXPORT extern "C" __attribute__((visibility("default")))
 
+/// Exports `function<Type>`, with `Suffix` after its name.
+#define BENCHMARK_EXPORT_AS(function, Suffix, Type)                            \
+  BENCHMARK_EXPORT cudaError_t function##Suffix(PeerCall &call) {              \
+    return function<Type>(call);                                               \
+  }
+
 /// As in CUB, a call with no `scratch` only sets `scratchBytes`.
 struct PeerCall {
   /// The row's arguments, as the IR function gets them. A scalar is in host
-  /// memory.
+  /// memory. If that function returns tensors, arrays to write them to follow.
   const CcclArray *arguments;
   cudaStream_t stream;
   void *scratch = nullptr;

@@ -1,6 +1,6 @@
 //===- Reduce.cu - CUB's reductions ---------------------------------------===//
 
-#include "Peer.h"
+#include "Wide.h"
 
 #include <cub/device/device_reduce.cuh>
 
@@ -13,12 +13,9 @@ static cudaError_t sum(PeerCall &call) {
                                 call.getLength(0), call.stream);
 }
 
-BENCHMARK_EXPORT cudaError_t sumF32(PeerCall &call) { return sum<float>(call); }
+BENCHMARK_EXPORT_AS(sum, F32, float)
+BENCHMARK_EXPORT_EACH_WIDTH(sum)
 
-BENCHMARK_EXPORT cudaError_t sumU32(PeerCall &call) {
-  return sum<uint32_t>(call);
-}
-
-BENCHMARK_EXPORT cudaError_t sumU8(PeerCall &call) {
+BENCHMARK_EXPORT cudaError_t sumBytes(PeerCall &call) {
   return sum<uint8_t, uint64_t>(call);
 }

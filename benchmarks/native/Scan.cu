@@ -1,6 +1,6 @@
 //===- Scan.cu - CUB's scans ----------------------------------------------===//
 
-#include "Peer.h"
+#include "Wide.h"
 
 #include <cub/device/device_scan.cuh>
 
@@ -30,21 +30,8 @@ cudaError_t prefixSum(PeerCall &call) {
 
 } // namespace
 
-BENCHMARK_EXPORT cudaError_t prefixSumF32(PeerCall &call) {
-  return prefixSum<float>(call);
-}
-
-BENCHMARK_EXPORT cudaError_t prefixSumU8(PeerCall &call) {
-  return prefixSum<uint8_t>(call);
-}
-
-BENCHMARK_EXPORT cudaError_t prefixSumU32(PeerCall &call) {
-  return prefixSum<uint32_t>(call);
-}
-
-BENCHMARK_EXPORT cudaError_t prefixSumU64(PeerCall &call) {
-  return prefixSum<uint64_t>(call);
-}
+BENCHMARK_EXPORT_AS(prefixSum, F32, float)
+BENCHMARK_EXPORT_EACH_WIDTH(prefixSum)
 
 BENCHMARK_EXPORT cudaError_t composeAffine(PeerCall &call) {
   return cub::DeviceScan::InclusiveScan(

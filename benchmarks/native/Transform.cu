@@ -1,6 +1,6 @@
 //===- Transform.cu - CUB's transforms ------------------------------------===//
 
-#include "Peer.h"
+#include "Wide.h"
 
 #include <cub/device/device_transform.cuh>
 
@@ -23,10 +23,5 @@ cudaError_t addTriple(PeerCall &call) {
 
 } // namespace
 
-BENCHMARK_EXPORT cudaError_t addTripleF32(PeerCall &call) {
-  return addTriple<float>(call);
-}
-
-BENCHMARK_EXPORT cudaError_t addTripleU8(PeerCall &call) {
-  return addTriple<uint8_t>(call);
-}
+BENCHMARK_EXPORT_AS(addTriple, F32, float)
+BENCHMARK_EXPORT_EACH_WIDTH(addTriple)

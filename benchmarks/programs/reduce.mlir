@@ -8,16 +8,6 @@ func.func @sum_f32(%x: memref<?xf32>, %out: memref<f32>) {
   return
 }
 
-func.func @sum_u32(%x: memref<?xi32>, %out: memref<i32>) {
-  %zero = arith.constant 0 : i32
-  cccl.reduce init(%zero : i32) ins(%x : memref<?xi32>) outs(%out : memref<i32>)
-    operator (%a: i32, %b: i32) {
-      %sum = arith.addi %a, %b : i32
-      cccl.yield %sum : i32
-    }
-  return
-}
-
 func.func @sum_u8(%x: memref<?xi8>, %out: memref<i64>) {
   %zero = arith.constant 0 : i64
   cccl.reduce init(%zero : i64) ins(%x : memref<?xi8>) outs(%out : memref<i64>)

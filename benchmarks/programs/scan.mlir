@@ -7,33 +7,6 @@ func.func @prefix_sum_f32(%x: memref<?xf32>, %out: memref<?xf32>) {
   return
 }
 
-func.func @prefix_sum_u8(%x: memref<?xi8>, %out: memref<?xi8>) {
-  cccl.scan ins(%x : memref<?xi8>) outs(%out : memref<?xi8>)
-    operator (%a: i8, %b: i8) {
-      %sum = arith.addi %a, %b : i8
-      cccl.yield %sum : i8
-    }
-  return
-}
-
-func.func @prefix_sum_u32(%x: memref<?xi32>, %out: memref<?xi32>) {
-  cccl.scan ins(%x : memref<?xi32>) outs(%out : memref<?xi32>)
-    operator (%a: i32, %b: i32) {
-      %sum = arith.addi %a, %b : i32
-      cccl.yield %sum : i32
-    }
-  return
-}
-
-func.func @prefix_sum_u64(%x: memref<?xi64>, %out: memref<?xi64>) {
-  cccl.scan ins(%x : memref<?xi64>) outs(%out : memref<?xi64>)
-    operator (%a: i64, %b: i64) {
-      %sum = arith.addi %a, %b : i64
-      cccl.yield %sum : i64
-    }
-  return
-}
-
 // The map from x to scale * x + shift.
 !affine = !cccl.struct<"scale": i32, "shift": i32, align = 8>
 

@@ -1,32 +1,26 @@
-func.func @sort_u32(%x: memref<?xi32>, %out: memref<?xi32>) {
-  cccl.sort by [unsigned] ins(%x : memref<?xi32>) outs(%out : memref<?xi32>)
-  return
-}
-
-func.func @sort_u64(%x: memref<?xi64>, %out: memref<?xi64>) {
-  cccl.sort by [unsigned] ins(%x : memref<?xi64>) outs(%out : memref<?xi64>)
-  return
-}
+// A row may give this alias another type.
+!item = i32
 
 func.func @sort_f32(%x: memref<?xf32>, %out: memref<?xf32>) {
   cccl.sort by [float] ins(%x : memref<?xf32>) outs(%out : memref<?xf32>)
   return
 }
 
-func.func @sort_pairs(%k: memref<?xi32>, %v: memref<?xi32>,
-                      %keys: memref<?xi32>, %values: memref<?xi32>) {
-  cccl.sort by [unsigned] ins(%k, %v : memref<?xi32>, memref<?xi32>)
-      outs(%keys, %values : memref<?xi32>, memref<?xi32>)
+func.func @sort_pairs(%k: memref<?x!item>, %v: memref<?x!item>,
+                      %keys: memref<?x!item>, %values: memref<?x!item>) {
+  cccl.sort by [unsigned] ins(%k, %v : memref<?x!item>, memref<?x!item>)
+      outs(%keys, %values : memref<?x!item>, memref<?x!item>)
   return
 }
 
 // The mask keeps the comparator from being recognised as an ordering.
-func.func @sort_masked(%x: memref<?xi32>, %mask: i32, %out: memref<?xi32>) {
-  cccl.sort ins(%x : memref<?xi32>) outs(%out : memref<?xi32>)
-    operator (%a: i32, %b: i32) {
-      %masked_a = arith.xori %a, %mask : i32
-      %masked_b = arith.xori %b, %mask : i32
-      %less = arith.cmpi ult, %masked_a, %masked_b : i32
+func.func @sort_masked(%x: memref<?x!item>, %mask: !item,
+                       %out: memref<?x!item>) {
+  cccl.sort ins(%x : memref<?x!item>) outs(%out : memref<?x!item>)
+    operator (%a: !item, %b: !item) {
+      %masked_a = arith.xori %a, %mask : !item
+      %masked_b = arith.xori %b, %mask : !item
+      %less = arith.cmpi ult, %masked_a, %masked_b : !item
       cccl.yield %less : i1
     }
   return

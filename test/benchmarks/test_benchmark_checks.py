@@ -58,13 +58,15 @@ COPY = Row(
 class FakeGpu:
     """The library and the harness. Ours takes 4 ms, and CUB 3 ms."""
 
+    scratch = 2200
+
     def __init__(self, skipped_calls=()):
         self.skipped_calls = skipped_calls
         self.calls = count()
         self.compiled_tunings = []
         self.compiled_fusion = []
 
-    def compile(self, _file, _function, settings, _link):
+    def compile(self, _code, settings, _link):
         self.compiled_tunings.append(settings.get("tuning"))
         self.compiled_fusion.append(settings.get("fuse", "true"))
         if settings.get("tuning") == "bad":
@@ -78,6 +80,12 @@ class FakeGpu:
         if next(self.calls) not in self.skipped_calls:
             arguments[1][:] = arguments[0]
         return []
+
+    def measure_scratch(self, *_):
+        return self.scratch
+
+    def get_scratch_size(self, *_):
+        return 2000
 
     def time(self, contenders, _):
         return [Timing(3.0 if side.peer else 4.0, 0.01) for side in contenders]
@@ -99,7 +107,18 @@ def test_report_has_the_ratio_and_the_floor(tmp_path, capsys):
     assert (document["card"], document["errors"]) == ("fake", [])
     assert (line["ratio"], line["floor_ms"]) == (0.75, 2.0)
     printed = capsys.readouterr().out.splitlines()[-1]
-    assert " ".join(printed.split()) == "copy 4.0000 CUB 3.0000 0.750 0.97 2.0000 2.00 - 1.0% below"
+    figures = "4.0000 CUB 3.0000 0.750 0.97 2.0000 2.00 - 1.0% 2.2kB 2kB"
+    assert " ".join(printed.split()) == f"copy {figures} below"
+
+
+@pytest.mark.parametrize(
+    ("items", "scratch", "limit"), [(1000, 2200, 2200), (1000, 2201, 2200), (10**5, 3000, 4000)]
+)
+def test_scratch_is_held_to_cubs_or_to_a_share_of_the_input(items, scratch, limit):
+    gpu = FakeGpu()
+    gpu.scratch = scratch
+    [line] = make_bench(gpu).measure(replace(COPY, items=items), [""])
+    assert (line.scratch_limit, line.exceeds_scratch) == (limit, scratch > limit)
 
 
 @pytest.mark.parametrize(("limit", "mark"), [(1.5, " below"), (2.5, "")])
@@ -108,7 +127,8 @@ def test_a_row_with_no_peer_is_held_to_the_floor(limit, mark, tmp_path, capsys):
     [line] = report_copy(tmp_path / "results.json", row=row)["rows"]
     assert (line["ratio"], line["floor_multiple"]) == (None, 2.0)
     printed = capsys.readouterr().out.splitlines()[-1]
-    assert " ".join(printed.split()) == f"copy 4.0000 - - - - 2.0000 2.00 {limit:.2f} 1.0%{mark}"
+    figures = f"4.0000 - - - - 2.0000 2.00 {limit:.2f} 1.0% 2.2kB -"
+    assert " ".join(printed.split()) == f"copy {figures}{mark}"
 
 
 def test_the_floor_omits_what_only_a_peer_reads():
@@ -133,6 +153,13 @@ def test_a_wrong_returned_tensor_is_noticed(results, message):
     assert (len(problem.arguments), problem.fewest_bytes) == (1, 800)
     with pytest.raises(BenchmarkError, match=message):
         problem.check(lambda arguments: results(*arguments))
+
+
+def test_cub_writes_what_ours_returns():
+    problem = Problem(RETURNED_COPY, Arrays(np, seed=1), 100)
+    problem.check_cub(lambda arguments: np.copyto(arguments[1], arguments[0]))
+    with pytest.raises(BenchmarkError, match="element 0 is"):
+        problem.check_cub(lambda arguments: None)
 
 
 def test_a_result_is_poisoned_once_it_is_copied():
@@ -169,7 +196,7 @@ def test_a_fault_while_timing_keeps_the_earlier_error():
     assert line.errors[1] == "CUB: not timed: illegal address"
 
 
-@pytest.mark.parametrize(("ms", "rounds"), [(0.01, 1001), (1, 50), (10, 11), (73, 3), (5000, 1)])
+@pytest.mark.parametrize(("ms", "rounds"), [(0.01, 1001), (1, 25), (10, 11), (73, 3), (5000, 1)])
 def test_slower_rows_get_fewer_rounds(ms, rounds):
     assert count_rounds(ms) == rounds
 

@@ -51,9 +51,25 @@ def test_small_odd_floats_are_never_zero_and_cancel(arrays):
     assert np.unique(small_odd_floats(arrays, ITEMS)).tolist() == list(range(-15, 16, 2))
 
 
-def test_select_keeps_half(arrays):
-    _, count = expected_outputs("select", arrays)
-    assert count == pytest.approx(ITEMS / 2, rel=0.02)
+@pytest.mark.parametrize(
+    ("name", "share"),
+    [
+        ("select", 0.5),
+        ("vary-select-1b", 0.5),
+        ("vary-select-16b", 0.5),
+        ("vary-select-1-percent", 0.01),
+        ("vary-select-99-percent", 0.99),
+    ],
+)
+def test_select_keeps_its_share(name, share, arrays):
+    _, count = expected_outputs(name, arrays)
+    assert count / ITEMS == pytest.approx(share, abs=0.004)
+
+
+@pytest.mark.parametrize("width", [1, 2, 8, 16])
+def test_items_have_their_width(width, arrays):
+    for row in select_rows(f"vary-*-{width}b"):
+        assert row.inputs[0](arrays, 10).nbytes == 10 * width
 
 
 @pytest.mark.parametrize("name", ["histogram-256-one-bin", "histogram-16m-one-bin"])

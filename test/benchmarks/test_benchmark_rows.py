@@ -18,6 +18,8 @@ import cccl_mlir
 # Odd, and many tiles long with this tuning.
 ITEMS = 2053
 TUNING = "block-threads=64,items-per-thread=4"
+# The other variations run much the same kernels as these.
+SIMULATED = [row for row in ROWS if not row.name.startswith("vary-") or row.name.endswith("-16b")]
 
 
 @pytest.fixture(scope="module")
@@ -27,15 +29,35 @@ def library():
     library.destroy_programs()
 
 
-@pytest.mark.devices("host", "sim")
-@pytest.mark.parametrize("row", ROWS, ids=lambda row: row.name)
-def test_row_matches_its_reference(row, device, library, ltoir):
+def check_row(row, device, library, ltoir):
     problem = Problem(row, Arrays(np, seed=1), ITEMS)
+    problem.rehearse()
     for code in [row.ours, *(peer for peer in row.peers if isinstance(peer, Ir))]:
         link = [ltoir((PROGRAMS / name).read_text()).host for name in code.link]
         settings = {"device": device, "tuning": TUNING, **code.settings}
-        function = library.compile(code.path, code.function, settings, link)
+        function = library.compile(code, settings, link)
         problem.check(partial(library.call, function))
+
+
+@pytest.mark.devices("host")
+@pytest.mark.parametrize("row", ROWS, ids=lambda row: row.name)
+def test_row_matches_its_reference(row, device, library, ltoir):
+    check_row(row, device, library, ltoir)
+
+
+@pytest.mark.devices("sim")
+@pytest.mark.parametrize("row", SIMULATED, ids=lambda row: row.name)
+def test_kernels_match_the_reference(row, device, library, ltoir):
+    check_row(row, device, library, ltoir)
+
+
+@pytest.mark.devices("sim")
+@pytest.mark.parametrize(("name", "copies"), [("pipeline-root-of-cumsum", 0), ("sort-u32", 1)])
+def test_scratch_counts_temporaries_but_not_results(name, copies, device, library):
+    [row] = select_rows(name)
+    problem = Problem(row, Arrays(np, seed=1), 2**15)
+    function = library.compile(row.ours, {"device": device}, [])
+    assert library.measure_scratch(function, problem.arguments) // (4 * 2**15) == copies
 
 
 @pytest.mark.devices("sim")

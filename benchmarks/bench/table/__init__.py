@@ -5,8 +5,30 @@ seconds over some reductions. So the references keep to `uint32` and `float32`
 where they can, and are built on its sort, `cumsum` and `searchsorted`.
 """
 
-from . import axes, basic, examples, histograms, keyed, pipelines, segmented, selection, sorting
+from . import (
+    axes,
+    basic,
+    examples,
+    histograms,
+    keyed,
+    pipelines,
+    segmented,
+    selection,
+    sorting,
+    variations,
+)
 
-_FAMILIES = (basic, selection, keyed, histograms, segmented, axes, sorting, pipelines, examples)
+_FAMILIES = (
+    basic,
+    selection,
+    keyed,
+    histograms,
+    segmented,
+    axes,
+    sorting,
+    pipelines,
+    examples,
+    variations,
+)
 
 ROWS = [row for family in _FAMILIES for row in family.ROWS]

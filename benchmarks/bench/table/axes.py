@@ -42,7 +42,7 @@ def prefix_sum_along(x: Array, axis: int) -> Array:
     return lines.swapaxes(axis, 1).ravel()
 
 
-def _reduce(shape_name: str, lines: str, floor_target: float | None = None) -> Row:
+def _reduce(shape_name: str, lines: str) -> Row:
     shape, axis = _SHAPES[shape_name], _AXES[lines]
     return Row(
         f"axis-reduce-{shape_name}-{lines}",
@@ -51,7 +51,7 @@ def _reduce(shape_name: str, lines: str, floor_target: float | None = None) -> R
         inputs=[matrix(small_odd_floats, shape)],
         outputs=[resized(empty(np.float32), lambda items: shape(items)[1 - axis])],
         reference=partial(sum_along, axis=axis),
-        floor_target=floor_target,
+        floor_target=2,
     )
 
 
@@ -68,8 +68,8 @@ def _scan(shape_name: str, lines: str) -> Row:
 
 
 ROWS = [
-    _reduce("square", "rows", floor_target=2),
-    _reduce("square", "columns", floor_target=2),
+    _reduce("square", "rows"),
+    _reduce("square", "columns"),
     _reduce("tall", "rows"),
     _reduce("tall", "columns"),
     _scan("square", "rows"),

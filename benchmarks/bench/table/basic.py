@@ -42,7 +42,7 @@ def compose_affine(maps: Array) -> Array:
 
 
 # An unaligned row holds integers, so that one lost item changes its result.
-_ODD_LENGTH = 2**28 - 3
+ODD_LENGTH = 2**28 - 3
 
 _REDUCE_F32 = Row(
     "reduce-f32",
@@ -66,7 +66,7 @@ ROWS = [
     ),
     Row(
         "transform-u8",
-        Ir("transform.mlir", "add_triple_u8"),
+        Ir("integers.mlir", "add_triple", item="i8"),
         peers={Cub("addTripleU8"): None},
         inputs=[random_bits(np.uint8), random_bits(np.uint8)],
         outputs=[empty(np.uint8)],
@@ -83,17 +83,17 @@ ROWS = [
     ),
     Row(
         "reduce-unaligned",
-        Ir("reduce.mlir", "sum_u32"),
+        Ir("integers.mlir", "sum"),
         peers={Cub("sumU32"): None},
         inputs=[unaligned(random_bits(np.uint32))],
         outputs=[scalar(np.uint32)],
         reference=total,
-        items=_ODD_LENGTH,
+        items=ODD_LENGTH,
     ),
     Row(
         "reduce-u8",
         Ir("reduce.mlir", "sum_u8"),
-        peers={Cub("sumU8"): None},
+        peers={Cub("sumBytes"): None},
         inputs=[random_bits(np.uint8)],
         outputs=[scalar(np.uint64)],
         reference=total,
@@ -110,7 +110,7 @@ ROWS = [
     ),
     Row(
         "scan-u64",
-        Ir("scan.mlir", "prefix_sum_u64"),
+        Ir("integers.mlir", "prefix_sum", item="i64"),
         peers={Cub("prefixSumU64"): 1.0},
         inputs=[random_bits(np.uint64)],
         outputs=[empty(np.uint64)],
@@ -126,16 +126,16 @@ ROWS = [
     ),
     Row(
         "scan-unaligned",
-        Ir("scan.mlir", "prefix_sum_u32"),
+        Ir("integers.mlir", "prefix_sum"),
         peers={Cub("prefixSumU32"): None},
         inputs=[unaligned(random_bits(np.uint32))],
         outputs=[unaligned(empty(np.uint32))],
         reference=prefix_sum,
-        items=_ODD_LENGTH,
+        items=ODD_LENGTH,
     ),
     Row(
         "scan-u8",
-        Ir("scan.mlir", "prefix_sum_u8"),
+        Ir("integers.mlir", "prefix_sum", item="i8"),
         peers={Cub("prefixSumU8"): None},
         inputs=[random_bits(np.uint8)],
         outputs=[empty(np.uint8)],

@@ -9,6 +9,7 @@ from ..arrays import (
     Array,
     Arrays,
     Maker,
+    constant,
     count_of,
     module_of,
     random_bits,
@@ -31,11 +32,6 @@ _SIDE = 2**14
 def below(bound: int) -> Maker:
     """Random integers. `bound` is a power of two."""
     return lambda arrays, length: random_bits(np.uint32)(arrays, length) & np.uint32(bound - 1)
-
-
-def constant(value: np.generic) -> Maker:
-    """The C API takes a scalar as a 0-d array in host memory."""
-    return lambda _arrays, _length: np.array(value)
 
 
 def _side(items: int) -> int:

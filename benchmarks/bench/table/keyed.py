@@ -32,7 +32,7 @@ ROWS = [
     Row(
         "unique-by-key",
         Ir("keyed.mlir", "first_of_runs"),
-        peers={Cub("firstOfRuns"): 1.0},
+        peers={Cub("firstOfRunsU32"): 1.0},
         inputs=[keys_in_runs_of_8, random_bits(np.uint32)],
         outputs=[empty(np.uint32), empty(np.uint32), scalar(np.uint32)],
         reference=first_of_runs,
@@ -40,7 +40,7 @@ ROWS = [
     Row(
         "reduce-by-key",
         Ir("keyed.mlir", "sum_runs"),
-        peers={Cub("sumRuns"): 1.0},
+        peers={Cub("sumRunsU32"): 1.0},
         inputs=[keys_in_runs_of_8, small_odd_floats],
         outputs=[empty(np.uint32), empty(np.float32), scalar(np.uint32)],
         reference=sum_runs,

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from ..arrays import Array, Maker, module_of, scale_down, small_odd_floats, uniform
-from ..row import Ir, Row
+from ..row import Cub, Ir, Row, camel_case
 from .axes import matrix, sum_along
 from .basic import prefix_sum, total, widen
 from .histograms import count_in_bins
@@ -16,7 +16,8 @@ from .sorting import ascending
 _HALF, _FIFTH = np.float32(0.5), np.float32(0.2)
 # CUB's look-back rounds once for each link in a long chain of tiles.
 _SCAN_TOLERANCE = 1e-4
-_ONE_PASS_LIMIT = 1.5
+_ONE_PASS_LIMIT = 1.25
+_EXPERT_TARGET = 0.97
 
 
 def rows_of(width: int, make: Maker = uniform) -> Maker:
@@ -80,6 +81,11 @@ def fusion_row(
 
 def _code(function: str) -> Ir:
     return Ir("pipelines.mlir", function)
+
+
+def _beside_an_expert(row: Row) -> Row:
+    peers = {Cub(camel_case(row.ours.function)): _EXPERT_TARGET, **row.peers}
+    return replace(row, peers=peers, floor_target=_ONE_PASS_LIMIT)
 
 
 _ONE_PASS = [
@@ -180,7 +186,7 @@ _SHARED = [
 ]
 
 ROWS = [
-    *(replace(row, floor_target=_ONE_PASS_LIMIT) for row in _ONE_PASS),
+    *map(_beside_an_expert, _ONE_PASS),
     *_SORTS,
     *_ROW_BY_ROW,
     *_SHARED,

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import DTypeLike
 
-from ..arrays import Array, Arrays, Maker, empty, module_of, random_bits, resized, uniform
+from ..arrays import Array, Arrays, Maker, constant, empty, module_of, random_bits, resized, uniform
 from ..row import Cub, Ir, Row
 
 _TOP = 1000
@@ -17,18 +17,13 @@ def sorted_keys(arrays: Arrays, length: int) -> Array:
     return ascending(random_bits(np.uint32)(arrays, length))
 
 
-def scalar_mask(_arrays: Arrays, _length: int) -> Array:
-    """The C API takes a scalar as a 0-d array in host memory."""
-    return np.array(0x9E3779B9, np.uint32)
-
-
 def sort_pairs(keys: Array, values: Array) -> Array:
     order = keys.argsort(kind="stable").astype(np.uint32)
     return keys[order], values[order]
 
 
 def sort_masked(x: Array, mask: Array) -> Array:
-    bits = np.uint32(mask.item())
+    bits = mask[()]
     return ascending(x ^ bits) ^ bits
 
 
@@ -44,10 +39,10 @@ def lower_bounds(needles: Array, table: Array) -> Array:
     return module_of(table).searchsorted(table, needles).astype(np.uint32)
 
 
-def _sort_keys(name: str, dtype: DTypeLike, keys: Maker, target: float | None) -> Row:
+def _sort_keys(name: str, code: Ir, dtype: DTypeLike, keys: Maker, target: float | None) -> Row:
     return Row(
         f"sort-{name}",
-        Ir("sorting.mlir", f"sort_{name}"),
+        code,
         peers={Cub(f"sort{name.upper()}"): target},
         adapts_cub=name == "f32",
         inputs=[keys],
@@ -57,22 +52,24 @@ def _sort_keys(name: str, dtype: DTypeLike, keys: Maker, target: float | None) -
 
 
 ROWS = [
-    _sort_keys("u32", np.uint32, random_bits(np.uint32), 1.0),
+    _sort_keys("u32", Ir("integers.mlir", "sort"), np.uint32, random_bits(np.uint32), 1.0),
     Row(
         "sort-pairs",
         Ir("sorting.mlir", "sort_pairs"),
-        peers={Cub("sortPairs"): 1.0},
+        peers={Cub("sortPairsU32"): 1.0},
         inputs=[random_bits(np.uint32)] * 2,
         outputs=[empty(np.uint32)] * 2,
         reference=sort_pairs,
     ),
-    _sort_keys("u64", np.uint64, random_bits(np.uint64), 1.0),
-    _sort_keys("f32", np.float32, uniform, None),
+    _sort_keys(
+        "u64", Ir("integers.mlir", "sort", item="i64"), np.uint64, random_bits(np.uint64), 1.0
+    ),
+    _sort_keys("f32", Ir("sorting.mlir", "sort_f32"), np.float32, uniform, None),
     Row(
         "sort-comparator",
         Ir("sorting.mlir", "sort_masked"),
-        peers={Cub("sortMasked"): 1.0},
-        inputs=[random_bits(np.uint32), scalar_mask],
+        peers={Cub("sortMaskedU32"): 1.0},
+        inputs=[random_bits(np.uint32), constant(np.uint32(0x9E3779B9))],
         outputs=[empty(np.uint32)],
         reference=sort_masked,
     ),

@@ -1,0 +1,6 @@
+//===- SortPairs.cu - CUB's radix sorts of pairs --------------------------===//
+
+#include "RadixSort.h"
+
+BENCHMARK_EXPORT_AS(sortPairs, U32, uint32_t)
+BENCHMARK_EXPORT_AS(sortPairs, U64, uint64_t)
