@@ -24,13 +24,12 @@ class Worker:
         far_end.close()
 
     def call(self, method: str, *arguments: object, timeout: float | None = None) -> Any:
-        if self._pipe.closed:
+        if self.has_ended:
             raise BenchmarkError("the process has ended")
         try:
             self._pipe.send((method, arguments))
             if not self._pipe.poll(timeout):
-                self._process.kill()
-                self.close()
+                self.kill()
                 raise BenchmarkError(f"no result after {timeout:g} s")
             result, failure = self._pipe.recv()
         except (EOFError, ConnectionError):
@@ -39,6 +38,14 @@ class Worker:
         if failure is not None:
             raise BenchmarkError(failure)
         return result
+
+    @property
+    def has_ended(self) -> bool:
+        return self._pipe.closed
+
+    def kill(self) -> None:
+        self._process.kill()
+        self.close()
 
     def close(self) -> None:
         self._pipe.close()

@@ -1,0 +1,1 @@
+"""Array code in each framework, timed from Python. The command is `benchmarks/array_code.py`."""
