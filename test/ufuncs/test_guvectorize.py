@@ -52,6 +52,8 @@ def test_inputs_are_cast_only_safely():
     assert_same(dot(x, draw(3) * 0 + 1), x.sum(1, "f8"))
     with pytest.raises(TypeError, match=r"matmul has no signature for \(float64, float32\)"):
         matmul(x.astype("f8"), x.T)
+    with pytest.raises(TypeError, match=r"does not support \.astype\(\)"):
+        matmul(x.astype("f8"), x.T)
 
 
 def test_scalars_and_several_outputs():

@@ -204,3 +204,8 @@ def test_scalars_keep_their_values():
 def test_called_from_an_operator_and_pickled_by_name():
     assert_same(vectorize(lambda v: add(v, 1) * subtract(v, 1))(np.int32([3])), np.int32([8]))
     assert pickle.loads(pickle.dumps(add)) is add
+
+
+def test_nopython_is_redundant_as_in_numba():
+    with pytest.warns(RuntimeWarning, match="nopython kwarg for cuda target is redundant"):
+        cccl_mlir.vectorize(nopython=True)

@@ -181,7 +181,16 @@ class Gufunc:
             for signature in self.signatures:
                 if all(fits(i, signature.parameters[i].dtype) for i in range(len(operands))):
                     return signature.parameters
-        raise no_match(self.__name__, dtypes, self.signatures)
+        error = no_match(self.__name__, dtypes, self.signatures)
+        if any(
+            all(converts(i, x.parameters[i].dtype) for i in range(self.nin, len(operands)))
+            for x in self.signatures
+        ):
+            raise TypeError(
+                f"{error}. A call does not support .astype() to a dtype that may lose values, "
+                "so convert the inputs first"
+            )
+        raise error
 
     def _trace(self, recording: Recording) -> tuple[Any, Sequence[Slot]]:
         call = ArrayCall("gufunc", recording)

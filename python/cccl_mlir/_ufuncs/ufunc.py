@@ -1,6 +1,7 @@
 """Functions of numbers, applied to whole arrays."""
 
 import functools
+import warnings
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -280,6 +281,8 @@ def vectorize(
     check_target(target)
     if unknown := sorted(options.keys() - _IGNORED_OPTIONS):
         raise KeyError(f"Unrecognized options: {', '.join(unknown)}")
+    if "nopython" in options:
+        warnings.warn("nopython kwarg for cuda target is redundant", RuntimeWarning, stacklevel=2)
     if callable(signatures) and not hasattr(signatures, "return_type"):
         return Ufunc(signatures, [], identity)
     parsed = parse_signatures(signatures)
