@@ -9,7 +9,7 @@ from ._native import DeviceArray, Function, Program
 from ._native import version as __version__
 
 if _typing.TYPE_CHECKING:
-    from . import atomic, compute
+    from . import atomic, compute, cupy
     from ._bulk import bulk
     from ._jit.api import associative_reduce, associative_scan, jit, top_k
     from ._operators.external import ExternalOperator
@@ -35,6 +35,7 @@ __all__ = [
     "bulk",
     "compile",
     "compute",
+    "cupy",
     "deserialize",
     "guvectorize",
     "jit",
@@ -51,6 +52,7 @@ _LAZY = {
     "atomic": ".atomic",
     "bulk": "._bulk",
     "compute": ".compute",
+    "cupy": ".cupy",
     "guvectorize": "._ufuncs.gufunc",
     "reduce": "._ufuncs.reduction",
     "settings": "._settings",
