@@ -83,7 +83,17 @@ def _comparison(
 
 
 def _extreme(stem: str, float_op: str) -> Emitter:
-    return lambda a, b: a.op(f"arith.{float_op}", b) if a.kind == "f" else a.signed_op(stem, b)
+    relation = Number.__le__ if stem == "min" else Number.__ge__
+
+    def emit(a: Number, b: Number) -> Number:
+        if a.kind != "c":
+            return a.op(f"arith.{float_op}", b) if a.kind == "f" else a.signed_op(stem, b)
+        holds = relation(a.imag, b.imag).where(a.real.equals(b.real), relation(a.real, b.real))
+        # The NaN that makes `a` the result, and the one that makes `b`.
+        for_a, for_b = (b, a) if float_op.endswith("numf") else (a, b)
+        return a.where(_is_nan(for_a) | (holds & ~_is_nan(for_b)), b)
+
+    return emit
 
 
 def _absolute(a: Number) -> Number:
@@ -312,10 +322,10 @@ EMITTERS: dict[str, tuple[str, Emitter]] = {
     "greater_equal": (_ALL, _comparison(Number.__ge__, False, True)),
     "equal": (_ALL, _comparison(Number.equals, False, False)),
     "not_equal": (_ALL, _comparison(Number.differs, True, True)),
-    "minimum": (_REAL, _extreme("min", "minimumf")),
-    "maximum": (_REAL, _extreme("max", "maximumf")),
-    "fmin": (_REAL, _extreme("min", "minnumf")),
-    "fmax": (_REAL, _extreme("max", "maxnumf")),
+    "minimum": (_ALL, _extreme("min", "minimumf")),
+    "maximum": (_ALL, _extreme("max", "maximumf")),
+    "fmin": (_ALL, _extreme("min", "minnumf")),
+    "fmax": (_ALL, _extreme("max", "maxnumf")),
     "isnan": (_ALL, _is_nan),
     "isinf": (_ALL, _is_infinite),
     "isfinite": (_ALL, lambda a: ~(_is_nan(a) | _is_infinite(a))),
