@@ -66,6 +66,21 @@ CASES = {
         "x[k > 4]", "(x[x < a] * y[x < a]).sum()", "m[m > 0]", "m[:, k > 4]", "len(x[k > 99])",
         "x[k > 2][1:]", "x[k > 2].mean()",
     ),
+    "counts": (
+        "x / (len(x[k > 4]) + 1)", "x * float(y.max())", "x[: int(k.max())]",
+        "k.sum().item() + k[:1] / 2", "x - x[x == x.max()]", "x[k > 4] * y[x == x.min()]",
+    ),
+    "python": (
+        "np.maximum.reduce([x, y])", "np.float32([1, c])", "x.dtype.type(2)", "divmod(len(x), c)",
+        "np.iinfo(k.dtype).max", "np.zeros(1, np.result_type(x, a))", "np.sqrt(a).astype('f4')",
+        "np.clip(k, -c, 100 * c)", "np.sum(x[0], 0)", "np.less(k, c, dtype=bool)",
+    ),
+    "complex": ("(m + 1j * x).max(1)", "np.minimum(s + 1j, y)", "np.fmax(s + 1j, y)"),
+    "composites": (
+        "m @ x.astype(int)", "np.dot(t[0], t[1].T)", "np.outer(k[:2], y)", "np.roll(m, c, 1)",
+        "np.repeat(k, c)", "np.hstack([x, c])", "np.vstack([x, y])", "np.append(k, c)",
+        "np.subtract.outer(k[:3], m)", "np.linalg.norm(m, 1, 0)",
+    ),
     "nonzero": (
         "np.nonzero(m > 40)", "np.where(k == 1)", "np.flatnonzero(s)", "np.count_nonzero(m, 1)",
     ),
@@ -109,12 +124,13 @@ CASES = {
     "histogram": (
         "np.histogram(y)", "np.histogram(k, c, (1, 7))",
         "np.histogram(m, [-9, 0, 5, 49], density=True)", "np.histogram(x, 4, (0, 1), weights=y)",
+        "np.histogram(np.linspace(0.1, 0.7, 31), 30, (0.1, 0.7))", "np.histogram(s, 4, (0, 2))",
     ),
 }  # fmt: skip
 
 
 def assert_alike(found, expected):
-    if isinstance(expected, tuple):
+    if isinstance(expected, tuple | list):
         assert len(found) == len(expected)
         for pair in zip(found, expected, strict=True):
             assert_alike(*pair)

@@ -1,9 +1,12 @@
 """What a function under `jit` may use, what compiles again, and what fuses."""
 
+import collections
 import functools
 import gc
 import math
 import pickle
+import sys
+import types
 import weakref
 from typing import NamedTuple
 
@@ -13,6 +16,7 @@ from numpy import arange
 
 import cccl_mlir
 from cccl_mlir import associative_reduce, associative_scan, jit, top_k
+from cccl_mlir._jit import libraries
 
 from .test_against_numpy import RNG, assert_alike
 
@@ -101,14 +105,15 @@ def test_nesting_structures_and_pickles():
     assert_alike(jit(functools.partial(np.sum, dtype=float))(X), X.sum(dtype=float))
 
 
-def test_updates_in_place():
-    def f(x):
-        y = x * 2
-        y += 1
-        y[y > 2] = -1
-        return y
-
-    assert_alike(jit(f)(X), f(X))
+@on_host
+def test_captured_objects_may_grow():
+    terms, options = collections.deque([1]), types.SimpleNamespace()
+    f = jit(lambda x: x * sum(terms) + getattr(options, "bias", 0))
+    assert_alike(f(X), X)
+    terms.append(2)
+    assert_alike(f(X), X * 3)
+    options.bias = 1
+    assert_alike(f(X), X * 3 + 1)
 
 
 def compose(earlier, later):
@@ -150,6 +155,41 @@ def test_vectorized_functions():
     )
 
 
+def test_guvectorized_functions():
+    @cccl_mlir.guvectorize(["void(f8[:], f8[:], f8[:], f8[:])"], "(n),(n)->(),(n)")
+    def dot(x, y, total, products):
+        total[0] = 0
+        for i in range(len(x)):
+            products[i] = x[i] * y[i]
+            total[0] += products[i]
+
+    def f(x, y):
+        total, products = dot(x[:, None] + 1, y.T)
+        outputs = np.zeros(()), np.zeros(len(y))
+        dot(x[0], y[:, 0], out=outputs)
+        return total * 2, products.max(-1), *outputs
+
+    x, y = X[:12].reshape(3, 4), Y[:20].reshape(4, 5)
+    assert_alike(jit(f)(x, y), f(x, y))
+    with pytest.raises(ValueError, match="size for n"):
+        jit(f)(x, y[1:])
+
+
+@pytest.mark.devices("sim")
+def test_vectorized_functions_fuse():
+    add = cccl_mlir.vectorize(lambda a, b: a + b)
+    for f in lambda x: add.reduce(add.outer(x, x * 2)), lambda x: -add.accumulate(add(x, 1)):
+        kernels = [line for line in jit(f).explain(X).splitlines() if "remark: kernel" in line]
+        assert all("_with_transform" in line for line in kernels), kernels
+
+
+@pytest.mark.devices("sim")
+def test_even_bins_are_not_searched():
+    explanation = jit(lambda x: np.histogram(x, 50, (0, 1))).explain(X)
+    assert "search" not in explanation
+    assert "waits" not in explanation
+
+
 def masked_sum(x, y):
     keep = (x < 0.5) & (y > 0.2)
     return (x[keep] * y[keep]).sum()
@@ -183,6 +223,37 @@ def test_results_are_the_callers_librarys(library, monkeypatch):
     assert doubled.tolist() == [1, 250, 3]
 
 
+@pytest.mark.devices("cuda")
+@pytest.mark.parametrize("library", ["cupy", "torch"])
+def test_work_goes_on_the_librarys_current_stream(library):
+    xp = pytest.importorskip(library)
+    is_torch = library == "torch"
+    stream = xp.cuda.Stream() if is_torch else xp.cuda.Stream(non_blocking=True)
+    f = jit(lambda v: v.cumsum())
+    with xp.cuda.stream(stream) if is_torch else stream:
+        for i in range(20):
+            x = xp.full((1 << 24,), i, **({"device": "cuda"} if is_torch else {}))
+            assert libraries.find_library([x])[1] == (
+                stream.cuda_stream if is_torch else stream.ptr
+            )
+            totals = f(x)
+            x[:] = -1
+            assert int(totals[-1]) == i << 24
+
+
+@on_host
+def test_the_stream_is_read_at_each_call(monkeypatch):
+    stream = types.SimpleNamespace(ptr=0)
+    cuda = types.SimpleNamespace(get_current_stream=lambda: stream)
+    monkeypatch.setitem(sys.modules, "cupy", types.SimpleNamespace(cuda=cuda, from_dlpack=list))
+    monkeypatch.setattr(libraries, "_load", libraries._load.__wrapped__)
+    x = X.view(type("ndarray", (np.ndarray,), {"__module__": "cupy"}))
+    assert libraries.find_library([1, {"x": x}])[1] is None
+    stream.ptr = 64
+    assert libraries.find_library([1, {"x": x}])[1] == 64
+    assert jit(lambda v: v[:2])(x) == list(X[:2])
+
+
 def update(x):
     x += 1
 
@@ -196,7 +267,7 @@ def update(x):
         (lambda x: x + np.random.rand(), cccl_mlir.UnsupportedError, "rand"),  # noqa: NPY002
         (lambda x: x.tolist(), cccl_mlir.UnsupportedError, "ndarray.tolist"),
         (lambda x: np.subtract.reduce(x), cccl_mlir.UnsupportedError, "not associative"),
-        (lambda x: np.sum(x, out=x), cccl_mlir.UnsupportedError, "numpy.sum.*out"),
+        (lambda x: np.sum(x, out=x), cccl_mlir.UnsupportedError, "updating an argument"),
         (update, cccl_mlir.UnsupportedError, "updating an argument"),
         (lambda x: x[3000], IndexError, "out of bounds"),
         (lambda x: x[x[1:] > 0], IndexError, "boolean index"),
@@ -205,6 +276,12 @@ def update(x):
         (lambda x: x.reshape(7, -1), ValueError, "cannot reshape"),
         (lambda x: x[x > 2].max(), ValueError, "no identity"),
         (lambda x: np.bincount((x - 2).astype(int)), ValueError, "negative"),
+        (lambda x: x[x < 0.5] + x[x < 0.2], ValueError, "broadcast"),
+        (lambda x: x.astype("u1") + len(x), OverflowError, "uint8"),
+        (lambda x: x.astype(int) ** -len(x), ValueError, "negative integer powers"),
+        (lambda x: np.lexsort((x, x[:1])), ValueError, "same shape"),
+        (lambda x: np.histogram(x / 0), ValueError, "finite"),
+        (lambda x: np.histogram(x, 9, (1, 1 + 1e-7)), ValueError, "Too many bins"),
         (lambda x: x << 1, TypeError, "left_shift"),
     ],
 )

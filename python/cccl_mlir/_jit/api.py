@@ -15,14 +15,15 @@ from .._operators.values import Group, Value
 from .._pickling import reduce_decorated
 from .._programs import Module, get_function, get_program, returning
 from .._settings import read_settings
-from . import folds, orders
+from . import bins, composites, folds, orders  # noqa: F401
 from .binding import bind
 from .graph import Graph, Tensor, current, is_tracing
+from .libraries import find_library
 from .maps import broadcast
-from .results import Rebuild, flatten, in_callers_library
+from .results import Rebuild, flatten
 
 # Checks that need the data name their exception.
-_RAISED = {kind.__name__: kind for kind in (IndexError, ValueError)}
+_RAISED = {kind.__name__: kind for kind in (IndexError, OverflowError, ValueError)}
 
 
 class _Compiled(NamedTuple):
@@ -30,20 +31,30 @@ class _Compiled(NamedTuple):
     program: Program
     module: Module
     rebuild: Rebuild
+    assumes_counts: bool
 
 
-def _trace(recording: Recording) -> tuple[_Compiled, Sequence[Slot]]:
+def _trace(
+    recording: Recording, *, stretches_counts: bool = False
+) -> tuple[_Compiled, Sequence[Slot]]:
     settings = read_settings(recording)
-    graph = Graph("jit", recording, is_checked=settings.checked)
+    graph = Graph("jit", recording, stretches_counts=stretches_counts)
     tensors: list[Tensor] = []
     with graph.entered():
         function, args, kwargs = (bind(recording.read(None, root)) for root in recording.roots)
         rebuild = flatten(function(*args, **kwargs), tensors)
-    module = graph.trace.finish([x.name for x in tensors], [x.type for x in tensors])
+    module = graph.finish(tensors)
     program = get_program(module, settings)
     run = returning(get_function(module, settings), [x.dtype for x in tensors])
-    compiled = _Compiled(run, program, module, rebuild)
-    return compiled, graph.trace.arguments
+    return _Compiled(run, program, module, rebuild, graph.assumes_counts), graph.trace.arguments
+
+
+_trace_stretching = functools.partial(_trace, stretches_counts=True)
+
+
+def _translate(error: ExecutionError) -> Exception:
+    named = re.search(f"({'|'.join(_RAISED)}): (.*)", str(error))
+    return _RAISED[named[1]](named[2]) if named else error
 
 
 class Jit:
@@ -52,7 +63,7 @@ class Jit:
     def __init__(self, function: Callable[..., Any]) -> None:
         functools.update_wrapper(self, function, updated=())
         self.py_func = function
-        self._calls = Dispatcher()
+        self._calls, self._stretching_calls = Dispatcher(), Dispatcher()
 
     def __get__(self, instance: object, owner: type | None = None) -> Any:
         return self if instance is None else MethodType(self, instance)
@@ -68,14 +79,21 @@ class Jit:
         return self._calls.find((self.py_func, args, kwargs), None, _trace)
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        compiled, arguments = self._find(args, kwargs)
+        library, stream = find_library((*args, *kwargs.values()) if kwargs else args)
+        roots = self.py_func, args, kwargs
+        compiled, arguments = self._calls.find(roots, stream, _trace)
         try:
-            results = compiled.function(*arguments)
+            try:
+                results = compiled.function(*arguments, stream=stream)
+            except ExecutionError:
+                if not compiled.assumes_counts:
+                    raise
+                # A length that depends on the data may have been 1, which NumPy broadcasts.
+                compiled, arguments = self._stretching_calls.find(roots, stream, _trace_stretching)
+                results = compiled.function(*arguments, stream=stream)
         except ExecutionError as error:
-            if named := re.search(f"({'|'.join(_RAISED)}): (.*)", str(error)):
-                raise _RAISED[named[1]](named[2]) from None
-            raise
-        return compiled.rebuild(in_callers_library(results, (*args, *kwargs.values())))
+            raise _translate(error) from None
+        return compiled.rebuild(map(library.adopt, results))
 
     def explain(self, *args: Any, **kwargs: Any) -> str:
         """What was fused and what was not, the kernels, and the waits. Nothing is run."""

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import inspect
+import weakref
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
@@ -13,19 +14,25 @@ from .._dispatch import Slot, StandIn
 from .._errors import UnsupportedError
 from .._ir.number import Number
 from .._ir.types import DType
-from .._operators.values import Value
+from .._operators.arithmetic import UFUNCS, apply
+from .._operators.values import Group, Value
 from .graph import Shape, Size, Tensor, current
+from .scalar import Scalar
 
 # By NumPy's function. The modules that define these fill it.
 FUNCTIONS: dict[Any, Callable[..., Any]] = {}
-# What NumPy has no function for: a ufunc's methods by their names, and indexing.
+# What NumPy has no function for: a ufunc's methods by their names, indexing, and `out`.
 PROTOCOLS: dict[str, Callable[..., Any]] = {}
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
+READ_ONLY = "the array is read-only"
+
+Derive: TypeAlias = "Callable[[TracedArray], TracedArray]"
+
 _METHODS = (
-    "all any argmax argmin argsort clip copy cumprod cumsum max mean min nonzero prod ravel round "
-    "searchsorted squeeze std sum swapaxes take var"
+    "all any argmax argmin argsort clip cumprod cumsum dot max mean min nonzero prod ravel repeat "
+    "round searchsorted squeeze std sum swapaxes take var"
 )
 
 
@@ -53,9 +60,44 @@ def invoke(name: str, function: Callable[..., Any] | None, *args: Any, **kwargs:
 
 
 def call_numpy(function: Any, *args: Any, **kwargs: Any) -> Any:
-    return invoke(
-        f"{function.__module__}.{function.__name__}", FUNCTIONS.get(function), *args, **kwargs
-    )
+    name, out = f"{function.__module__}.{function.__name__}", kwargs.pop("out", None)
+    result = invoke(name, FUNCTIONS.get(function), *args, **kwargs)
+    return result if out is None else PROTOCOLS["out"](name, out, result)
+
+
+def call_ufunc(ufunc: np.ufunc, method: str, *args: Any, **kwargs: Any) -> Any:
+    name = f"numpy.{ufunc.__name__}" + f".{method}" * (method != "__call__")
+    if method == "__call__" and not ufunc.signature:
+        return invoke(name, PROTOCOLS[method], ufunc, *args, **kwargs)
+    out = kwargs.pop("out", None)
+    if method == "__call__":
+        result = invoke(name, FUNCTIONS.get(ufunc), *args, **kwargs)
+    else:
+        result = invoke(name, PROTOCOLS.get(method), ufunc, *args, **kwargs)
+    return result if out is None else PROTOCOLS["out"](name, out, result)
+
+
+class Memory:
+    """What an array and its views share. Tensors never change, so an update makes new ones."""
+
+    def __init__(self, owner: TracedArray) -> None:
+        self.whole = owner.snapshot()
+        self.is_argument = owner.slot is not None
+        self._arrays = [weakref.ref(owner)]
+
+    def add(self, view: TracedArray) -> None:
+        self._arrays = [*map(weakref.ref, self.arrays), weakref.ref(view)]
+
+    @property
+    def arrays(self) -> list[TracedArray]:
+        """Those that the function can still read."""
+        return [array for reference in self._arrays if (array := reference()) is not None]
+
+    def replace(self, whole: TracedArray) -> None:
+        self.whole = whole.snapshot()
+        for array in self.arrays:
+            now = array.derive(whole.snapshot()) if array.derive else whole
+            array.source, array.axes = now.source, now.axes
 
 
 class TracedArray(NDArrayOperatorsMixin, StandIn):
@@ -78,27 +120,42 @@ class TracedArray(NDArrayOperatorsMixin, StandIn):
         self.sizes = sizes
         self.axes = tuple(axes)
         self.slot = slot
-        # Whether an argument or another array would see an update in place.
-        self.is_shared = slot is not None
+        # NumPy's scalars never change, unlike its 0-d arrays.
+        self.is_scalar = not sizes and slot is None
+        self.memory: Memory | None = None
+        # How a view is made from the whole of its memory.
+        self.derive: Derive | None = None
+        # The array and the key that gave a view.
+        self.origin: tuple[weakref.ref[TracedArray], Any] | None = None
+        # Arrays that differ in this may or may not share memory in NumPy.
+        self.layout: object = None
+        # What an update is refused as.
+        self.refusal: str | None = None
 
     @staticmethod
     def of(tensor: Tensor, slot: Slot | None = None) -> TracedArray:
         return TracedArray(tensor, tensor.dtype, tensor.shape, range(len(tensor.shape)), slot)
 
-    def view(
-        self, sizes: Sequence[Size], axes: Sequence[int | None], source: Tensor | None = None
-    ) -> TracedArray:
-        return self.share(TracedArray(source or self.source, self.dtype, tuple(sizes), axes))
+    def snapshot(self) -> TracedArray:
+        """A copy, which emits nothing."""
+        return TracedArray(self.source, self.dtype, self.sizes, self.axes)
 
-    def share(self, view: TracedArray) -> TracedArray:
-        self.is_shared = view.is_shared = True
-        return view
-
-    def become(self, other: TracedArray) -> TracedArray:
-        if self.is_shared:
-            raise refuse("updating an argument, a view or an array that has views (use .copy())")
-        self.source, self.axes = other.source, other.axes
+    def as_array(self) -> TracedArray:
+        self.is_scalar = False
         return self
+
+    def make_view(
+        self, derive: Derive, *, may_copy: bool = False, refusal: str | None = None
+    ) -> TracedArray:
+        """`may_copy` says that NumPy gives a view or a copy, as its strides allow."""
+        view, outer = derive(self.snapshot()).snapshot().as_array(), self.derive
+        if not self.is_scalar:
+            self.memory = view.memory = self.memory or Memory(self)
+            self.memory.add(view)
+            view.derive = (lambda whole: derive(outer(whole))) if outer else derive
+            view.layout = object() if may_copy else self.layout
+            view.refusal = refusal or self.refusal
+        return view
 
     @property
     def ndim(self) -> int:
@@ -124,8 +181,28 @@ class TracedArray(NDArrayOperatorsMixin, StandIn):
     def imag(self) -> Any:
         return call_numpy(np.imag, self)
 
+    @property
+    def mT(self) -> Any:  # noqa: N802
+        return call_numpy(np.swapaxes, self, -1, -2)
+
+    @property
+    def itemsize(self) -> int:
+        return self.dtype.itemsize
+
     def astype(self, dtype: Any, *, copy: bool = True) -> Any:
-        return call_numpy(np.astype, self, dtype)
+        return call_numpy(np.astype, self, dtype, copy=copy)
+
+    def copy(self) -> Any:
+        return self.astype(self.dtype)
+
+    def item(self) -> Any:
+        return PROTOCOLS["item"](self)
+
+    def fill(self, value: Any) -> None:
+        self[...] = value
+
+    def sort(self, axis: Any = -1, kind: Any = None, *, stable: Any = None) -> None:
+        self[...] = call_numpy(np.sort, self, axis)
 
     def reshape(self, *shape: Any) -> Any:
         return call_numpy(np.reshape, self, shape[0] if len(shape) == 1 else shape)
@@ -137,7 +214,9 @@ class TracedArray(NDArrayOperatorsMixin, StandIn):
         return self.ravel().copy()
 
     def conj(self) -> Any:
-        return np.conjugate(self)
+        return np.conjugate(self) if self.dtype.kind == "c" else self
+
+    conjugate = conj
 
     def __getattr__(self, name: str) -> Any:
         if name in _METHODS.split():
@@ -147,8 +226,7 @@ class TracedArray(NDArrayOperatorsMixin, StandIn):
         raise refuse(f"ndarray.{name}")
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *args: Any, **kwargs: Any) -> Any:
-        name = f"numpy.{ufunc.__name__}" + f".{method}" * (method != "__call__")
-        return invoke(name, PROTOCOLS.get(method), ufunc, *args, **kwargs)
+        return call_ufunc(ufunc, method, *args, **kwargs)
 
     def __array_function__(self, function: Any, types: Any, args: Any, kwargs: Any) -> Any:
         return call_numpy(function, *args, **kwargs)
@@ -167,7 +245,7 @@ class TracedArray(NDArrayOperatorsMixin, StandIn):
         return self.sizes[0].__index__()
 
     def __iter__(self) -> Any:
-        return iter([self[i] for i in range(len(self))])
+        return (self[i] for i in range(len(self)))
 
     def __bool__(self) -> bool:
         raise refuse("a Python branch on an array's value (use np.where)")
@@ -184,6 +262,52 @@ class TracedArray(NDArrayOperatorsMixin, StandIn):
         return f"<traced {self.ndim}-d array of {self.dtype}>"
 
 
+class PythonNumber(TracedArray):
+    """A number of Python's own that depends on the data, such as a selection's length."""
+
+    source: Number
+
+    def __init__(self, number: Number, *, is_size: bool = False) -> None:
+        super().__init__(number, number.dtype, (), ())
+        self.is_size = is_size
+
+
+def is_python_number(value: Any) -> bool:
+    held = value.slot.value if isinstance(value, Scalar) else value
+    return isinstance(value, PythonNumber) or type(held) in (bool, int, float, complex)
+
+
+def _add_in_place_operator(name: str) -> None:
+    def method(self: TracedArray, other: Any) -> Any:
+        return (
+            NotImplemented if self.is_scalar else getattr(NDArrayOperatorsMixin, name)(self, other)
+        )
+
+    setattr(TracedArray, name, method)
+
+
+def _add_python_operator(name: str, op: Callable[..., Any], *, reflected: bool) -> None:
+    def method(*args: Any) -> Any:
+        if not all(map(is_python_number, args)):
+            return getattr(TracedArray, name)(*args)
+        graph = current()
+        values = [x.source if isinstance(x, PythonNumber) else graph.value(x) for x in args]
+        result: Any = apply(graph.context, op, *values[:: -1 if reflected else 1])
+        is_pair = isinstance(result, Group)
+        return tuple(map(PythonNumber, result.parts)) if is_pair else PythonNumber(result)
+
+    setattr(PythonNumber, name, method)
+
+
+for _op in UFUNCS:
+    _stem = _op.__name__.rstrip("_")
+    _add_python_operator(f"__{_stem}__", _op, reflected=False)
+    if hasattr(TracedArray, f"__r{_stem}__"):
+        _add_python_operator(f"__r{_stem}__", _op, reflected=True)
+    if hasattr(TracedArray, f"__i{_stem}__"):
+        _add_in_place_operator(f"__i{_stem}__")
+
+
 def show_size(size: Size) -> Any:
-    """A size that depends on the data is an array to the user's code."""
-    return TracedArray(size, size.dtype, (), ()) if isinstance(size, Number) else size
+    """As the user's code sees it."""
+    return PythonNumber(size, is_size=True) if isinstance(size, Number) else size

@@ -4,29 +4,42 @@ Each is read through the recording, so it is read again at each call. NumPy does
 functions that make arrays, and `len` must give an int, so those are replaced too.
 """
 
+import contextlib
 import dis
 import enum
 import functools
 import weakref
-from collections.abc import Sequence
+from collections import OrderedDict
+from collections.abc import Iterator
 from types import BuiltinFunctionType, CellType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 import numpy as np
 
-from .._dispatch import Slot, StandIn, attribute, item
+from .._dispatch import Slot, StandIn, attribute, fixed, item
 from .._ir.types import spell_tensor
 from .._operators.capture import has_python_call, is_heap_type
 from .._operators.frame import cell_reader, global_reader
-from .._operators.values import Host, Value
-from . import folds
-from .array import TracedArray, call_numpy, refuse
+from .._operators.items import to_number
+from .._operators.values import Constant
+from .._ufuncs.gufunc import Gufunc
+from .._ufuncs.ufunc import Ufunc
+from .array import PythonNumber, TracedArray, call_numpy, call_ufunc, is_python_number, refuse
 from .graph import Tensor, current
-from .maps import cast, elementwise, to_array
+from .maps import cast
 from .scalar import NUMBERS, Scalar, on_host
+from .vectorized import Guvectorized, Vectorized
 
 _OF_NUMBERS = (int, float, complex, bool, round, min, max, pow, divmod)
-_OF_DTYPES = (np.dtype, np.finfo, np.iinfo, np.issubdtype, np.promote_types, np.result_type)
+_OF_DTYPES = (
+    np.can_cast,
+    np.dtype,
+    np.finfo,
+    np.iinfo,
+    np.issubdtype,
+    np.promote_types,
+    np.result_type,
+)
 
 
 def _bind_array(slot: Slot) -> TracedArray:
@@ -52,14 +65,17 @@ def _bind(slot: Slot) -> Any:
     recording, value = current().recording, slot.value
     if slot.array:
         return _bind_array(slot)
-    if value is None or value is ... or isinstance(value, str | np.dtype | np.ufunc | enum.Enum):
+    if value is None or value is ... or isinstance(value, str | np.dtype | enum.Enum):
         return recording.ask(None, slot)
+    if isinstance(value, np.ufunc):
+        recording.ask(None, slot)
+        return _Ufunc(slot)
     if isinstance(value, NUMBERS):
         return Scalar(recording, slot)
     if isinstance(value, tuple | list):
         parts = [bind(recording.read(item(i), slot)) for i in range(recording.ask(len, slot))]
         return type(value)(*parts) if hasattr(value, "_fields") else type(value)(parts)
-    if type(value) is dict:
+    if type(value) in (dict, OrderedDict):
         return {key: bind(recording.read(item(key), slot)) for key in recording.ask(tuple, slot)}
     if isinstance(value, slice | range):
         return type(value)(
@@ -67,14 +83,45 @@ def _bind(slot: Slot) -> Any:
         )
     if isinstance(value, BuiltinFunctionType) and not isinstance(value.__self__, ModuleType | None):
         raise refuse(f"the method {value.__qualname__} of a captured object")
-    if isinstance(value, type) and is_heap_type(value) and not issubclass(value, np.generic):
+    if isinstance(value, type) and is_heap_type(value) and not _is_librarys(value):
         recording.ask(weakref.ref, slot)
         return Captured(slot)
-    if isinstance(value, type | BuiltinFunctionType | type(np.where)):
+    is_numpys = isinstance(value, FunctionType) and _is_librarys(value)
+    if is_numpys or isinstance(value, type | BuiltinFunctionType | type(np.where)):
         recording.ask(None, slot)
-        is_numpys = str(value.__module__).startswith(("numpy", "ml_dtypes", "math"))
-        return Library(slot) if is_numpys or value is len or value in _OF_NUMBERS else value
-    return _Vectorized(slot) if hasattr(type(value), "_emit_call") else Captured(slot)
+        if value is print:
+            raise refuse("print, which would run only while the function is traced,")
+        is_replaced = _is_librarys(value) or value is len or value in _OF_NUMBERS
+        return Library(slot) if is_replaced else value
+    if isinstance(value, Ufunc | Gufunc):
+        return (Vectorized if isinstance(value, Ufunc) else Guvectorized)(slot)
+    return Captured(slot)
+
+
+def _is_librarys(value: Any) -> bool:
+    return str(value.__module__).partition(".")[0] in ("numpy", "ml_dtypes", "math")
+
+
+def _as_dtype(value: Any) -> Any:
+    """Something that NumPy's functions of dtypes treat as they would `value`."""
+    if isinstance(value, Scalar):
+        return type(value.slot.value)()
+    if isinstance(value, PythonNumber):
+        return value.dtype.type().item()
+    return value.dtype if isinstance(value, TracedArray) else value
+
+
+def _of_numbers(function: Any, *args: Any) -> Any:
+    """One of Python's own functions, of numbers of which some depend on the data."""
+    graph = current()
+    if function in (min, max) and not all(map(is_python_number, args)):
+        raise refuse(
+            f"Python's {function.__name__} of an array's value (use np.{function.__name__}imum)"
+        )
+    values = [x.item().source if isinstance(x, TracedArray) else graph.value(x) for x in args]
+    return PythonNumber(
+        to_number(graph.b, graph.context.call(Constant(function), values)).as_weak()
+    )
 
 
 def _unwrap(value: Any) -> Any:
@@ -101,11 +148,12 @@ class Library(StandIn):
         return hash(self.slot.value)
 
     def __instancecheck__(self, instance: object) -> bool:
+        if isinstance(instance, Scalar | PythonNumber):
+            return isinstance(_as_dtype(instance), self.slot.value)
         if isinstance(instance, TracedArray):
-            return self.slot.value is np.ndarray
-        return isinstance(
-            instance.slot.value if isinstance(instance, Scalar) else instance, self.slot.value
-        )
+            kind = instance.dtype.type if instance.is_scalar else np.ndarray
+            return issubclass(kind, self.slot.value)
+        return isinstance(instance, self.slot.value)
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         function = self.slot.value
@@ -114,47 +162,43 @@ class Library(StandIn):
         if function is len:
             return first.shape[0] if isinstance(first, TracedArray) and first.ndim else len(*args)
         if function in _OF_DTYPES:
-            return function(*(x.dtype if isinstance(x, TracedArray) else x for x in args), **kwargs)
+            return function(*map(_as_dtype, args), **kwargs)
+        if function is np.errstate:
+            return contextlib.nullcontext()
+        if function is round and isinstance(first, TracedArray) and len(args) == 2:
+            return np.round(*args)
         is_cast = isinstance(function, type) and issubclass(function, np.generic)
         if is_cast and isinstance(first, TracedArray):
             return cast(first, np.dtype(function))
+        if is_cast and isinstance(first, list | tuple):
+            return call_numpy(np.array, first, function)
         if not (is_cast or function in _OF_NUMBERS or function.__module__ == "math"):
             return call_numpy(function, *args, **kwargs)
         if args and not kwargs and all(isinstance(x, (Scalar, *NUMBERS)) for x in args):
             return on_host(function, *args)
+        is_numeric = all(
+            isinstance(x, (Scalar, *NUMBERS)) or getattr(x, "ndim", 1) == 0 for x in args
+        )
+        if args and not kwargs and is_numeric and function not in (bool, divmod, pow):
+            return _of_numbers(function, *args)
         return function(*args, **kwargs)
 
 
-class _Vectorized(StandIn):
-    """What `vectorize` made."""
+class _Ufunc(Library):
+    """NumPy dispatches a ufunc only on its own arguments, and not on a list of arrays."""
 
-    slot: Slot
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        ufunc = self.slot.value
+        if not kwargs and all(isinstance(x, (Scalar, *NUMBERS)) for x in args):
+            return on_host(ufunc, *args)
+        return call_ufunc(ufunc, "__call__", *args, **kwargs)
 
-    def __init__(self, slot: Slot) -> None:
-        self.slot = slot
-
-    def _apply(self, *values: Value) -> Value:
-        return current().context.call(Host(self.slot), values)
-
-    def _combine(self, earlier: Sequence[Value], later: Sequence[Value]) -> Sequence[Value]:
-        return [self._apply(*earlier, *later)]
-
-    def __call__(self, *args: Any) -> Any:
-        return elementwise(self._apply, *args)
-
-    def outer(self, a: Any, b: Any) -> Any:
-        return self(to_array(a)[..., *[None] * to_array(b).ndim], b)
-
-    def reduce(
-        self, array: Any, axis: Any = 0, *, keepdims: Any = False, initial: Any = None
-    ) -> Any:
-        if initial is None:
-            initial = bind(current().recording.read(attribute("identity"), self.slot))
-        start = None if initial is None else [initial]
-        return folds.reduce([to_array(array)], self._combine, axis, start, bool(keepdims))[0]
-
-    def accumulate(self, array: Any, axis: Any = 0) -> Any:
-        return folds.scan([to_array(array)], self._combine, axis)[0]
+    def __getattr__(self, name: str) -> Any:
+        if name in ("accumulate", "at", "outer", "reduce", "reduceat"):
+            return functools.partial(call_ufunc, self.slot.value, name)
+        if name.startswith("_") and name != "__name__":
+            raise AttributeError(name)
+        return getattr(self.slot.value, name)
 
 
 class _Globals(dict[str, Any]):
@@ -199,7 +243,14 @@ class Captured(StandIn):
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__") and name not in ("__func__", "__self__"):
             raise AttributeError(name)
-        return bind(current().recording.read(attribute(name), self.slot))
+        recording = current().recording
+        try:
+            slot = recording.read(attribute(name), self.slot)
+        except AttributeError:
+            # The function may catch this, as `hasattr` does.
+            recording.ask(hasattr, self.slot, fixed(name))
+            raise
+        return bind(slot)
 
     def __setattr__(self, name: str, value: object) -> None:
         raise refuse("assigning to an attribute of a captured object")
@@ -207,6 +258,19 @@ class Captured(StandIn):
     def __getitem__(self, key: Any) -> Any:
         key = key.__index__() if isinstance(key, Scalar) else key
         return bind(current().recording.read(item(key), self.slot))
+
+    def __len__(self) -> int:
+        return int(current().recording.ask(len, self.slot))
+
+    def __iter__(self) -> Iterator[Any]:
+        if isinstance(self.slot.value, Iterator):
+            raise refuse("iterating over a captured iterator")
+        yield from bind(current().recording.read(tuple, self.slot))
+
+    def __instancecheck__(self, instance: object) -> bool:
+        if isinstance(instance, Captured | Scalar):
+            return bool(current().recording.ask(isinstance, instance.slot, self.slot))
+        return isinstance(instance, self.slot.value)
 
     def __bool__(self) -> bool:
         return bool(current().recording.ask(bool, self.slot))
@@ -232,10 +296,8 @@ class Captured(StandIn):
                 raise refuse(f"calling {getattr(value, '__qualname__', type(value).__name__)}")
             return bind(recording.read(attribute("__call__"), self.slot))(*args, **kwargs)
         recording.ask(attribute("__code__"), self.slot)
-        if str(value.__module__).startswith("numpy"):
-            return call_numpy(
-                value, *map(_unwrap, args), **{k: _unwrap(x) for k, x in kwargs.items()}
-            )
-        return (value if value.__module__ == f"{__package__}.api" else _rebind(self.slot))(
-            *args, **kwargs
-        )
+        if value.__module__ == f"{__package__}.api":
+            return value(*args, **kwargs)
+        if str(value.__module__).partition(".")[0] == "cccl_mlir":
+            raise refuse(f"calling {value.__qualname__}")
+        return _rebind(self.slot)(*args, **kwargs)

@@ -14,7 +14,8 @@ from .._operators.items import pack, to_number
 from .._operators.values import Value
 from .array import TracedArray, implements, refuse, show_size
 from .graph import Tensor, current
-from .maps import cast, dense, positions, to_array, to_size
+from .indexing import check_indices, gather, to_indices
+from .maps import below, cast, dense, positions, require_fit, stretch, to_array
 from .shapes import expand_dims, moveaxis, ravel, to_axes, to_axis, unravel
 
 Combine = Callable[[Sequence[Value], Sequence[Value]], Sequence[Value]]
@@ -106,12 +107,15 @@ def _reduce(
     where: Any = True,
 ) -> TracedArray:
     items, combine, result = _prepare(ufunc, array, dtype)
+    require_fit(initial, result)
     initial = ufunc.identity if initial is None else initial
+    # NumPy lets a 0-d array be reduced along its first or last axis.
+    axis = None if not items.ndim and not isinstance(axis, tuple) and axis in (0, -1) else axis
     if where is not True:
         if ufunc.identity is None and initial is None:
             raise ValueError(f"{ufunc.__name__} has no identity, so `where` needs `initial`")
         neutral = cast(to_array(initial if ufunc.identity is None else ufunc.identity), items.dtype)
-        items = np.where(where, items, neutral)  # type: ignore[assignment]
+        items = np.where(stretch(to_array(where), items.sizes), items, neutral)  # type: ignore[assignment]
     total = reduce([items], combine, axis, None if initial is None else [initial], bool(keepdims))
     return cast(total[0], result)
 
@@ -122,29 +126,19 @@ def _accumulate(ufunc: np.ufunc, array: Any, axis: Any = 0, dtype: Any = None) -
     return cast(scan([items], combine, axis)[0], result)
 
 
-def _are_within(lowest: Any, highest: Any, size: Any) -> Any:
-    return lowest >= 0 and highest < max(size, 1)
-
-
 @implements("reduceat")
 def _reduceat(ufunc: np.ufunc, array: Any, indices: Any, axis: Any = 0, dtype: Any = None) -> Any:
     graph = current()
     items, combine, result = _prepare(ufunc, array, dtype)
-    starts = cast(to_array(indices), INT64)
-    if starts.ndim != 1:
+    given = cast(to_indices(indices), INT64)
+    if given.ndim != 1:
         raise ValueError("indices must have one dimension")
     # Each line along the axis gets segments of its own in the flattened array.
     items = moveaxis(items, axis, -1)
-    length = items.shape[-1]
-    extremes = [to_size(f(starts, initial=0)) for f in (np.min, np.max)]
-    graph.require(
-        _are_within, [*extremes, items.sizes[-1]], IndexError, "an index is out of bounds"
-    )
-    following = np.where(
-        positions(starts.sizes, 0) + 1 < starts.shape[0],
-        starts[positions(starts.sizes, 0) + 1 - starts.shape[0]],
-        length,
-    )
+    length, index = items.shape[-1], positions(given.sizes, 0)
+    check_indices(given, items.sizes[-1], to_axis(axis, items.ndim), from_end=False)
+    starts = given.clip(0, length - 1)
+    following = np.where(index + 1 < starts.shape[0], gather(starts, [index + 1]), length)
     lines = positions((graph.product(items.sizes[:-1]),), 0)[:, None] * length
     bounds = [dense(ravel(lines + x)) for x in (starts, np.maximum(following, starts + 1))]
     using = graph.combiner([items.dtype], combine)
@@ -249,7 +243,7 @@ def _std(
 
 def _arg_extreme(beats: np.ufunc, a: Any, axis: Any = None, *, keepdims: Any = False) -> Any:
     graph, whole = current(), to_array(a)
-    array = ravel(whole) if axis is None else whole
+    array = ravel(whole) if axis is None or not whole.ndim else whole
     along = to_axis(axis or 0, array.ndim)
 
     def combine(earlier: Sequence[Value], later: Sequence[Value]) -> Sequence[Value]:
@@ -260,7 +254,10 @@ def _arg_extreme(beats: np.ufunc, a: Any, axis: Any = None, *, keepdims: Any = F
         return b.where(wins, a), j.where(wins, i)
 
     _, place = reduce([array, positions(array.sizes, along)], combine, along, None)
-    return np.copy(expand_dims(place, to_axes(axis, whole.ndim))) if keepdims else place
+    below(place, array.sizes[along])
+    return (
+        np.copy(expand_dims(place, to_axes(axis, whole.ndim))) if keepdims and whole.ndim else place
+    )
 
 
 implements(np.argmin)(functools.partial(_arg_extreme, np.less))

@@ -1,6 +1,7 @@
 """The function that is being traced: its sizes, its tensors and its ops."""
 
 import contextlib
+import functools
 import operator
 from collections.abc import Callable, Iterator, Sequence
 from contextvars import ContextVar
@@ -15,12 +16,15 @@ from .._operators.capture import capture
 from .._operators.items import to_number
 from .._operators.lambdas import make_lambda
 from .._operators.values import Constant, Group, Value
+from .._programs import Module
 from .._trace import Trace
 from .scalar import Scalar, on_host
 
 # A Number is a size that depends on the data.
 Size: TypeAlias = int | Scalar | Number
 Shape: TypeAlias = tuple[Size, ...]
+# Gives a range that holds some integers. It adds steps to each call, so it runs only if it must.
+Limits: TypeAlias = Callable[[], tuple[Size, Size]]
 
 _current: ContextVar["Graph | None"] = ContextVar("cccl_mlir.jit", default=None)
 
@@ -29,6 +33,9 @@ class Tensor(NamedTuple):
     name: str
     dtype: DType
     shape: Shape
+    limits: Limits | None = None
+    # Whether its elements, as indices, name no place twice.
+    is_distinct: bool = False
 
     @property
     def type(self) -> str:
@@ -50,15 +57,27 @@ def current() -> "Graph":
     return graph
 
 
-def _raise_unless(holds: bool, kind: type[Exception], message: str) -> None:
-    if not holds:
-        raise kind(message)
+@functools.cache
+def _raising(
+    condition: Callable[..., Any], kind: type[Exception], message: str
+) -> Callable[..., None]:
+    def check(*numbers: Any) -> None:
+        if not condition(*numbers):
+            raise kind(message)
+
+    return check
 
 
 class Graph:
-    def __init__(self, name: str, recording: Recording, *, is_checked: bool) -> None:
+    def __init__(self, name: str, recording: Recording, *, stretches_counts: bool) -> None:
         self.recording = recording
-        self.is_checked = is_checked
+        # Whether a length that depends on the data may broadcast, which costs a wait and a gather.
+        self.stretches_counts = stretches_counts
+        # Whether two such lengths, or one and another length, were taken to be equal.
+        self.assumes_counts = False
+        # The shape of a selection, by the name of its mask.
+        self.counts: dict[str, Shape] = {}
+        self._checks: list[tuple[Tensor, type[Exception], str]] = []
         # What the function sees of each slot, so that an array is one object however it is reached.
         self.bound: dict[Slot, Any] = {}
         self.trace = Trace(name, recording)
@@ -91,8 +110,8 @@ class Graph:
         callee = capture(self.trace, self.recording.read(None, fixed(function)))
         result = self.context.call(callee, list(map(self.value, sizes)))
         if isinstance(result, Group):
-            return tuple(to_number(self.b, part) for part in result.parts)
-        return to_number(self.b, result)
+            return tuple(to_number(self.b, part).as_weak() for part in result.parts)
+        return to_number(self.b, result).as_weak()
 
     def product(self, sizes: Sequence[Size]) -> Size:
         total: Size = 1
@@ -107,11 +126,22 @@ class Graph:
         kind: type[Exception],
         message: str,
     ) -> None:
-        holds = self.calculate(condition, *sizes)
-        if isinstance(holds, Number):
-            self.b.emit(f"cf.assert {holds.name}, {quote(f'{kind.__name__}: {message}')}")
+        if any(isinstance(size, Number) for size in sizes):
+            self._assert(self.calculate(condition, *sizes), kind, message)
         else:
-            on_host(_raise_unless, holds, kind, message)
+            on_host(_raising(condition, kind, message), *sizes)  # type: ignore[arg-type]
+
+    def require_at_end(self, holds: Tensor, kind: type[Exception], message: str) -> None:
+        """Nothing waits for `holds` until all is queued, so no op may rely on it for safety."""
+        self._checks.append((holds, kind, message))
+
+    def _assert(self, holds: Number, kind: type[Exception], message: str) -> None:
+        self.b.emit(f"cf.assert {holds.name}, {quote(f'{kind.__name__}: {message}')}")
+
+    def finish(self, results: Sequence[Tensor]) -> Module:
+        for holds, kind, message in self._checks:
+            self._assert(self.extract(holds), kind, message)
+        return self.trace.finish([x.name for x in results], [x.type for x in results])
 
     def empty(self, shape: Shape, dtype: DType) -> Tensor:
         sizes = commas(map(self.index, shape))
@@ -137,9 +167,7 @@ class Graph:
             )
             for i, column in enumerate(zip(*ranges, strict=True))
         )
-        made = Tensor(
-            "", tensor.dtype, tuple(length for _, length, _ in ranges if length is not None)
-        )
+        made = tensor._replace(shape=tuple(length for _, length, _ in ranges if length is not None))
         op = f"tensor.extract_slice {tensor.name}[{starts}][{lengths}][{steps}]"
         return made._replace(name=self.b.value(f"{op} : {tensor.type} to {made.type}"))
 

@@ -1,6 +1,7 @@
 """Slices, gathers and masks."""
 
 import operator
+import weakref
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,10 +12,23 @@ from .._ir.types import BOOL, INT64
 from .._operators.items import to_number
 from .._operators.routines import slice_positions
 from .._operators.values import Value
-from .array import TracedArray, implements, refuse
-from .elementwise import where
+from .array import PythonNumber, TracedArray, implements, refuse, show_size
 from .graph import Size, Tensor, current
-from .maps import broadcast, cast, dense, drop_axes, generate, positions, stretch, to_array, to_size
+from .limits import are_within
+from .maps import (
+    below,
+    broadcast,
+    cast,
+    dense,
+    drop_axes,
+    elementwise,
+    generate,
+    positions,
+    require_all,
+    to_array,
+    to_size,
+    with_limits,
+)
 from .scalar import Scalar, on_host
 from .shapes import expand_dims, ravel, to_axis
 
@@ -31,27 +45,36 @@ def _has_source(count: Any, size: Any) -> Any:
     return size > 0 or count == 0
 
 
+def check_indices(indices: TracedArray, size: Size, axis: int, *, from_end: bool = True) -> None:
+    if are_within(indices, size, from_end=from_end):
+        return
+    graph, message = current(), f"an index is out of bounds for axis {axis}"
+    graph.require(_has_source, [graph.product(indices.sizes), size], IndexError, message)
+
+    def is_within(value: Value) -> Value:
+        index, length = to_number(graph.b, value, INT64), graph.number(size)
+        return (index >= (-length if from_end else 0)) & (index < length)
+
+    require_all(elementwise(is_within, indices), IndexError, message)
+
+
 def gather(array: TracedArray, indices: Sequence[TracedArray]) -> TracedArray:
-    """`indices` has an array for each dimension, all of one shape."""
-    graph, tensor, shape = current(), dense(array), indices[0].sizes
-    count = graph.product(shape)
-    for size in array.sizes:
-        graph.require(_has_source, [count, size], IndexError, "cannot index an axis of size 0")
+    """`indices` has an array for each dimension, all of one shape. They are clamped."""
+    graph, tensor = current(), dense(array)
 
     def element(_: Any, *values: Value) -> Value:
         places = []
         for value, size in zip(values, map(graph.number, array.sizes), strict=True):
             index = to_number(graph.b, value, INT64)
-            index = index.unless(index < 0, index + size)
-            places.append(index if graph.is_checked else index.op("arith.minui", size - 1))
+            places.append(index.unless(index < 0, index + size).op("arith.minui", size - 1))
         return graph.extract(tensor, places)
 
-    return generate(shape, indices, element)  # type: ignore[no-any-return]
+    return with_limits(generate(indices[0].sizes, indices, element), tensor.limits)
 
 
 def _slice(array: TracedArray, dimension: int, key: slice) -> TracedArray:
     graph = current()
-    start, stop, step = (None if x is None else to_size(x) for x in (key.start, key.stop, key.step))
+    start, stop, step = key.start, key.stop, key.step
     if isinstance(step, Number):
         raise refuse("a step that depends on the data")
     if (step := 1 if step is None else step) == 0:
@@ -76,16 +99,22 @@ def _slice(array: TracedArray, dimension: int, key: slice) -> TracedArray:
             tensor, [indices[array.axes.index(j)] for j in range(len(tensor.shape))]
         )
 
-    return generate(sizes, [], element)  # type: ignore[no-any-return]
+    is_distinct = tensor.is_distinct and array.ndim == 1
+    return with_limits(generate(sizes, [], element), tensor.limits, is_distinct=is_distinct)
 
 
 def compress(mask: TracedArray, arrays: Sequence[TracedArray]) -> list[TracedArray]:
     """The elements where `mask` holds, in row-major order. All have its shape."""
-    *inputs, flags = (dense(ravel(np.copy(x))) for x in (*arrays, cast(mask, BOOL)))
+    graph = current()
+    *inputs, flags = (dense(ravel(x)) for x in (*arrays, cast(mask, BOOL)))
     outputs = [(flags.shape, x.dtype) for x in inputs]
-    return list(
-        map(TracedArray.of, current().algorithm("select", [*inputs, flags], outputs, counts=True))
-    )
+    results = graph.algorithm("select", [*inputs, flags], outputs, counts=True)
+    # Every selection by one mask has the same length.
+    shape = graph.counts.setdefault(flags.name, results[0].shape)
+    return [
+        with_limits(TracedArray.of(y._replace(shape=shape)), x.limits, is_distinct=x.is_distinct)
+        for x, y in zip(inputs, results, strict=True)
+    ]
 
 
 @implements(np.nonzero)
@@ -99,7 +128,7 @@ def nonzero(a: Any) -> tuple[TracedArray, ...]:
 implements(np.flatnonzero)(lambda a: nonzero(ravel(a))[0])
 
 
-def _check_mask(mask: TracedArray, sizes: Sequence[Size]) -> None:
+def check_mask(mask: TracedArray, sizes: Sequence[Size]) -> None:
     for found, size in zip(mask.sizes, sizes, strict=False):
         if found is not size:
             current().require(
@@ -107,19 +136,32 @@ def _check_mask(mask: TracedArray, sizes: Sequence[Size]) -> None:
             )
 
 
+def to_indices(value: Any) -> TracedArray:
+    return to_array(np.array((), np.intp) if isinstance(value, list) and not value else value)
+
+
 def _to_index(part: Any) -> Any:
     """None, an ellipsis, a slice, a Size, or an array of integers or bools."""
-    if part is None or part is ... or isinstance(part, slice):
+    if part is None or part is ...:
         return part
-    array = to_array(np.array(part, np.intp) if isinstance(part, list) and not part else part)
+    if isinstance(part, slice):
+        return slice(
+            *(None if x is None else to_size(x) for x in (part.start, part.stop, part.step))
+        )
+    array = to_indices(part)
     if array.dtype.kind not in "biu":
         raise IndexError(f"an index must be an integer, a slice or a mask, but is of {array.dtype}")
     if array.dtype == BOOL and not array.ndim:
         raise refuse("a single bool as an index")
-    is_known = isinstance(part, int | np.integer | Scalar) or (
-        not array.ndim and isinstance(array.source, Number)
+    return (
+        to_size(part)
+        if isinstance(part, int | np.integer | Scalar | PythonNumber)
+        else array.snapshot()
     )
-    return to_size(part) if is_known else array
+
+
+def parse_key(key: Any) -> list[Any]:
+    return [_to_index(part) for part in (key if isinstance(key, tuple) else [key])]
 
 
 def _dimensions_taken(part: Any) -> int:
@@ -130,7 +172,12 @@ def _dimensions_taken(part: Any) -> int:
 
 def _with_arrays(array: TracedArray, indices: dict[int, TracedArray], place: int) -> TracedArray:
     """The dimensions that the indices broadcast to take the place of those that they index."""
-    arrays = dict(zip(indices, broadcast(list(indices.values())), strict=True))
+    try:
+        arrays = dict(zip(indices, broadcast(list(indices.values())), strict=True))
+    except ValueError as error:
+        raise IndexError(f"the indices' shapes do not match: {error}") from None
+    for axis, index in arrays.items():
+        check_indices(index, array.sizes[axis], axis)
     common = next(iter(arrays.values())).sizes
     others = [i for i in range(array.ndim) if i not in indices]
     sizes = [array.sizes[i] for i in others]
@@ -144,9 +191,8 @@ def _with_arrays(array: TracedArray, indices: dict[int, TracedArray], place: int
     return gather(array, [full[i] for i in range(array.ndim)])
 
 
-@implements("__getitem__")
-def _get_item(array: TracedArray, key: Any) -> TracedArray:
-    parts = [_to_index(part) for part in (key if isinstance(key, tuple) else [key])]
+def select(array: TracedArray, parts: Sequence[Any]) -> TracedArray:
+    """A copy of `array[key]`, from the parts of the key."""
     spare = array.ndim - sum(map(_dimensions_taken, parts))
     if spare < 0 or sum(part is ... for part in parts) > 1:
         raise IndexError(f"too many indices for an array of {array.ndim} dimensions")
@@ -156,7 +202,7 @@ def _get_item(array: TracedArray, key: Any) -> TracedArray:
         and mask.dtype == BOOL
         and not spare
     ):
-        _check_mask(mask, array.sizes)
+        check_mask(mask, array.sizes)
         return compress(mask, [array])[0]
 
     # Beside an array, an integer counts as one, which decides where their dimensions go.
@@ -164,7 +210,7 @@ def _get_item(array: TracedArray, key: Any) -> TracedArray:
     advanced = [
         i for i, x in enumerate(parts) if not (x is None or x is ... or isinstance(x, slice))
     ]
-    view = TracedArray(array.source, array.dtype, array.sizes, array.axes)
+    view = array.snapshot()
     dimension, place = 0, 0
     indices: dict[int, TracedArray] = {}
     for i, part in enumerate(parts):
@@ -176,7 +222,7 @@ def _get_item(array: TracedArray, key: Any) -> TracedArray:
             view = _slice(view, dimension, part)
         elif isinstance(part, TracedArray):
             if part.dtype == BOOL:
-                _check_mask(part, view.sizes[dimension:])
+                check_mask(part, view.sizes[dimension:])
             indices.update(enumerate(nonzero(part) if part.dtype == BOOL else [part], dimension))
         elif part is not ...:
             size = view.sizes[dimension]
@@ -184,47 +230,58 @@ def _get_item(array: TracedArray, key: Any) -> TracedArray:
             view = drop_axes(view, {dimension: current().calculate(_from_end, part, size)})
             continue
         dimension += spare if part is ... else max(_dimensions_taken(part), 1)
-    if has_arrays:
-        return _with_arrays(view, indices, place)
-    return array.share(view) if view.ndim else view
+    return _with_arrays(view, indices, place) if has_arrays else view.snapshot()
 
 
-@implements("__setitem__")
-def _set_item(array: TracedArray, key: Any, value: Any) -> None:
-    new = cast(to_array(value), array.dtype)
-    if key is ... or (isinstance(key, slice) and key == slice(None)):
-        array.become(stretch(new, array.sizes))
-    elif (
-        isinstance(key, TracedArray)
-        and key.dtype == BOOL
-        and key.ndim == array.ndim
-        and not new.ndim
-    ):
-        _check_mask(key, array.sizes)
-        array.become(where(key, new, array))
-    else:
-        raise refuse("assigning to part of an array, other than one value where a mask holds,")
+@implements("__getitem__")
+def _get_item(array: TracedArray, key: Any) -> TracedArray:
+    parts = parse_key(key)
+    is_element = len(parts) == array.ndim and not any(
+        x is None or x is ... or isinstance(x, slice) for x in parts
+    )
+    given = key if isinstance(key, tuple) else [key]
+    has_arrays = any(
+        isinstance(part, TracedArray) and not getattr(x, "is_scalar", False)
+        for part, x in zip(parts, given, strict=True)
+    )
+    if is_element or has_arrays:
+        return select(array, parts)
+    view = array.make_view(lambda whole: select(whole, parts))
+    view.origin = weakref.ref(array), key
+    return view
 
 
 @implements(np.take)
-def _take(a: Any, indices: Any, axis: Any = None) -> Any:
-    array = ravel(a) if axis is None else to_array(a)
-    wanted = to_array(indices)
+def _take(a: Any, indices: Any, axis: Any = None, *, mode: Any = "raise") -> Any:
+    array = ravel(a) if axis is None or not to_array(a).ndim else to_array(a)
+    along, wanted = to_axis(axis or 0, array.ndim), to_indices(indices)
     if wanted.dtype.kind not in "biu":
         raise TypeError(f"indices must be integers, but are {wanted.dtype}")
-    return array[*[slice(None)] * to_axis(axis or 0, array.ndim), cast(wanted, INT64)]
+    if mode not in ("raise", "wrap", "clip"):
+        raise ValueError("mode must be 'raise', 'wrap' or 'clip'")
+    graph, size, places = current(), array.sizes[along], cast(wanted, INT64)
+    if mode != "raise":
+        count, length = graph.product(places.sizes), show_size(size)
+        graph.require(_has_source, [count, size], IndexError, "cannot take from an empty axis")
+        places = below(places % length if mode == "wrap" else places.clip(0, length - 1), size)
+    return _with_arrays(array, {along: places}, along)
 
 
-@implements(np.take_along_axis)
-def _take_along_axis(arr: Any, indices: Any, axis: Any = -1) -> TracedArray:
-    array, wanted = ravel(arr) if axis is None else to_array(arr), to_array(indices)
+def key_along_axis(array: TracedArray, indices: Any, axis: Any) -> tuple[TracedArray, ...]:
+    wanted, along = to_array(indices), to_axis(axis, array.ndim)
     if wanted.dtype.kind not in "iu":
         raise IndexError("indices must be integers")
     if wanted.ndim != array.ndim:
         raise ValueError("indices and arr must have the same number of dimensions")
-    along = to_axis(axis or 0, array.ndim)
-    others = [
-        expand_dims(positions((size,), 0), [j for j in range(array.ndim) if j != i])
+    return tuple(
+        wanted
+        if i == along
+        else expand_dims(positions((size,), 0), [j for j in range(array.ndim) if j != i])
         for i, size in enumerate(array.sizes)
-    ]
-    return gather(array, broadcast([wanted if i == along else x for i, x in enumerate(others)]))
+    )
+
+
+@implements(np.take_along_axis)
+def _take_along_axis(arr: Any, indices: Any, axis: Any = -1) -> Any:
+    array = ravel(arr) if axis is None else to_array(arr)
+    return array[key_along_axis(array, indices, axis or 0)]

@@ -7,15 +7,18 @@ from typing import Any
 
 import numpy as np
 
+from .._dispatch import StandIn
 from .._ir.builder import clause, commas, declared, typed
 from .._ir.number import Number
 from .._ir.types import INT64, DType, is_number, spell, spell_tensor
 from .._operators.capture import capture, capture_literal
 from .._operators.items import pack, to_number, type_of
 from .._operators.values import Constant, Group, Value
-from .array import TracedArray, refuse
-from .graph import Shape, Size, Tensor, current, is_one
+from .array import PythonNumber, TracedArray, is_python_number, refuse
+from .graph import Limits, Shape, Size, Tensor, current, is_one
 from .scalar import NUMBERS, Scalar, on_host
+
+_MISMATCH = "operands could not be broadcast together"
 
 
 def _constant(array: np.ndarray[Any, Any]) -> TracedArray:
@@ -32,7 +35,10 @@ def _constant(array: np.ndarray[Any, Any]) -> TracedArray:
     dynamic = graph.b.value(
         f"tensor.cast {name} : {static} to {spell_tensor(array.dtype, array.ndim)}"
     )
-    return TracedArray.of(Tensor(dynamic, array.dtype, array.shape))
+    limits = (int(array.min()), int(array.max()) + 1) if array.dtype.kind in "iu" else None
+    return TracedArray.of(
+        Tensor(dynamic, array.dtype, array.shape, (lambda: limits) if limits else None)
+    )
 
 
 def to_array(value: Any) -> TracedArray:
@@ -52,6 +58,8 @@ def to_array(value: Any) -> TracedArray:
         return TracedArray(number, number.dtype, (), ())
     if isinstance(value, list | tuple) and is_traced(value):
         return to_array(np.stack([to_array(part) for part in value]))
+    if isinstance(value, StandIn):
+        raise refuse(f"using a {type(value.slot and value.slot.value).__name__} as an array")
     return _constant(np.asarray(value))
 
 
@@ -65,6 +73,8 @@ def to_size(value: Any) -> Size:
     if isinstance(value, TracedArray):
         if value.ndim or value.dtype.kind not in "iu":
             raise TypeError(f"expected an integer, found {value}")
+        if isinstance(value, PythonNumber) and value.dtype == INT64:
+            return value.source
         if isinstance(value.source, Number):
             return value.source.to(INT64).as_weak()
         return current().extract(dense(value)).to(INT64).as_weak()
@@ -74,7 +84,7 @@ def to_size(value: Any) -> Size:
 def _relate(a: int, b: int) -> int:
     """Which of two sizes is stretched: neither, the first or the second."""
     if a != b and 1 not in (a, b):
-        raise ValueError(f"operands could not be broadcast together: sizes {a} and {b} differ")
+        raise ValueError(f"{_MISMATCH}: sizes {a} and {b} differ")
     return 0 if a == b else 1 if a == 1 else 2
 
 
@@ -86,14 +96,42 @@ def _is_stretched(a: Size, b: Size) -> tuple[bool, bool]:
     if not isinstance(a, Number) and not isinstance(b, Number):
         relation = operator.index(on_host(_relate, a, b))
         return relation == 1, relation == 2
-    # A length that depends on the data is never stretched.
     first, second = (not isinstance(x, Number) and bool(x == 1) for x in (a, b))
     return first, second
 
 
-def _broadcast_shapes(a: Shape, b: Shape) -> Shape:
+def _longer(a: Any, b: Any) -> Any:
+    return b if a == 1 else a
+
+
+def _can_stretch(size: Any, wanted: Any) -> Any:
+    return size in (1, wanted)
+
+
+def _broadcast_sizes(a: Size, b: Size) -> Size:
+    if any(stretched := _is_stretched(a, b)):
+        return b if stretched[0] else a
+    if current().stretches_counts and isinstance(a, Number) and a is not b:
+        return current().calculate(_longer, a, b)  # type: ignore[no-any-return]
+    return a
+
+
+def broadcast_shapes(a: Shape, b: Shape) -> Shape:
     a, b = (1,) * (len(b) - len(a)) + a, (1,) * (len(a) - len(b)) + b
-    return tuple(y if _is_stretched(x, y)[0] else x for x, y in zip(a, b, strict=True))
+    return tuple(map(_broadcast_sizes, a, b))
+
+
+def _stretch_count(array: TracedArray, dimension: int, wanted: Size) -> TracedArray:
+    """Repeat a dimension if its length, which depends on the data, turns out to be 1."""
+    graph, tensor, size = current(), dense(array), array.sizes[dimension]
+    graph.require(_can_stretch, [size, wanted], ValueError, _MISMATCH)
+
+    def element(indices: list[Number]) -> Value:
+        indices[dimension] = indices[dimension].unless(graph.number(size).equals(1), 0)
+        return graph.extract(tensor, indices)
+
+    sizes = (*array.sizes[:dimension], wanted, *array.sizes[dimension + 1 :])
+    return generate(sizes, [], element)  # type: ignore[no-any-return]
 
 
 def drop_axes(array: TracedArray, positions: dict[int, Size]) -> TracedArray:
@@ -119,14 +157,22 @@ def drop_axes(array: TracedArray, positions: dict[int, Size]) -> TracedArray:
 def stretch(array: TracedArray, shape: Shape) -> TracedArray:
     if (extra := len(shape) - array.ndim) < 0:
         raise ValueError(f"an array of {array.ndim} dimensions cannot be broadcast to {len(shape)}")
+    graph = current()
     stretched: dict[int, Size] = {}
     for i, (size, wanted) in enumerate(zip(array.sizes, shape[extra:], strict=True)):
-        if _is_stretched(size, wanted)[0]:
+        is_short, is_long = _is_stretched(size, wanted)
+        if is_short:
             stretched[i] = 0
-        elif size is not wanted and not (isinstance(size, Number) and isinstance(wanted, Number)):
-            current().require(
-                operator.eq, [size, wanted], ValueError, "operands could not be broadcast together"
-            )
+        elif size is wanted:
+            continue
+        elif isinstance(size, Number) and graph.stretches_counts:
+            array = _stretch_count(array, i, wanted)
+        elif isinstance(size, Number) and isinstance(wanted, Number):
+            # The op that reads both checks this, with no wait.
+            graph.assumes_counts = True
+        elif is_long or isinstance(size, Number) or isinstance(wanted, Number):
+            graph.assumes_counts |= isinstance(size, Number)
+            graph.require(operator.eq, [size, wanted], ValueError, _MISMATCH)
     rest = drop_axes(array, stretched)
     axes = iter(rest.axes)
     all_axes = [None if i < 0 or i in stretched else next(axes) for i in range(-extra, array.ndim)]
@@ -135,7 +181,7 @@ def stretch(array: TracedArray, shape: Shape) -> TracedArray:
 
 def broadcast(values: Sequence[Any]) -> list[TracedArray]:
     arrays = list(map(to_array, values))
-    shape = functools.reduce(_broadcast_shapes, (array.sizes for array in arrays))
+    shape = functools.reduce(broadcast_shapes, (array.sizes for array in arrays))
     return [stretch(array, shape) for array in arrays]
 
 
@@ -186,7 +232,25 @@ def dense(array: TracedArray) -> Tensor:
     copy: TracedArray = generate(
         array.sizes, [array], lambda _, x: to_number(current().b, x, array.dtype)
     )
-    return dense(copy)
+    return dense(with_limits(copy, limits_of(array)))
+
+
+def limits_of(array: TracedArray) -> Limits | None:
+    return array.source.limits if isinstance(array.source, Tensor) else None
+
+
+def with_limits(
+    array: TracedArray, limits: Limits | None, *, is_distinct: bool = False
+) -> TracedArray:
+    """Note what is known of the integers in a new array."""
+    assert isinstance(array.source, Tensor)
+    array.source = array.source._replace(limits=limits, is_distinct=is_distinct)
+    return array
+
+
+def below(array: TracedArray, size: Size, *, is_distinct: bool = False) -> TracedArray:
+    """Note that a new array holds indices of a dimension of this size."""
+    return with_limits(array, lambda: (0, size), is_distinct=is_distinct)
 
 
 def cast(array: TracedArray, dtype: DType) -> TracedArray:
@@ -197,19 +261,54 @@ def cast(array: TracedArray, dtype: DType) -> TracedArray:
         number = to_number(current().b, value)
         return (number.real if dtype.kind not in "cb" else number).to(dtype)
 
-    return elementwise(convert, array)  # type: ignore[no-any-return]
+    is_exact = dtype.kind in "iu" and np.can_cast(array.dtype, dtype)
+    return with_limits(elementwise(convert, array), limits_of(array) if is_exact else None)
+
+
+def _fits(number: Any, lowest: Any, highest: Any) -> Any:
+    return lowest <= number <= highest
+
+
+def require_fit(value: Any, dtype: DType) -> None:
+    """NumPy does not wrap an integer of Python's."""
+    if dtype.kind in "iu" and is_python_number(value) and to_array(value).dtype.kind in "iu":
+        lowest, highest = int(np.iinfo(dtype).min), int(np.iinfo(dtype).max)
+        if not np.can_cast(to_array(value).dtype, dtype):
+            message = f"a Python integer is out of bounds for {dtype}"
+            current().require(_fits, [to_size(value), lowest, highest], OverflowError, message)
+
+
+def require_shape(array: TracedArray, shape: Shape, message: str) -> None:
+    if array.ndim != len(shape):
+        raise ValueError(message)
+    for size, wanted in zip(array.sizes, shape, strict=True):
+        if size is not wanted:
+            current().require(operator.eq, [size, wanted], ValueError, message)
+
+
+def require_all(holds: Any, kind: type[Exception], message: str) -> None:
+    """The call waits for the answer at its end."""
+    current().require_at_end(dense(holds.all()), kind, message)
 
 
 def positions(shape: Shape, axis: int) -> TracedArray:
     """Each element's index in one dimension."""
-    return generate(shape, [], lambda indices: indices[axis])  # type: ignore[no-any-return]
+    made = generate(shape, [], lambda indices: indices[axis])
+    return below(made, shape[axis], is_distinct=len(shape) == 1)
+
+
+def is_weak(array: TracedArray) -> bool:
+    source = array.source
+    return isinstance(source, Constant) or (isinstance(source, Number) and source.weak)
+
+
+def to_strong(value: Any) -> TracedArray:
+    """As `np.asarray`, which gives a number of Python's a dtype."""
+    array = to_array(value)
+    return cast(array, array.dtype) if is_weak(array) else array
 
 
 def result_type(*arrays: TracedArray) -> DType:
-    def stand_in(array: TracedArray) -> Any:
-        is_weak = isinstance(array.source, Constant) or (
-            isinstance(array.source, Number) and array.source.weak
-        )
-        return np.zeros((), array.dtype).item() if is_weak else array.dtype
-
-    return np.result_type(*map(stand_in, arrays))
+    return np.result_type(
+        *(np.zeros((), x.dtype).item() if is_weak(x) else x.dtype for x in arrays)
+    )

@@ -1,7 +1,6 @@
 """From what a traced function returns, to what its caller gets."""
 
-import importlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -13,8 +12,6 @@ from .scalar import NUMBERS, Scalar
 
 # Takes the compiled function's results, and gives what the traced one returned.
 Rebuild = Callable[[Iterator[Any]], Any]
-
-_LIBRARIES = {"cupy": "cupy", "torch": "torch", "jax": "jax.numpy", "jaxlib": "jax.numpy"}
 
 
 def flatten(value: Any, tensors: list[Tensor]) -> Rebuild:
@@ -34,21 +31,3 @@ def flatten(value: Any, tensors: list[Tensor]) -> Rebuild:
         )
         return lambda results: make([part(results) for part in parts])
     raise refuse(f"returning a {type(value).__name__}")
-
-
-def _find_library(args: Sequence[Any]) -> str | None:
-    for arg in args:
-        if isinstance(arg, tuple | list | dict):
-            found = _find_library(list(arg.values()) if isinstance(arg, dict) else arg)
-        else:
-            found = _LIBRARIES.get(type(arg).__module__.partition(".")[0])
-        if found:
-            return found
-    return None
-
-
-def in_callers_library(results: Sequence[Any], args: Sequence[Any]) -> Iterator[Any]:
-    """That of the first argument that is CuPy's, PyTorch's or JAX's, with no copy."""
-    if (library := _find_library(args)) is not None:
-        return map(importlib.import_module(library).from_dlpack, results)
-    return (x[()] if isinstance(x, np.ndarray) and not x.ndim else x for x in results)

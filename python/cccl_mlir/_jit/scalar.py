@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from .._dispatch import Recording, Slot, StandIn, fixed, item
+from .._dispatch import Recording, Slot, StandIn, attribute, fixed, item
 
 NUMBERS = (bool, int, float, complex, np.generic)
 
@@ -19,12 +19,16 @@ def on_host(function: Callable[..., Any], *args: Any) -> Any:
     if not scalars:
         return function(*args)
     recording = scalars[0].recording
-    slot = recording.read(function, *(x.slot if isinstance(x, Scalar) else fixed(x) for x in args))
+    slot = recording.read(function, *(getattr(x, "slot", None) or fixed(x) for x in args))
     if type(slot.value) is tuple:
         return tuple(
             Scalar(recording, recording.read(item(i), slot)) for i in range(len(slot.value))
         )
     return None if slot.value is None else Scalar(recording, slot)
+
+
+def _call_method(number: Any, name: str, *args: Any) -> Any:
+    return getattr(number, name)(*args)
 
 
 def _binary(op: Callable[[Any, Any], Any], *, reflected: bool = False) -> Callable[..., Any]:
@@ -54,6 +58,18 @@ class Scalar(StandIn):
 
     def __index__(self) -> int:
         return int(self.recording.ask(operator.index, self.slot))
+
+    def __float__(self) -> float:
+        return float(self.recording.ask(float, self.slot))
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        if callable(getattr(self.slot.value, name)):
+            return lambda *args: on_host(_call_method, self, name, *args)
+        if name in ("real", "imag"):
+            return on_host(attribute(name), self)
+        return self.recording.ask(attribute(name), self.slot)
 
     def __hash__(self) -> int:
         return hash(self.recording.ask(None, self.slot))
@@ -88,6 +104,8 @@ for _name in (
     _op, _stem = getattr(operator, _name), _name.rstrip("_")
     setattr(Scalar, f"__{_stem}__", _binary(_op))
     setattr(Scalar, f"__r{_stem}__", _binary(_op, reflected=True))
+for _name, _is_reflected in ("__divmod__", False), ("__rdivmod__", True):
+    setattr(Scalar, _name, _binary(divmod, reflected=_is_reflected))
 for _name in "lt", "le", "eq", "ne", "gt", "ge":
     setattr(Scalar, f"__{_name}__", _binary(getattr(operator, _name)))
 for _name in "neg", "pos", "abs", "invert":

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 
 from .._ir.builder import commas
-from .array import TracedArray, implements
+from .array import READ_ONLY, TracedArray, implements
 from .elementwise import to_shape
 from .graph import Shape, Size, Tensor, current, is_one
-from .maps import cast, dense, drop_axes, stretch, to_array
+from .maps import cast, dense, drop_axes, stretch, to_array, to_strong
 from .scalar import Scalar
 
 
@@ -32,7 +32,12 @@ def transpose(a: Any, axes: Any = None) -> TracedArray:
     order = to_axes(axes, array.ndim)[:: -1 if axes is None else 1]
     if len(order) != array.ndim:
         raise ValueError("axes don't match array")
-    return array.view([array.sizes[i] for i in order], [array.axes[i] for i in order])
+
+    def derive(x: TracedArray) -> TracedArray:
+        sizes = tuple(x.sizes[i] for i in order)
+        return TracedArray(x.source, x.dtype, sizes, [x.axes[i] for i in order])
+
+    return array.make_view(derive)
 
 
 @implements(np.moveaxis)
@@ -54,13 +59,18 @@ def _swapaxes(a: Any, axis1: Any, axis2: Any) -> TracedArray:
 
 @implements(np.expand_dims)
 def expand_dims(a: Any, axis: Any) -> TracedArray:
-    array = to_array(a)
+    array = to_strong(a)
     rank = array.ndim + (len(axis) if isinstance(axis, list | tuple) else 1)
-    sizes, axes = list(array.sizes), list(array.axes)
-    for place in sorted(to_axes(axis, rank)):
-        sizes.insert(place, 1)
-        axes.insert(place, None)
-    return array.view(sizes, axes)
+    places = sorted(to_axes(axis, rank))
+
+    def derive(x: TracedArray) -> TracedArray:
+        sizes, axes = list(x.sizes), list(x.axes)
+        for place in places:
+            sizes.insert(place, 1)
+            axes.insert(place, None)
+        return TracedArray(x.source, x.dtype, tuple(sizes), axes)
+
+    return array.make_view(derive)
 
 
 @implements(np.squeeze)
@@ -74,29 +84,35 @@ def _squeeze(a: Any, axis: Any = None) -> TracedArray:
             ValueError,
             "cannot squeeze an axis whose size is not 1",
         )
-    return array.share(drop_axes(array, dict.fromkeys(axes, 0)))
+    return array.make_view(lambda x: drop_axes(x, dict.fromkeys(axes, 0)))
 
 
 @implements(np.broadcast_to)
 def _broadcast_to(array: Any, shape: Any) -> TracedArray:
-    source = to_array(array)
-    return source.share(stretch(source, to_shape(shape)))
+    sizes = to_shape(shape)
+    return to_strong(array).make_view(lambda x: stretch(x, sizes), refusal=READ_ONLY)
 
 
 def _groups(rank: int) -> str:
     return f"[[{commas(map(str, range(rank)))}]]"
 
 
-@implements(np.ravel)
 def ravel(a: Any) -> TracedArray:
-    array, graph = to_array(a), current()
+    """As a copy."""
+    array, graph = to_strong(a).snapshot(), current()
     if array.ndim < 2:
         return array if array.ndim else expand_dims(array, 0)
     tensor = dense(array)
-    flat = Tensor("", array.dtype, (graph.product(array.sizes),))
+    flat = tensor._replace(shape=(graph.product(array.sizes),))
     types = f"{tensor.type} into {flat.type}"
     op = f"tensor.collapse_shape {tensor.name} {_groups(array.ndim)} : {types}"
-    return array.share(TracedArray.of(flat._replace(name=graph.b.value(op))))
+    return TracedArray.of(flat._replace(name=graph.b.value(op)))
+
+
+@implements(np.ravel)
+def _ravel(a: Any) -> TracedArray:
+    array = to_array(a)
+    return array.make_view(ravel, may_copy=array.ndim > 1 or array.derive is not None)
 
 
 def unravel(flat: TracedArray, shape: Shape) -> TracedArray:
@@ -107,7 +123,8 @@ def unravel(flat: TracedArray, shape: Shape) -> TracedArray:
     elif len(sizes) == 1:
         array = TracedArray.of(dense(flat)._replace(shape=sizes))
     else:
-        tensor, made = dense(flat), Tensor("", flat.dtype, sizes)
+        tensor = dense(flat)
+        made = tensor._replace(shape=sizes)
         op = f"tensor.expand_shape {tensor.name} {_groups(len(sizes))} output_shape"
         name = graph.b.value(
             f"{op} [{commas(map(graph.index, sizes))}] : {tensor.type} into {made.type}"
@@ -138,7 +155,7 @@ def _reshape(a: Any, /, shape: Any) -> TracedArray:
         sizes.insert(unknown[0], graph.calculate(_quotient, total, graph.product(sizes)))
         graph.require(operator.ge, [sizes[unknown[0]], 0], ValueError, message)
     graph.require(operator.eq, [total, graph.product(sizes)], ValueError, message)
-    return array.share(unravel(ravel(array), tuple(sizes)))
+    return array.make_view(lambda x: unravel(ravel(x), tuple(sizes)), may_copy=array.ndim > 1)
 
 
 @implements(np.concatenate)

@@ -12,6 +12,7 @@ from .._ir.builder import clause, commas, declared
 from .._ir.number import Number
 from .._ir.types import DType
 from .._operators.capture import capture, capture_array
+from .._operators.context import Context
 from .._operators.items import settle
 from .._operators.sequences import ONE, ZERO, positions_of
 from .._operators.values import NONE, Array, Range, Value, View
@@ -55,17 +56,48 @@ def _append(shapes: tuple[Shape, ...], shape: Shape) -> tuple[Shape, ...]:
     return *shapes, shape
 
 
-def _view_of(tensor: Tensor) -> View:
+def view_of(tensor: Tensor) -> View:
     kind = ArrayKind(tensor.dtype, tensor.rank, "C", read_only=False, on_gpu=False)
     return View((NONE,) * tensor.rank, array=Array(fixed(None), kind, tensor.name, tensor.type))
 
 
-class _Loop:
-    """Emits a gufunc's operands, and then their parts at one step of the loop."""
+def _view_input(call: ArrayCall, slot: Slot, dtype: DType, outputs: Sequence[Slot]) -> View:
+    """It is copied if it has another dtype, or if one of `outputs` would spoil it."""
+    if slot.array:
+        is_spoiled = any(call.recording.ask(OVERLAPS, out, slot) for out in outputs)
+        if slot.array.dtype == dtype and not is_spoiled:
+            return capture_array(call.trace, slot)
+        return view_of(call.copy(slot, *slot.array[:2], dtype))
+    call.require_fit(slot, dtype)
+    copy, (using, _) = call.allocate([], dtype), call.operator([], lambda: call.scalar(slot), dtype)
+    call.b.emit(f"cccl.transform {clause('outs', [copy])} {using}")
+    return view_of(copy)
 
-    def __init__(self, call: ArrayCall) -> None:
-        self.call = call
-        self.b = call.b
+
+class Loop:
+    """Emits the calls of a gufunc's function, each on its operands' parts at one step."""
+
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.b = context.b
+
+    def emit(
+        self,
+        function: Value,
+        operands: Sequence[View],
+        cores: Sequence[Core],
+        parameters: Sequence[Parameter],
+        domain: Sequence[str],
+    ) -> None:
+        b, views = self.b, list(map(self.with_a_dimension, operands))
+        names = [b.name() for _ in domain]
+        header = declared(names, ["index"] * len(names))
+        with b.region(f"cccl.for_each shape({commas(domain)}) operator ({header})"):
+            indices = [Number.from_index(b, name) for name in names]
+            triples = zip(views, cores, parameters, strict=True)
+            parts = [self.part(view, core, x.rank > 0, indices) for view, core, x in triples]
+            self.context.call(function, parts)
+            b.emit("cccl.yield")
 
     def with_a_dimension(self, view: View) -> View:
         """A 0-d array as one of one element."""
@@ -78,28 +110,12 @@ class _Loop:
         )
         return View((NONE,), array=Array(array.slot, array.kind._replace(rank=1), name, type_))
 
-    def input(self, slot: Slot, dtype: DType, outputs: Sequence[Slot]) -> View:
-        """It is copied if it has another dtype, or if one of `outputs` would spoil it."""
-        call = self.call
-        if slot.array:
-            is_spoiled = any(call.recording.ask(OVERLAPS, out, slot) for out in outputs)
-            if slot.array.dtype == dtype and not is_spoiled:
-                return capture_array(call.trace, slot)
-            return _view_of(call.copy(slot, *slot.array[:2], dtype))
-        call.require_fit(slot, dtype)
-        copy, (using, _) = (
-            call.allocate([], dtype),
-            call.operator([], lambda: call.scalar(slot), dtype),
-        )
-        self.b.emit(f"cccl.transform {clause('outs', [copy])} {using}")
-        return _view_of(copy)
-
     def part(self, view: View, core: Core, is_array: bool, indices: Sequence[Number]) -> Value:
         """What the function is given. With no core dimensions, an array has one element."""
         outer = len(view.parts) - len(core)
         parts: list[Value] = []
         for dimension in range(outer):
-            size = positions_of(self.call.context, view, dimension).parts[1]
+            size = positions_of(self.context, view, dimension).parts[1]
             assert isinstance(size, Number)
             step = dimension - outer + len(indices)
             parts.append(indices[step].unless(size.equals(1), 0) if step >= 0 else ZERO)
@@ -119,8 +135,8 @@ class Gufunc:
         self.py_func = function
         self.signatures = signatures
         self.signature = layout
-        self._layout = _Layout(*map(tuple, parse_layout(layout)))
-        self.nin, self.nout = map(len, self._layout)
+        self.layout = _Layout(*map(tuple, parse_layout(layout)))
+        self.nin, self.nout = map(len, self.layout)
         self._calls = Dispatcher()
         for signature in signatures:
             self._check(signature)
@@ -134,15 +150,14 @@ class Gufunc:
                 f"guvectorized functions cannot return values: "
                 f"{signature} specifies {signature.result} return type"
             )
-        cores = self._layout.inputs + self._layout.outputs
+        cores = self.layout.inputs + self.layout.outputs
         if len(cores) != len(signature.parameters) or any(
             x.rank != max(len(core), 1) and (x.rank or core or i >= self.nin)
             for i, (x, core) in enumerate(zip(signature.parameters, cores, strict=True))
         ):
             raise TypeError(f"the signature {signature} does not fit the layout {self.signature}")
 
-    def __call__(self, *args: Any, out: Any = None, stream: Any = None) -> Any:
-        """The outputs may follow the inputs, or be `out`. Several come back as a tuple."""
+    def with_outputs(self, args: tuple[Any, ...], out: Any) -> tuple[Any, ...]:
         count, total = len(args), self.nin + self.nout
         if count not in (self.nin, total):
             raise TypeError(
@@ -156,34 +171,38 @@ class Gufunc:
             args += out if isinstance(out, tuple) else (out,)
             if len(args) != total:
                 raise ValueError(f"out: expected {self.nout} arrays, found {len(args) - self.nin}")
+        return args
+
+    def __call__(self, *args: Any, out: Any = None, stream: Any = None) -> Any:
+        """The outputs may follow the inputs, or be `out`. Several come back as a tuple."""
+        args = self.with_outputs(args, out)
         handle = None if stream is None else stream_handle(stream)
         function, arguments = self._calls.find((self.py_func, args), handle, self._trace)
         made = function(*arguments, stream=handle)
         results = args[self.nin :] or tuple(map(to_scalar, made))
         return results if self.nout > 1 else results[0]
 
-    def _choose(self, call: ArrayCall, operands: Sequence[Slot]) -> Sequence[Parameter]:
-        dtypes = [call.dtype_of(slot) for slot in operands]
+    def choose(self, dtypes: Sequence[DType], scalars: Sequence[bool]) -> Sequence[Parameter]:
         if not self.signatures:
-            if len(operands) == self.nin:
+            if len(dtypes) == self.nin:
                 raise TypeError(
                     f"{self.__name__} has no signatures, so it must be given its outputs"
                 )
-            cores = self._layout.inputs + tuple(core or ("",) for core in self._layout.outputs)
+            cores = self.layout.inputs + tuple(core or ("",) for core in self.layout.outputs)
             return [Parameter(*pair) for pair in zip(dtypes, map(len, cores), strict=True)]
 
         def converts(i: int, dtype: DType) -> bool:
             if i >= self.nin:
                 return dtypes[i] == dtype
-            return np.can_cast(dtypes[i], dtype) if operands[i].array else adapts(dtypes[i], dtype)
+            return adapts(dtypes[i], dtype) if scalars[i] else np.can_cast(dtypes[i], dtype)
 
         for fits in (lambda i, dtype: dtypes[i] == dtype), converts:
             for signature in self.signatures:
-                if all(fits(i, signature.parameters[i].dtype) for i in range(len(operands))):
+                if all(fits(i, signature.parameters[i].dtype) for i in range(len(dtypes))):
                     return signature.parameters
         error = no_match(self.__name__, dtypes, self.signatures)
         if any(
-            all(converts(i, x.parameters[i].dtype) for i in range(self.nin, len(operands)))
+            all(converts(i, x.parameters[i].dtype) for i in range(self.nin, len(dtypes)))
             for x in self.signatures
         ):
             raise TypeError(
@@ -194,19 +213,20 @@ class Gufunc:
 
     def _trace(self, recording: Recording) -> tuple[Any, Sequence[Slot]]:
         call = ArrayCall("gufunc", recording)
-        loop, b = _Loop(call), call.b
         roots = call.read_all(recording.roots[1])
         operands = [call.read_operand(root) for root in roots[: self.nin]]
         operands += [recording.read(None, root) for root in roots[self.nin :]]
         for out in operands[self.nin :]:
             call.output(out)
-        parameters = self._choose(call, operands)
+        parameters = self.choose(
+            [call.dtype_of(x) for x in operands], [not x.array for x in operands]
+        )
         shapes = fixed(())
         for slot in operands:
             shapes = recording.compute(
                 _append, shapes, call.shape_of(slot) if slot.array else fixed(())
             )
-        resolved = recording.compute(_resolve, fixed(self._layout), shapes)
+        resolved = recording.compute(_resolve, fixed(self.layout), shapes)
 
         def sizes(position: int) -> list[str]:
             shape = recording.compute(item(position), resolved)
@@ -214,25 +234,17 @@ class Gufunc:
 
         inputs, outputs = operands[: self.nin], operands[self.nin :]
         views = [
-            loop.input(slot, x.dtype, outputs) for slot, x in zip(inputs, parameters, strict=False)
+            _view_input(call, slot, x.dtype, outputs)
+            for slot, x in zip(inputs, parameters, strict=False)
         ]
         views += [capture_array(call.trace, out) for out in outputs]
         results = [
             call.allocate(sizes(1 + i), x.dtype) for i, x in enumerate(parameters[len(operands) :])
         ]
-        views = [loop.with_a_dimension(view) for view in [*views, *map(_view_of, results)]]
-
-        domain = sizes(0)
-        names = [b.name() for _ in domain]
-        header = declared(names, ["index"] * len(names))
-        with b.region(f"cccl.for_each shape({commas(domain)}) operator ({header})"):
-            indices = [Number.from_index(b, name) for name in names]
-            triples = zip(
-                views, self._layout.inputs + self._layout.outputs, parameters, strict=True
-            )
-            parts = [loop.part(view, core, x.rank > 0, indices) for view, core, x in triples]
-            call.context.call(capture(call.trace, recording.read(None, recording.roots[0])), parts)
-            b.emit("cccl.yield")
+        views += map(view_of, results)
+        function = capture(call.trace, recording.read(None, recording.roots[0]))
+        cores = self.layout.inputs + self.layout.outputs
+        Loop(call.context).emit(function, views, cores, parameters, sizes(0))
         return call.finish(results)
 
 
