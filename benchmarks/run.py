@@ -61,9 +61,10 @@ def run(options: argparse.Namespace) -> int:
 
     start = time.monotonic()
     library = options.library or find_library()
+    plan = {row.name: tunings for row in rows}
     report = run_rows(
-        partial(Session, library, options.build_dir, options.seed, tunings, options.backend),
-        [row.name for row in rows],
+        partial(Session, library, options.build_dir, options.seed, plan, options.backend),
+        list(plan),
         options.json or options.build_dir / "results.json",
         options.timeout or 15 + 2 * len(tunings),
     )

@@ -43,6 +43,7 @@ nanobind_add_module(cccl-mlir-python NOMINSIZE NB_SUPPRESS_WARNINGS
   native/Module.cpp
   native/NumPy.cpp
   native/Parameter.cpp
+  native/PreparedCall.cpp
   native/Steps.cpp
   native/Stream.cpp
   native/Support.cpp)

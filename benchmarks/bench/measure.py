@@ -107,7 +107,7 @@ class Bench:
     backend: str = "native"
     _compiled: dict[tuple[Ir, str], Future[Contender]] = field(default_factory=dict)
 
-    def prepare(self, rows: Sequence[Row], tunings: Sequence[str]) -> None:
+    def prepare(self, rows: Sequence[Row], tunings: Mapping[str, Sequence[str]]) -> None:
         """Compiles our programs and CuPy's kernels at once. Failures wait for `measure`."""
 
         def rehearse(row: Row) -> None:
@@ -122,7 +122,7 @@ class Bench:
 
     def measure(self, row: Row, tunings: Sequence[str]) -> list[Comparison]:
         """Compares each tuning with each peer."""
-        with self._compiling([row], tunings):
+        with self._compiling([row], {row.name: tunings}):
             problem = Problem(row, Arrays(self.module, self.seed), row.items)
         ours, peers = _list_sides(row, tunings)
         self._race([*ours, *peers], problem)
@@ -152,11 +152,13 @@ class Bench:
         return [compare(side, peer) for side in ours for peer in peers]
 
     @contextmanager
-    def _compiling(self, rows: Sequence[Row], tunings: Sequence[str]) -> Iterator[None]:
+    def _compiling(
+        self, rows: Sequence[Row], tunings: Mapping[str, Sequence[str]]
+    ) -> Iterator[None]:
         """Compiles in other threads during the block, and so never while timing."""
         with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
             for row in rows:
-                for side in chain(*_list_sides(row, tunings)):
+                for side in chain(*_list_sides(row, tunings[row.name])):
                     code, tuning = side.code, side.tuning
                     if isinstance(code, Ir) and (code, tuning) not in self._compiled:
                         self._compiled[code, tuning] = pool.submit(self._compile, code, tuning)

@@ -26,8 +26,14 @@ def open_gpu() -> tuple[ModuleType, str, str]:
 
 class Session:
     def __init__(
-        self, library_path: Path, build_dir: Path, seed: int, tunings: Sequence[str], backend: str
+        self,
+        library_path: Path,
+        build_dir: Path,
+        seed: int,
+        tunings: Mapping[str, Sequence[str]],
+        backend: str,
     ) -> None:
+        """`tunings` has a list for each row that will be measured."""
         library = Library(library_path)
         cupy, card, arch = open_gpu()
         build = nvcc.build(arch, build_dir)
@@ -59,7 +65,7 @@ class Session:
         self._bench.prepare([self._rows[name] for name in names], self._tunings)
 
     def measure(self, name: str) -> list[Comparison]:
-        return self._bench.measure(self._rows[name], self._tunings)
+        return self._bench.measure(self._rows[name], self._tunings[name])
 
     def clean_up(self) -> None:
         """Frees the last row's arrays. Raises if a fault has spoiled the GPU."""

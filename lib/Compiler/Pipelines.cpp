@@ -153,7 +153,8 @@ cccl::parseKernelOptions(StringRef text, raw_ostream &errors) {
       {"resident-blocks", &options.residentBlocks},
       {"tree-radix", &options.treeRadix},
       {"max-blocks", &options.maxBlocks},
-      {"prefetch-bytes", &options.prefetchBytes}};
+      {"prefetch-bytes", &options.prefetchBytes},
+      {"position-bits", &options.positionBits}};
 
   SmallVector<StringRef> entries;
   llvm::SplitString(text, entries, ", ");

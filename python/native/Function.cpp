@@ -53,7 +53,7 @@ std::optional<BorrowedArray> Function::borrowScratch(nb::handle object,
   if (!scratch)
     raiseError(PyExc_TypeError, "scratch: expected an array, found %S",
                nb::inst_name(object).ptr());
-  bool onGpu = ccclProgramGetGpuOrdinal(program.get()) >= 0;
+  bool onGpu = isOnGpu();
   if (!scratch->isRowMajor() || scratch->readOnly ||
       onGpu != (scratch->memory == CcclMemoryCuda))
     raiseError(PyExc_ValueError,
@@ -110,7 +110,7 @@ Function::run(std::span<const Argument> arguments, Stream stream,
 }
 
 bool Function::keepsResultsOnGpu(std::span<const Argument> arguments) const {
-  if (ccclProgramGetGpuOrdinal(program.get()) < 0)
+  if (!isOnGpu())
     return false;
   bool hasHostArray = false;
   for (size_t i = 0; i < arguments.size(); ++i) {

@@ -17,6 +17,7 @@ public:
 
   const CcclFunction *getHandle() const { return function; }
   const char *getName() const { return ccclFunctionGetName(function); }
+  bool isOnGpu() const { return ccclProgramGetGpuOrdinal(program.get()) >= 0; }
 
   /// Gives None, the one result, or a tuple.
   nb::object call(const nb::args &objects, nb::handle streamObject,

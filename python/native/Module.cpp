@@ -3,6 +3,7 @@
 #include "DeviceArray.h"
 #include "Function.h"
 #include "NumPy.h"
+#include "PreparedCall.h"
 #include "Steps.h"
 
 #include <algorithm>
@@ -211,6 +212,7 @@ NB_MODULE(_native, module) {
   DeviceArray::bind(module);
   Function::bind(module);
   Options::bind(module);
+  PreparedCall::bind(module);
   Program::bind(module);
   bindSteps(module);
   module.def("emit", emit);

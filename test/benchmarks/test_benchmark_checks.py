@@ -179,7 +179,7 @@ def test_an_unfused_peer_is_compiled_without_fusion_and_has_no_target_on_cub():
 def test_a_sweep_compiles_each_tuning_once_and_survives_a_bad_one():
     gpu, tunings = FakeGpu(), ["a", "bad", "c"]
     bench = make_bench(gpu)
-    bench.prepare([COPY, replace(COPY, name="again")], tunings)
+    bench.prepare([COPY, replace(COPY, name="again")], {COPY.name: tunings, "again": tunings})
     lines = bench.measure(COPY, tunings)
     assert sorted(gpu.compiled_tunings) == tunings
     assert [line.ratio for line in lines] == [0.75, None, 0.75]

@@ -92,8 +92,11 @@ def test_work_is_queued_on_the_current_stream_with_no_wait(cupy):
             assert_same(result.get(), routine(np, MATRIX))
 
 
-@pytest.mark.parametrize("entry", ["thrust.sort", "cub.device_reduce", "cub.device_scan"])
-def test_scratch_comes_from_the_allocator(cupy, entry):
+# Besides the result, CuPy allocates row numbers for a sort. A reduction uses the workspace.
+@pytest.mark.parametrize(
+    ("entry", "count"), [("thrust.sort", 3), ("cub.device_reduce", 1), ("cub.device_scan", 2)]
+)
+def test_scratch_comes_from_the_allocator(cupy, entry, count):
     x, pool, sizes = cupy.array(MATRIX), cupy.cuda.MemoryPool(), []
 
     def allocate(size):
@@ -102,7 +105,7 @@ def test_scratch_comes_from_the_allocator(cupy, entry):
 
     with cupy.cuda.using_allocator(allocate):
         result = ROUTINES[entry](cupy, x)
-    assert len(sizes) == 2
+    assert len(sizes) == count
     assert_same(result.get(), ROUTINES[entry](np, MATRIX))
     del result
     assert pool.used_bytes() == 0

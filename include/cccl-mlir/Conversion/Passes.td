@@ -80,7 +80,9 @@ def ConvertCCCLToGPUPass : Pass<"convert-cccl-to-gpu"> {
     Option<"maxBlocks", "max-blocks", "unsigned", "0",
            "The most blocks in a grid whose blocks loop over the work">,
     Option<"prefetchBytes", "prefetch-bytes", "int", "-1",
-           "How far ahead a block prefetches into L2, or 0 for not at all">
+           "How far ahead a block prefetches into L2, or 0 for not at all">,
+    Option<"positionBits", "position-bits", "unsigned", "0",
+           "The bits of a position that one round of an argsort moves, up to 32">
   ];
   let dependentDialects = [
     "complex::ComplexDialect", "gpu::GPUDialect", "LLVM::LLVMDialect",

@@ -2,19 +2,24 @@
 
 #include "BlockMerger.h"
 
+#include "Warp.h"
+#include "cccl-mlir/Dialect/CCCL/Utils/Words.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 
 using namespace mlir;
 using namespace mlir::cccl;
 
-Val SortedPair::findSplit(Kernel &k, const KeyOrdering &ordering,
-                          Val numMerged) const {
-  return k.bisect((numMerged - secondLength).max(0), numMerged.min(firstLength),
-                  [&](Val i) {
-                    Values first = load(k.boolean(true), i);
-                    return !ordering.isLess(
-                        load(k.boolean(false), numMerged - 1 - i), first);
-                  });
+Val SortedPair::findSplit(Kernel &k, const KeyOrdering &ordering, Val numMerged,
+                          bool together) const {
+  auto isBefore = [&](Val i) {
+    Val j = numMerged - 1 - i;
+    Values first = load(k.boolean(true), i, j, 0);
+    return !ordering.isLess(load(k.boolean(false), i, j, 0), first);
+  };
+  Val begin = (numMerged - secondLength).max(0);
+  Val end = numMerged.min(firstLength);
+  return together ? warpBisect(k, begin, end, isBefore)
+                  : k.bisect(begin, end, isBefore);
 }
 
 /// Whether `op` ends, and does nothing else, whatever bits it is given. A pure
@@ -76,8 +81,10 @@ void BlockMerger::sortInThread(Items &items, Val count) const {
 
 void BlockMerger::mergeRanges(Val begin, Val middle, Val end,
                               Val numBefore) const {
-  SortedPair pair{middle - begin, end - middle, [&](Val isFirst, Val i) {
-                    return tile.load(k.select(isFirst, begin, middle) + i);
+  SortedPair pair{middle - begin, end - middle,
+                  [&](Val isFirst, Val i, Val j, int64_t offset) {
+                    return tile.load(k.select(isFirst, begin + i, middle + j) +
+                                     offset);
                   }};
   numBefore = numBefore.min(end - begin);
   Val split = pair.findSplit(k, ordering, numBefore);
@@ -132,11 +139,15 @@ void BlockMerger::merge(const SortedPair &pair, Val begin, Val count,
   Val numFirst =
       (lastSplit - firstSplit).clamp(fewest, count.toIndex()).toI32();
 
-  Val secondShift = secondBegin - numFirst.toIndex();
+  Val inFirst = firstSplit + k.thread();
+  Val inSecond = secondBegin - numFirst.toIndex() + k.thread();
+  Values zeros = emitZeros(k, tile.getTypes());
   place(llvm::map_to_vector(rows(), [&](int64_t row) {
-    Val i = getPlace(row).min(count - 1), isFirst = i < numFirst;
-    return pair.load(isFirst,
-                     k.select(isFirst, firstSplit, secondShift) + i.toIndex());
+    auto load = [&] {
+      return pair.load(getPlace(row) < numFirst, inFirst, inSecond,
+                       row * k.getTuning().tile.threads);
+    };
+    return k.when(getPlace(row) < count, load, zeros);
   }));
   mergeRanges(k.i32(0), numFirst, count, k.thread().toI32() * itemsPerThread);
 }

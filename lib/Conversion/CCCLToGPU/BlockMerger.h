@@ -18,10 +18,15 @@ namespace mlir::cccl {
 /// Two sorted sequences in global memory.
 struct SortedPair {
   /// How many of the first `numMerged` results come from the first sequence.
-  Val findSplit(Kernel &k, const KeyOrdering &ordering, Val numMerged) const;
+  /// The lanes of a warp may search `together`.
+  Val findSplit(Kernel &k, const KeyOrdering &ordering, Val numMerged,
+                bool together = false) const;
 
   Val firstLength, secondLength;
-  std::function<Values(Val isFirst, Val position)> load;
+  /// Loads the item `offset` after a position in one sequence or the other.
+  /// With that apart, the rows of a tile share their two addresses.
+  std::function<Values(Val isFirst, Val inFirst, Val inSecond, int64_t offset)>
+      load;
 };
 
 /// A tile of items in shared memory. The whole block makes each call, and a

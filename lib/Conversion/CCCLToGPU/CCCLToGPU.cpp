@@ -39,6 +39,7 @@ static void emitKernels(Kernel &k, AlgorithmOpInterface op) {
         .Case([&](ScanOp scan) { emitScanByKey(k, scan); })
         .Case([&](UniqueOp unique) { emitUnique(k, unique); })
         .Default([&](Operation *) { emitPartition(k, op); });
+  case Family::Rows:
   case Family::Groups:
     return cast<TableOpInterface>(*op).hasTable() ? emitSegmentFold(k, op)
                                                   : emitLineFold(k, op);
@@ -46,6 +47,7 @@ static void emitKernels(Kernel &k, AlgorithmOpInterface op) {
     return emitReduceByIndex(k, cast<ReduceByIndexOp>(op));
   case Family::Radix:
     return emitRadixSort(k, cast<SortOp>(op));
+  case Family::MergeSort:
   case Family::Merge:
     return isa<SortOp>(op) ? emitMergeSort(k, cast<SortOp>(op))
                            : emitMerge(k, cast<MergeOp>(op));
@@ -88,7 +90,7 @@ struct ConvertCCCLToGPU
   void runOnOperation() override {
     ConvertCCCLToGPUPassOptions options{
         sm,        blockThreads, itemsPerThread, itemsPerRun, residentBlocks,
-        treeRadix, maxBlocks,    prefetchBytes};
+        treeRadix, maxBlocks,    prefetchBytes,  positionBits};
     if (failed(verifyTuningOptions(getOperation()->getLoc(), options)))
       return signalPassFailure();
     WalkResult result = getOperation()->walk([&](AlgorithmOpInterface op) {

@@ -20,6 +20,9 @@ cccl_add_library(CCCLToGPU
   OutlineKernels.cpp
   PackedSort.cpp
   PlaceOnDevice.cpp
+  RadixItems.cpp
+  RadixLookBack.cpp
+  RadixPlan.cpp
   SeparateDeviceCode.cpp
   SortBuffers.cpp
   StagedScan.cpp

@@ -13,8 +13,8 @@
 using namespace mlir;
 using namespace mlir::cccl;
 
-/// A lane gets at least this many items of a line that has them.
-constexpr int64_t kMinItemsPerLane = 4;
+/// A lane gets at least this many runs of a line that has them.
+constexpr int64_t kMinRunsPerLane = 4;
 /// A chunk lasts a team at least this many loads of all its rows.
 constexpr int64_t kMinStepsPerChunk = 4;
 
@@ -27,9 +27,9 @@ namespace {
 
 /// How the lanes of a warp divide into teams, each with a line.
 struct TeamLayout {
-  TeamLayout(Kernel &k, Val lineLength, Val numAdjacentLines)
+  TeamLayout(Kernel &k, Val numRuns, Val numAdjacentLines)
       : stride(roundUpToLanes(k, numAdjacentLines)),
-        size(roundUpToLanes(k, lineLength.ceilDiv(kMinItemsPerLane))
+        size(roundUpToLanes(k, numRuns.ceilDiv(kMinRunsPerLane))
                  .min(k.index(kWarpSize) / stride)),
         linesPerWarp(k.index(kWarpSize) / size) {}
 
@@ -40,7 +40,8 @@ class LineEmitter {
 public:
   LineEmitter(Kernel &k, AlgorithmOpInterface op)
       : k(k), op(op), lines(k, op, /*ignoreCounts=*/true),
-        layout(k, lines.getLineLength(), lines.getNumAdjacentLines()),
+        layout(k, lines.getLineLength().ceilDiv(k.getTuning().tile.run),
+               lines.getNumAdjacentLines()),
         chunkLength(getChunkLength()),
         numChunks(lines.getLineLength().ceilDiv(chunkLength).max(1)),
         folder(k, op,
@@ -72,12 +73,14 @@ Val LineEmitter::getChunkLength() const {
   const Tuning &tuning = k.getTuning();
   int64_t enoughWarps = tuning.maxBlocks * tuning.tile.getWarps();
   Val numWarps = lines.size().ceilDiv(layout.linesPerWarp).max(1);
-  // Chunks cost a scan a second read, so it makes do with fewer warps.
-  Val hasEnough = numWarps * (isa<ScanOp>(op) ? 4 : 1) >= enoughWarps;
+  // Chunks cost a scan a second read, and vectors keep more bytes in flight.
+  bool needsFewer = isa<ScanOp>(op) || getFamily(op) == Family::Rows;
+  Val hasEnough = numWarps * (needsFewer ? 4 : 1) >= enoughWarps;
   Val wanted =
       k.select(hasEnough, k.index(1),
                (k.index(2 * enoughWarps) / numWarps).min(enoughWarps / 2 + 1));
-  Val step = layout.size * (tuning.tile.rows * kMinStepsPerChunk);
+  Val step =
+      layout.size * (tuning.tile.getItemsPerThread() * kMinStepsPerChunk);
   return lines.getLineLength().ceilDiv(wanted * step).max(1) * step;
 }
 

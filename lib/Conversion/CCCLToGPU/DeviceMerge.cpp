@@ -12,12 +12,13 @@ void cccl::emitMerge(Kernel &k, MergeOp op) {
   Val numTiles = k.val(op.emitResultLength(k)).ceilDiv(shape.getItems());
   Value splits = k.allocate(k.getIndexType(), numTiles + 1);
   auto getPair = [&] {
-    return SortedPair{k.val(emitCountedShape(k, op).front()),
-                      emitTableLength(k, op), [&](Val isFirst, Val i) {
-                        return k.choose(
-                            isFirst, [&] { return emitLoad(k, op, i); },
-                            [&] { return emitTableEntry(k, op, i); });
-                      }};
+    return SortedPair{
+        k.val(emitCountedShape(k, op).front()), emitTableLength(k, op),
+        [&](Val isFirst, Val i, Val j, int64_t offset) {
+          return k.choose(
+              isFirst, [&] { return emitLoad(k, op, i + offset); },
+              [&] { return emitTableEntry(k, op, j + offset); });
+        }};
   };
 
   k.launchEach("split", numTiles + 1, [&](Val tile) {

@@ -48,6 +48,7 @@ private:
   /// The two runs that `pass` merges into the tile, and where in their merge it
   /// starts.
   std::pair<SortedPair, Val> getRuns(const Tile &tile, Val pass) const;
+  void prefetchAhead(const Tile &tile, Val pass) const;
   void mergeTile(const Tile &tile, Val pass) const;
 
   Kernel &k;
@@ -62,6 +63,9 @@ private:
   std::optional<ChunkList> list;
   Val numPasses;
   SortBuffers buffers;
+  /// A few blocks find their own splits sooner than a launch would. Many would
+  /// read too much.
+  Val searchesInBlocks;
   Value splits;
 };
 
@@ -70,10 +74,7 @@ private:
 /// The buffers number the items group by group. Unless the outputs do the same,
 /// writing a tile there could overwrite another's input.
 static Val mayUseOutputs(Kernel &k, AlgorithmOpInterface op) {
-  SmallVector<unsigned> crossDims = op.getCrossDims();
-  bool linesAreRows =
-      crossDims.empty() || crossDims.back() + 1 == crossDims.size();
-  return linesAreRows ? k.boolean(true) : !mayBeInPlace(k, op);
+  return linesAreRows(op) ? k.boolean(true) : !mayBeInPlace(k, op);
 }
 
 MergeSortEmitter::MergeSortEmitter(Kernel &k, SortOp op)
@@ -92,7 +93,8 @@ MergeSortEmitter::MergeSortEmitter(Kernel &k, SortOp op)
                         : tilesPerLine * bounds.size(),
           k.index(0))),
       numPasses(getNumPasses(bounds.getLineLength())),
-      buffers(k, op, numPasses, mayUseOutputs(k, op)),
+      buffers(k, op, op.getStoredTypes(), numPasses, mayUseOutputs(k, op)),
+      searchesInBlocks(numSlots <= k.getTuning().maxBlocks / 2),
       splits(k.allocate(k.getIndexType(), numSlots)) {
   if (op.hasTable())
     list.emplace(k, numSlots);
@@ -180,24 +182,64 @@ std::pair<SortedPair, Val> MergeSortEmitter::getRuns(const Tile &tile,
   Val remaining = tile.group.length - offset;
   Val first = tile.group.begin + offset, second = first + runLength;
   GlobalArray source = buffers.get(tile.numLaterPasses + 1);
-  return {{remaining.min(runLength),
-           (remaining - runLength).clamp(0, runLength),
-           [=, this](Val isFirst, Val i) {
-             return source.load(k.select(isFirst, first, second) + i);
-           }},
-          tile.offset - offset};
+  return {
+      {remaining.min(runLength), (remaining - runLength).clamp(0, runLength),
+       [=, this](Val isFirst, Val inFirst, Val inSecond, int64_t offset) {
+         GlobalArray run = source + (first + inFirst);
+         run.addresses = k.selectEach(isFirst, run.addresses,
+                                      (source + (second + inSecond)).addresses);
+         return run.load(k.index(offset));
+       }},
+      tile.offset - offset};
+}
+
+/// Takes a later tile to read equally much of each run from its split. What
+/// that misses of one, its neighbours mostly bring.
+void MergeSortEmitter::prefetchAhead(const Tile &tile, Val pass) const {
+  int64_t distance = k.getTuning().prefetchTiles;
+  int64_t length = shape.getItems() * 5 / 8;
+  if (distance == 0)
+    return;
+  Val offset = tile.offset + distance * shape.getItems();
+  k.when(k.thread().equals(0) && offset < tile.group.length, [&] {
+    Val runLength = k.index(shape.getItems()) << (pass - 1);
+    Val pairBegin = (offset / shape.getItems() >> pass) * runLength * 2;
+    Val split = k.load(splits, tile.slot + distance);
+    for (Val begin : {pairBegin + split, offset + runLength - split})
+      k.when(begin + length <= tile.group.length, [&] {
+        buffers.get(tile.numLaterPasses + 1)
+            .prefetchToL2(tile.group.begin + begin, length);
+      });
+  });
 }
 
 void MergeSortEmitter::mergeTile(const Tile &tile, Val pass) const {
   auto [runs, begin] = getRuns(tile, pass);
-  Val isFollowed =
-      begin + shape.getItems() < runs.firstLength + runs.secondLength;
-  Values lastSplit = k.when(
-      isFollowed, [&] { return Values{k.load(splits, tile.slot + 1)}; },
-      runs.firstLength);
+  auto search = [&, &runs = runs, &begin = begin] {
+    Value found = k.allocateShared(k.getIndexType(), 2);
+    k.loop(k.warp(), k.index(2), shape.getWarps(), [&](Val end) {
+      Val split =
+          runs.findSplit(k, KeyOrdering(k, op),
+                         begin + end * tile.count.toIndex(), /*together=*/true);
+      k.when(k.lane().equals(0), [&] { k.store(found, end, split); });
+    });
+    k.barrier();
+    return Values{k.load(found, k.index(0)), k.load(found, k.index(1))};
+  };
+  auto lookUp = [&, &runs = runs, &begin = begin] {
+    prefetchAhead(tile, pass);
+    Val isFollowed =
+        begin + shape.getItems() < runs.firstLength + runs.secondLength;
+    Val first = k.load(splits, tile.slot);
+    return concat(first,
+                  k.when(
+                      isFollowed,
+                      [&] { return Values{k.load(splits, tile.slot + 1)}; },
+                      runs.firstLength));
+  };
+  Values ends = k.choose(searchesInBlocks, search, lookUp);
   BlockMerger merger(k, op, shape.rows);
-  merger.merge(runs, begin, tile.count, k.load(splits, tile.slot),
-               k.val(lastSplit[0]));
+  merger.merge(runs, begin, tile.count, k.val(ends[0]), k.val(ends[1]));
   storeTile(tile, merger);
 }
 
@@ -210,9 +252,12 @@ void MergeSortEmitter::emit() {
   launchTiles("tiles", /*pass=*/k.index(0), /*takesBlock=*/true,
               [&](const Tile &tile) { sortTile(tile); });
   k.loop(k.index(1), numPasses, 1, [&](Val pass) {
-    launchTiles("split", pass, /*takesBlock=*/false, [&](const Tile &tile) {
-      auto [runs, begin] = getRuns(tile, pass);
-      k.store(splits, tile.slot, runs.findSplit(k, KeyOrdering(k, op), begin));
+    k.when(!searchesInBlocks, [&] {
+      launchTiles("split", pass, /*takesBlock=*/false, [&](const Tile &tile) {
+        auto [runs, begin] = getRuns(tile, pass);
+        k.store(splits, tile.slot,
+                runs.findSplit(k, KeyOrdering(k, op), begin));
+      });
     });
     launchTiles("merge", pass, /*takesBlock=*/true,
                 [&](const Tile &tile) { mergeTile(tile, pass); });

@@ -1,37 +1,35 @@
 //===- DeviceRadixSort.cpp - The kernels for radix sort -------------------===//
 //
-// The one-sweep sort of Adinets and Merrill. One kernel counts every digit of
-// every key. Then each pass, from the least significant digit, reads and writes
+// The one-sweep sort of Adinets and Merrill. Once the digits are counted,
+// each pass, from the least significant digit, reads and writes
 // the items once: a block orders its tile by the digit in shared memory, looks
 // back at earlier tiles to learn where each digit's items go, and stores them.
 //
 //===----------------------------------------------------------------------===//
 
 #include "DeviceAlgorithms.h"
+#include "RadixItems.h"
+#include "RadixLookBack.h"
+#include "RadixPlan.h"
 #include "SortBuffers.h"
-#include "TileAccess.h"
 #include "Warp.h"
-#include "cccl-mlir/Dialect/CCCL/Utils/Keys.h"
 
 using namespace mlir;
 using namespace mlir::cccl;
 
-constexpr int64_t kMaxDigitBits = 8;
-
-// A tile's status for a digit is a count, below a stamp. The stamp says which
-// pass wrote it, so nothing is cleared between passes, and whether the count
-// includes all earlier tiles.
-constexpr int64_t kStampShift = 48;
-constexpr int64_t kCountMask = (int64_t{1} << kStampShift) - 1;
-
-/// The earlier tiles that a thread asks at once.
-constexpr int64_t kLookBackWindow = 4;
-
 namespace {
 
-/// The bits that one pass orders by, as `i32`s.
-struct DigitField {
-  Val shift, mask;
+struct RadixPass : PlannedPass {
+  /// Its number within its round.
+  Val number;
+  Val isLastRound;
+};
+
+/// A block's tile. A place past `count` gets another copy of the last item.
+struct RadixTile {
+  Val begin;
+  /// An `i32`.
+  Val count;
 };
 
 class RadixEmitter {
@@ -40,270 +38,200 @@ public:
   void emit();
 
 private:
-  DigitField getField(Val pass) const;
   Val getDigit(ValueRange item, const DigitField &field) const {
-    return ordering.getBits(item).extract(field.shift) & field.mask;
+    return field.getDigit(items.getBits(item));
   }
   /// A thread for each digit does the work that goes by digit.
   Val ownsDigit() const { return k.thread() < numDigits; }
-  Val getOwnDigit() const { return k.thread() % numDigits; }
-
-  void countDigits();
 
   /// The place in its tile of the item that a thread loads into `row`.
   Val getPlace(int64_t row) const {
     return (k.warp() * shape.getItemsPerWarp() + k.lane()).toI32() +
            row * kWarpSize;
   }
-  Items loadTile(Val pass, Val begin, Val count) const;
+  void prefetchAhead(const RadixPass &pass) const;
+  /// Loads `numValues` values of each item, from the `first`.
+  Items loadTile(const RadixPass &pass, const RadixTile &tile, size_t first,
+                 size_t numValues) const;
   Val takePlace(Value cursors, Val digit) const;
 
-  GlobalPointer getStatus(Val tile) const;
-  void publish(Val pass, Val count, bool includesEarlier) const;
-  Val lookBack(Val pass) const;
-  Val findFirstDestination(Val pass, Val count) const;
-
-  void storeTile(Val pass, const DigitField &field, const SharedArray &sorted,
+  void publishStarts(const RadixPass &pass,
+                     const RadixLookBack &lookBack) const;
+  void storeTile(const RadixPass &pass, function_ref<Values(Val)> loadSorted,
                  Value shifts, Val lastCopy, Val numCopies) const;
-  void sortTile(Val pass, const DigitField &field);
+  void sortTile(const RadixPass &pass, const RadixTile &tile,
+                const RadixLookBack &lookBack);
 
   Kernel &k;
   SortOp op;
   TileShape shape;
-  KeyOrdering ordering;
   TileAccess access;
-  int64_t digitBits, numDigits, numKeyBits, maxPasses;
-  Val beginBit, endBit, numPasses, numTiles;
+  Val numTiles;
+  RadixItems items;
+  RadixPlan plan;
+  int64_t numDigits;
   SortBuffers buffers;
-  /// For each pass and digit, its items in all.
-  Value totals;
-  Val statuses;
 };
 
 } // namespace
 
-/// In place, the first pass must not write the outputs. If it would, one more
-/// pass with no bits changes the turns.
-static Val getNumPasses(Kernel &k, SortOp op, Val numBits, int64_t digitBits) {
-  Val needed = numBits.ceilDiv(digitBits).max(1);
-  return needed + (needed & mayBeInPlace(k, op).toIndex());
-}
-
+// The first of two rounds ends in the second buffer, and must spare the inputs.
 RadixEmitter::RadixEmitter(Kernel &k, SortOp op)
-    : k(k), op(op), shape(k.getTuning().tile), ordering(k, op),
+    : k(k), op(op), shape(k.getTuning().tile),
       access(k, op, TileAccess::FullTiles::HaveAnyLayout),
-      digitBits(std::min<int64_t>(kMaxDigitBits, llvm::Log2_64(shape.threads))),
-      numDigits(int64_t{1} << digitBits),
-      numKeyBits(OrderedOpInterface(op).getNumKeyBits()),
-      maxPasses(llvm::divideCeilSigned(numKeyBits, digitBits)),
-      beginBit(op.getBits().empty() ? k.index(0) : k.val(op.getBits()[0])),
-      endBit(op.getBits().empty() ? k.index(numKeyBits)
-                                  : k.val(op.getBits()[1])),
-      numPasses(getNumPasses(k, op, endBit - beginBit, digitBits)),
       numTiles(access.getCapacity().ceilDiv(shape.getItems())),
-      buffers(k, op, numPasses, /*mayUseOutputs=*/k.boolean(true)),
-      totals(k.allocateZeros(k.getI64Type(),
-                             (numTiles + (maxPasses + 1)) * numDigits)),
-      statuses(Footprint(k, totals).address + (maxPasses + 1) * numDigits * 8) {
-}
-
-DigitField RadixEmitter::getField(Val pass) const {
-  Val shift = beginBit + pass * digitBits;
-  Val width = (endBit - shift).clamp(0, digitBits).toI32();
-  return {shift.min(numKeyBits - 1).toI32(), (k.i32(1) << width) - 1};
-}
-
-void RadixEmitter::countDigits() {
-  Val numBlocks = numTiles.min(k.getTuning().maxBlocks)
-                      .max(access.getCapacity().ceilDiv(kMaxItemsPerBlock));
-  k.launch("count", numBlocks, [&] {
-    access.enterKernel();
-    Val numCounters = k.index(maxPasses * numDigits);
-    Value counters = k.allocateShared(k.getI32Type(), maxPasses * numDigits);
-    k.loop(k.thread(), numCounters, shape.threads,
-           [&](Val i) { k.store(counters, i, k.i32(0)); });
-    k.barrier();
-
-    auto countTile = [&](const WarpTile &tile, ValueRange) {
-      Items items = access.load(tile);
-      for (int64_t pass : llvm::seq(maxPasses)) {
-        DigitField field = getField(k.index(pass));
-        k.when(field.mask > 0, [&] {
-          for (int64_t slot : tile.slots())
-            k.when(tile.has(slot), [&] {
-              k.add(counters, getDigit(items[slot], field) + pass * numDigits,
-                    k.i32(1));
-            });
-        });
-      }
-      return Values();
-    };
-    TileShape rows{shape.threads, std::min<int64_t>(shape.rows, 8), /*run=*/1};
-    int64_t share = rows.getItemsPerWarp();
-    Val numFull = access.getNumItems() / share;
-    k.loop(k.warpInGrid(), numFull, k.numWarpsInGrid(),
-           [&](Val i) { countTile(WarpTile::full(k, rows, i * share), {}); });
-    k.when(k.warpInGrid().equals(0), [&] {
-      WarpTile::forEachPartial(k, rows.getOneRow(), numFull * share,
-                               access.getNumItems(), {}, countTile);
-    });
-    k.barrier();
-
-    k.loop(k.thread(), numCounters, shape.threads, [&](Val i) {
-      Val count = k.load(counters, i).to(k.getI64Type());
-      k.when(count > 0, [&] { k.add(totals, i, count); });
-    });
-  });
-}
+      items(k, op, access.getCapacity()), plan(k, op),
+      numDigits(plan.getNumDigits()),
+      buffers(k, op, items.types,
+              plan.getMostPasses() + items.needsTwoRounds().toIndex() * 2,
+              /*mayUseOutputs=*/!items.needsTwoRounds()) {}
 
 //===----------------------------------------------------------------------===//
 // Within a tile
 //===----------------------------------------------------------------------===//
 
-/// A place past the end gets another copy of the last item.
-Items RadixEmitter::loadTile(Val pass, Val begin, Val count) const {
-  auto loadRows = [&](bool isFull, function_ref<Values(Val)> load) {
-    return llvm::map_to_vector(llvm::seq(shape.rows), [&](int64_t row) {
-      return load(isFull ? begin + getPlace(0).toIndex() + row * kWarpSize
-                         : begin + getPlace(row).min(count - 1).toIndex());
+/// A later tile's keys, and this one's payload.
+void RadixEmitter::prefetchAhead(const RadixPass &pass) const {
+  k.when(pass.number.equals(0), [&] { access.prefetchAhead(); });
+  k.when(pass.number > 0, [&] {
+    GlobalArray source = buffers.get(pass.numLater + 1);
+    size_t numValues = items.getPayload().size();
+    k.withTileAhead(access.getNumItems(), [&](Val begin) {
+      source.getColumns(0, items.numKeys).prefetchToL2(begin, shape.getItems());
+      source.getColumns(items.numKeys, numValues)
+          .prefetchToL2(k.block() * shape.getItems(), shape.getItems());
     });
+  });
+}
+
+Items RadixEmitter::loadTile(const RadixPass &pass, const RadixTile &tile,
+                             size_t first, size_t numValues) const {
+  auto loadRows = [&](function_ref<Values(int64_t row)> load) {
+    return llvm::map_to_vector(llvm::seq(shape.rows), load);
+  };
+  auto getPosition = [&](int64_t row) {
+    return tile.begin + getPlace(row).min(tile.count - 1).toIndex();
   };
   auto loadInputs = [&] {
-    return loadRows(/*isFull=*/false, [&](Val position) {
-      return emitLoad(k, op, access.getIndices(position));
+    return loadRows([&](int64_t row) {
+      Values item =
+          items.pack(emitLoad(k, op, access.getIndices(getPosition(row))),
+                     pass.isLastRound);
+      return Values(ValueRange(item).slice(first, numValues));
     });
   };
   auto loadBuffer = [&] {
-    GlobalArray source = buffers.get(numPasses - pass);
-    auto load = [&](Val position) { return source.load(position); };
-    return chooseItems(
-        k, count.equals(shape.getItems()), [&] { return loadRows(true, load); },
-        [&] { return loadRows(false, load); });
+    GlobalArray source =
+        buffers.get(pass.numLater + 1).getColumns(first, numValues);
+    auto loadFull = [&] {
+      // The modifier also keeps the optimizer from merging these loads with the
+      // others, which would cost an address for each.
+      auto once = k.getAttr<CacheModifierAttr>(CacheModifier::Global);
+      GlobalArray own = source + (tile.begin + getPlace(0).toIndex());
+      return loadRows([&](int64_t row) {
+        return own.load(k.index(row * kWarpSize), once);
+      });
+    };
+    return chooseItems(k, tile.count.equals(shape.getItems()), loadFull, [&] {
+      return loadRows(
+          [&](int64_t row) { return source.load(getPosition(row)); });
+    });
   };
-  return chooseItems(k, pass.equals(0), loadInputs, loadBuffer);
+  return chooseItems(k, pass.number.equals(0), loadInputs, loadBuffer);
 }
 
 /// Gives each lane the next free place for its digit, in lane order.
 Val RadixEmitter::takePlace(Value cursors, Val digit) const {
-  Val peers = k.findPeers(digit, digitBits), lane = k.lane().toI32();
-  Val leader = k.getBitWidth(peers) - 1;
-  Val numThrough = k.countOnes(peers & ((k.i32(2) << lane) - 1));
-  auto advance = [&] {
-    return Values{
-        k.add(cursors, k.warp().toI32() * numDigits + digit, numThrough)};
-  };
-  Values first = k.when(lane.equals(leader), advance, numThrough);
-  return numThrough + k.broadcast(first, leader)[0] - 1;
-}
-
-//===----------------------------------------------------------------------===//
-// Between tiles
-//===----------------------------------------------------------------------===//
-
-GlobalPointer RadixEmitter::getStatus(Val tile) const {
-  return GlobalPointer(k, statuses) + (tile * numDigits + k.thread()) * 8;
-}
-
-void RadixEmitter::publish(Val pass, Val count, bool includesEarlier) const {
-  Val stamp = pass * 2 + (includesEarlier ? 2 : 1);
-  getStatus(k.block()).storeRelaxed(
-      (stamp << kStampShift | count.toIndex()).to(k.getI64Type()));
-}
-
-/// Adds up earlier tiles until one includes all before it, as the first always
-/// does.
-Val RadixEmitter::lookBack(Val pass) const {
-  auto step = [&](ValueRange state) -> Values {
-    Val isDone = k.boolean(false), tile = k.val(state[1]),
-        sum = k.val(state[2]);
-    SmallVector<Val> window;
-    for (int64_t distance : llvm::seq(kLookBackWindow))
-      window.push_back(getStatus((tile - distance).max(0))
-                           .loadRelaxed(k.getI64Type())
-                           .toIndex());
-    Val counts = k.boolean(true);
-    for (Val status : window) {
-      Val progress = (status >> kStampShift).toI32() - pass.toI32() * 2;
-      counts = counts && !isDone && progress > 0;
-      sum = sum + k.select(counts, status & kCountMask, k.index(0));
-      tile = tile - counts.toIndex();
-      isDone = isDone || (counts && progress > 1);
-    }
-    return {isDone, tile, sum};
-  };
-  return k.val(k.loopWhile(
-      {k.boolean(false), k.block() - 1, k.index(0)},
-      [&](ValueRange state) { return !k.val(state[0]); }, step)[2]);
-}
-
-/// Where the first of the tile's `count` items with the thread's digit goes.
-Val RadixEmitter::findFirstDestination(Val pass, Val count) const {
-  auto sumSmallerDigits = [&] {
-    Val total = k.load(totals, pass * numDigits + getOwnDigit()).toIndex();
-    BlockScan scan(k, Combiner::sum(k, k.getIndexType()), total);
-    return Values{k.val(scan.through[0]) - total};
-  };
-  auto sumEarlierTiles = [&] {
-    return k.when(
-        ownsDigit(), [&] { return Values{lookBack(pass)}; }, k.index(0));
-  };
-  Val first = k.val(
-      k.choose(k.block().equals(0), sumSmallerDigits, sumEarlierTiles)[0]);
-  k.when(ownsDigit(), [&] {
-    publish(pass, first + count.toIndex(), /*includesEarlier=*/true);
-  });
-  return first;
+  Val peers = k.findPeers(digit, plan.getDigitBits()), lane = k.lane().toI32();
+  Val cursor = k.warp() * numDigits + digit.toIndex();
+  Val place =
+      k.load(cursors, cursor) + k.countOnes(peers & ((k.i32(1) << lane) - 1));
+  k.syncWarp();
+  k.when((peers & (k.i32(-2) << lane)).equals(0),
+         [&] { k.store(cursors, cursor, place + 1); });
+  k.syncWarp();
+  return place;
 }
 
 //===----------------------------------------------------------------------===//
 // A pass
 //===----------------------------------------------------------------------===//
 
-void RadixEmitter::storeTile(Val pass, const DigitField &field,
-                             const SharedArray &sorted, Value shifts,
+void RadixEmitter::publishStarts(const RadixPass &pass,
+                                 const RadixLookBack &lookBack) const {
+  Val total = plan.getTotal(pass, k.thread() % numDigits);
+  BlockScan scan(k, Combiner::sum(k, k.getIndexType()), total);
+  k.when(ownsDigit(),
+         [&] { lookBack.publishStart(k.val(scan.through[0]) - total); });
+}
+
+void RadixEmitter::storeTile(const RadixPass &pass,
+                             function_ref<Values(Val)> loadSorted, Value shifts,
                              Val lastCopy, Val numCopies) const {
+  // `store` gets a position less the thread's number.
   auto storeRows = [&](function_ref<void(Val, ValueRange)> store) {
-    for (int64_t row : llvm::seq(shape.rows)) {
-      Val place = k.thread() + row * shape.threads;
-      Values item = sorted.load(place);
-      Val position = k.load(shifts, getDigit(item, field)) + place;
-      k.when(!(lastCopy - place.toI32()).isBelow(numCopies),
-             [&] { store(position, item); });
-    }
+    auto storeRow = [&](Val rowBegin) {
+      Values item = loadSorted(k.thread() + rowBegin);
+      store(k.load(shifts, getDigit(item, pass.field)) + rowBegin, item);
+    };
+    k.when(numCopies.equals(0), [&] {
+      for (int64_t row : llvm::seq(shape.rows))
+        storeRow(k.index(row * shape.threads));
+    });
+    k.when(!numCopies.equals(0), [&] {
+      k.loop(k.index(0), k.index(shape.getItems()), shape.threads,
+             [&](Val rowBegin) {
+               Val place = (k.thread() + rowBegin).toI32();
+               k.when(!(lastCopy - place).isBelow(numCopies),
+                      [&] { storeRow(rowBegin); });
+             });
+    });
     return Values();
   };
   auto storeOutputs = [&] {
-    return storeRows([&](Val position, ValueRange item) {
-      emitStore(k, op, access.getIndices(position), item);
+    return storeRows([&](Val offset, ValueRange item) {
+      Val position = offset + k.thread();
+      emitStore(k, op, access.getIndices(position),
+                items.unpack(item, position));
     });
   };
+  Val isLast = pass.numLater.equals(0);
   auto storeBuffer = [&] {
-    GlobalArray target = buffers.get(numPasses - pass - 1);
+    GlobalArray target = buffers.get(pass.numLater);
+    target.addresses = k.selectEach(
+        isLast, items.getFirstRoundTarget(target).addresses, target.addresses);
+    GlobalArray own = target + k.thread();
     return storeRows(
-        [&](Val position, ValueRange item) { target.store(position, item); });
+        [&](Val offset, ValueRange item) { own.store(offset, item); });
   };
-  k.choose(pass.equals(numPasses - 1), storeOutputs, storeBuffer);
+  k.choose(isLast && pass.isLastRound, storeOutputs, storeBuffer);
 }
 
-void RadixEmitter::sortTile(Val pass, const DigitField &field) {
-  Val begin = k.block() * shape.getItems();
-  Val count = (access.getNumItems() - begin).min(shape.getItems()).toI32();
+void RadixEmitter::sortTile(const RadixPass &pass, const RadixTile &tile,
+                            const RadixLookBack &lookBack) {
   // For each warp and digit: first a count, and then the next place to fill.
   Value cursors =
       k.allocateShared(k.getI32Type(), shape.getWarps() * numDigits);
   // For each digit, from a place in the tile to a position in the whole.
   Value shifts = k.allocateShared(k.getIndexType(), numDigits);
-  SharedArray sorted(k, op.getStoredTypes(), shape.getItems());
+  SharedArray sortedKeys(k, items.getKeys(), shape.getItems());
+  std::optional<SharedArray> sortedPayload;
 
-  Items items = loadTile(pass, begin, count);
-  Val ownCursors = k.warp().toI32() * numDigits;
+  Items keys = loadTile(pass, tile, /*first=*/0, items.numKeys);
+  prefetchAhead(pass);
+  Val ownCursors = k.warp() * numDigits;
   for (int64_t first = 0; first < numDigits; first += kWarpSize)
-    k.store(cursors, ownCursors + k.lane().toI32() + first, k.i32(0));
+    k.store(cursors, ownCursors + k.lane() + first, k.i32(0));
+  // Reading these anew keeps the optimizer from holding in a register each
+  // digit since it was counted, and each position since it was loaded from.
+  SharedArray hidden(k, SmallVector<Type>(2, k.getI32Type()), 1);
+  k.when(k.thread().equals(0),
+         [&] { hidden.store(k.index(0), {pass.field.shift, tile.count}); });
   k.barrier();
 
   // No later tile asks how many items there were, so copies can count too.
-  for (const Values &item : items)
-    k.add(cursors, ownCursors + getDigit(item, field), k.i32(1));
+  for (const Values &key : keys)
+    k.add(cursors, ownCursors + getDigit(key, pass.field).toIndex(), k.i32(1));
   k.barrier();
 
   auto forEachWarp = [&](Val sum, bool writesSums) {
@@ -322,42 +250,68 @@ void RadixEmitter::sortTile(Val pass, const DigitField &field) {
         k.i32(0))[0]);
   };
   Val inTile = forEachWarp(k.i32(0), /*writesSums=*/false);
-  k.when(ownsDigit() && k.block() > 0,
-         [&] { publish(pass, inTile, /*includesEarlier=*/false); });
+  k.when(ownsDigit(), [&] { lookBack.publish(inTile); });
   BlockScan scan(k, Combiner::sum(k, k.getI32Type()), inTile);
   Val firstPlace = k.val(scan.through[0]) - inTile;
   forEachWarp(firstPlace, /*writesSums=*/true);
   k.barrier();
 
-  // The shuffle keeps the optimizer from holding each digit in a register since
-  // it was counted.
-  DigitField again{k.val(k.broadcast(field.shift, 0)[0]), field.mask};
-  Val place = k.i32(0);
-  for (const Values &item : items) {
-    place = takePlace(cursors, getDigit(item, again));
-    sorted.store(place, item);
+  Values reread = hidden.load(k.index(0));
+  DigitField again{k.val(reread[0]), pass.field.mask};
+  SmallVector<Val> places;
+  for (const Values &key : keys) {
+    places.push_back(takePlace(cursors, getDigit(key, again)));
+    sortedKeys.store(places.back(), key);
+  }
+  // Loaded only now, the payload can have the keys' registers.
+  if (size_t numValues = items.getPayload().size()) {
+    sortedPayload.emplace(k, items.getPayload(), shape.getItems());
+    Items payloads = loadTile(pass, {tile.begin, k.val(reread[1])},
+                              items.numKeys, numValues);
+    for (auto [place, payload] : llvm::zip_equal(places, payloads))
+      sortedPayload->store(place, payload);
   }
   // The copies lie together, and end with the last thread's last item.
   SharedArray lastPlace(k, k.getI32Type(), 1);
   k.when(k.thread().equals(shape.threads - 1),
-         [&] { lastPlace.store(k.index(0), place); });
+         [&] { lastPlace.store(k.index(0), places.back()); });
 
-  Val first = findFirstDestination(pass, inTile);
-  k.when(ownsDigit(),
-         [&] { k.store(shifts, k.thread(), first - firstPlace.toIndex()); });
+  k.when(ownsDigit(), [&] {
+    k.store(shifts, k.thread(),
+            lookBack.findDestination() - firstPlace.toIndex());
+  });
   k.barrier();
-  storeTile(pass, field, sorted, shifts, k.val(lastPlace.load(k.index(0))[0]),
-            k.i32(shape.getItems()) - count);
+  auto loadSorted = [&](Val place) {
+    Values key = sortedKeys.load(place);
+    return sortedPayload ? concat(key, sortedPayload->load(place)) : key;
+  };
+  storeTile(pass, loadSorted, shifts, k.val(lastPlace.load(k.index(0))[0]),
+            k.i32(shape.getItems()) - tile.count);
 }
 
 void RadixEmitter::emit() {
-  countDigits();
-  k.loop(k.index(0), numPasses, 1, [&](Val pass) {
-    DigitField field = getField(pass);
+  Val mostPasses = plan.getMostPasses();
+  Val lastRoundBegin = items.needsTwoRounds().toIndex() * mostPasses;
+  Val numLaunches = lastRoundBegin + mostPasses;
+  Val zeros = plan.launch(
+      access, numTiles,
+      RadixLookBack::getWordsPerDigit(k, numTiles, numLaunches) * numDigits);
+
+  k.loop(k.index(0), numLaunches, 1, [&](Val launch) {
+    RadixLookBack lookBack(k, zeros, numDigits, numTiles, launch);
+    Val number = launch % mostPasses;
+    Val isLastRound =
+        items.position ? launch >= lastRoundBegin : k.boolean(true);
     k.launch("pass", numTiles, [&] {
       access.enterKernel();
-      k.when(k.block() * shape.getItems() < access.getNumItems(),
-             [&] { sortTile(pass, field); });
+      RadixPass pass{plan.getPass(number), number, isLastRound};
+      Val begin = k.block() * shape.getItems();
+      Val remaining = access.getNumItems() - begin;
+      k.when(remaining > 0 && pass.numLater >= 0, [&] {
+        k.when(k.block().equals(0), [&] { publishStarts(pass, lookBack); });
+        sortTile(pass, {begin, remaining.min(shape.getItems()).toI32()},
+                 lookBack);
+      });
     });
   });
 }

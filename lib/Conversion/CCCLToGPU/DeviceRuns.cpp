@@ -39,11 +39,20 @@ class RunStager : public Stager {
 public:
   /// `accumulate` gives the total of a run, and may have no types.
   RunStager(Kernel &k, AlgorithmOpInterface op, Combiner accumulate)
-      : k(k), op(op), areEqual(k, op), accumulate(std::move(accumulate)) {}
+      : k(k), op(op), areEqual(k, op), accumulate(std::move(accumulate)),
+        looksBehind(!isa<ScanOp>(op) && !hasSideEffects(op.getLoadRegion())) {}
 
   Combiner getCombiner() const override;
   Values stage(const Stage &stage, const Batch &batch,
                const Partial &earlier) const override;
+
+  Combiner getTreeCombiner() const override {
+    return looksBehind ? getStartCombiner(k.getIndexType()) : getCombiner();
+  }
+  Partial lookBehind(const TileAccess &access, Val begin,
+                     Val hasItems) const override;
+  Values shorten(ValueRange summary, const Partial &behind) const override;
+  Values lengthen(ValueRange prefix, const Partial &behind) const override;
 
 protected:
   /// What an item adds to its run's total.
@@ -77,9 +86,12 @@ protected:
   Combiner accumulate;
 
 private:
-  Combiner getBatchCombiner() const;
+  /// For a count of the runs that start, and then the total of the last.
+  Combiner getStartCombiner(Type count) const;
   Values getPreviousKeys(const Batch &batch, int64_t slot,
                          ValueRange beforeBatch) const;
+
+  bool looksBehind;
 };
 
 } // namespace
@@ -101,8 +113,8 @@ Combiner RunStager::getCombiner() const {
           }};
 }
 
-Combiner RunStager::getBatchCombiner() const {
-  SmallVector<Type> types = {k.getI32Type()};
+Combiner RunStager::getStartCombiner(Type count) const {
+  SmallVector<Type> types = {count};
   llvm::append_range(types, accumulate.getTypes());
   return {k, types, [this](ValueRange a, ValueRange b) {
             auto extend = [&] {
@@ -111,6 +123,32 @@ Combiner RunStager::getBatchCombiner() const {
             Values open = k.when(k.val(b[0]).equals(0), extend, b.drop_front());
             return concat(k.val(a[0]) + b[0], open);
           }};
+}
+
+Partial RunStager::lookBehind(const TileAccess &access, Val begin,
+                              Val hasItems) const {
+  Val exists = k.boolean(looksBehind) && hasItems && begin > 0;
+  auto load = [&] {
+    return areEqual.getKeys(emitLoad(k, op, access.getIndices(begin - 1)));
+  };
+  return {exists, k.when(exists, load, emitZeros(k, areEqual.getTypes()))};
+}
+
+Values RunStager::shorten(ValueRange summary, const Partial &behind) const {
+  if (!looksBehind)
+    return summary;
+  Runs runs = unflatten(summary);
+  auto compare = [&] { return Values{areEqual(behind.value, runs.firstKeys)}; };
+  Val continues = k.val(k.when(behind.exists, compare, k.boolean(false))[0]);
+  return concat(runs.count - continues.toIndex(), runs.open);
+}
+
+/// Nothing needs the first keys of a prefix.
+Values RunStager::lengthen(ValueRange prefix, const Partial &behind) const {
+  if (!looksBehind)
+    return prefix;
+  return Runs{k.val(prefix[0]), behind.value, behind.value, prefix.drop_front()}
+      .flatten();
 }
 
 Values RunStager::getPreviousKeys(const Batch &batch, int64_t slot,
@@ -144,7 +182,7 @@ Values RunStager::stage(const Stage &stage, const Batch &batch,
     addends.push_back(concat(starts[slot].toI32(), getAddend(item)));
   }
 
-  BatchScan scan(k, getBatchCombiner(), batch, addends,
+  BatchScan scan(k, getStartCombiner(k.getI32Type()), batch, addends,
                  {earlier.exists, concat(before.count.toI32(), before.open)});
   for (int64_t slot : batch.slots())
     k.when(batch.has, [&] {

@@ -43,6 +43,14 @@ GroupFolder::GroupFolder(Kernel &k, AlgorithmOpInterface op, Val numSlots)
     copies.emplace(GlobalArray::allocate(
         k, combine.getTypes(),
         k.select(numSlots > 0, emitProduct(k, emitShape(k, op)), k.index(0))));
+  if (getFamily(op) == Family::Rows)
+    rows.emplace(k, op, TileAccess::FullTiles::HaveAnyLayout);
+}
+
+const Groups &GroupFolder::enterKernel() {
+  if (rows)
+    rows->enterKernel();
+  return groups.emplace(k, op);
 }
 
 //===----------------------------------------------------------------------===//
@@ -170,6 +178,63 @@ Items GroupFolder::loadItems(const Chunk &chunk, ArrayRef<Val> places,
       has);
 }
 
+Items GroupFolder::foldRuns(const Chunk &chunk, ArrayRef<Val> places,
+                            ArrayRef<Val> has) const {
+  int64_t run = k.getTuning().tile.run;
+  auto getPosition = [&](Val place) {
+    return chunk.group.begin + chunk.offset + place * run;
+  };
+  LaneRuns runs{llvm::map_to_vector(places, getPosition), llvm::to_vector(has),
+                (groups->getLineLength() % run).equals(0), [&](int64_t slot) {
+                  return getIndices(chunk,
+                                    places[slot / run] * run + slot % run);
+                }};
+  Items elements = rows->readInputs(runs);
+  auto load = [&](int64_t slot) {
+    return emitLoadRegion(k, op, runs.getIndices(slot), elements[slot]);
+  };
+  return llvm::map_to_vector(llvm::seq(std::ssize(places)), [&](int64_t row) {
+    auto fold = [&] {
+      Values total = load(row * run);
+      for (int64_t i : llvm::seq<int64_t>(1, run))
+        total = combine(total, load(row * run + i));
+      return total;
+    };
+    return k.when(has[row], fold, combine.none().value);
+  });
+}
+
+Partial GroupFolder::reduceItems(const Team &team, const Chunk &chunk) const {
+  auto reduceEach = [&](const Chunk &part) {
+    return reduce(
+        team, part.length, [&](ArrayRef<Val> places, ArrayRef<Val> has) {
+          Items items = loadItems(part, places, has);
+          for (size_t i = 0; copies && i < items.size(); ++i)
+            k.when(has[i], [&] {
+              copies->store(part.group.begin + part.offset + places[i],
+                            items[i]);
+            });
+          return items;
+        });
+  };
+  if (!rows)
+    return reduceEach(chunk);
+
+  int64_t run = k.getTuning().tile.run;
+  Partial runs = reduce(team, chunk.length / run,
+                        [&](ArrayRef<Val> places, ArrayRef<Val> has) {
+                          return foldRuns(chunk, places, has);
+                        });
+  auto addRest = [&] {
+    Val length = chunk.length % run;
+    Chunk rest{chunk.group, chunk.offset + chunk.length - length, length,
+               chunk.slot};
+    return combine(runs, reduceEach(rest)).flatten();
+  };
+  return Partial::unflatten(
+      k, k.when(groups->getLineLength() % run > 0, addRest, runs.flatten()));
+}
+
 void GroupFolder::scanItems(const Team &team, const Chunk &chunk,
                             const Partial &carry, LoadFn load) const {
   scan(team, chunk.length, combine(combine.fromInit(init), carry), load,
@@ -204,21 +269,12 @@ void GroupFolder::foldWhole(const Team &team, const Group &group,
   if (scanOp)
     scanItems(team, whole, combine.none(), load);
   else
-    storeTotal(team, group, reduce(team, whole.length, load), isReal);
+    storeTotal(team, group, reduceItems(team, whole), isReal);
 }
 
 void GroupFolder::totalChunk(const Team &team, const Chunk &chunk) const {
   groups->getResultIndices(chunk.group);
-  Partial total =
-      reduce(team, chunk.length, [&](ArrayRef<Val> places, ArrayRef<Val> has) {
-        Items items = loadItems(chunk, places, has);
-        for (size_t i = 0; copies && i < items.size(); ++i)
-          k.when(has[i], [&] {
-            copies->store(chunk.group.begin + chunk.offset + places[i],
-                          items[i]);
-          });
-        return items;
-      });
+  Partial total = reduceItems(team, chunk);
   k.when(total.exists, [&] { totals.store(chunk.slot, total.value); });
 }
 

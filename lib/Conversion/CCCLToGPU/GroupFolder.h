@@ -9,8 +9,7 @@
 #ifndef CCCL_MLIR_LIB_CONVERSION_CCCLTOGPU_GROUPFOLDER_H
 #define CCCL_MLIR_LIB_CONVERSION_CCCLTOGPU_GROUPFOLDER_H
 
-#include "Memory.h"
-#include "WarpTile.h"
+#include "TileAccess.h"
 #include "cccl-mlir/Dialect/CCCL/Utils/Groups.h"
 
 namespace mlir::cccl {
@@ -51,7 +50,7 @@ public:
   GroupFolder(Kernel &k, AlgorithmOpInterface op, Val numSlots);
 
   /// Reads the counts. A kernel calls this before what follows.
-  const Groups &enterKernel() { return groups.emplace(k, op); }
+  const Groups &enterKernel();
 
   void foldWhole(const Team &team, const Group &group, Val isReal) const;
 
@@ -79,6 +78,10 @@ private:
   Values getIndices(const Chunk &chunk, Val place) const;
   Items loadItems(const Chunk &chunk, ArrayRef<Val> places,
                   ArrayRef<Val> has) const;
+  /// The total of each run, where `places` count runs.
+  Items foldRuns(const Chunk &chunk, ArrayRef<Val> places,
+                 ArrayRef<Val> has) const;
+  Partial reduceItems(const Team &team, const Chunk &chunk) const;
   void scanItems(const Team &team, const Chunk &chunk, const Partial &carry,
                  LoadFn load) const;
   void storeTotal(const Team &team, const Group &group, const Partial &total,
@@ -94,6 +97,8 @@ private:
   /// Where a scan keeps its items between two reads, if the load must not run
   /// twice.
   std::optional<GlobalArray> copies;
+  /// Only for a reduction of rows, whose lanes take runs of items.
+  std::optional<TileAccess> rows;
   std::optional<Groups> groups;
 };
 

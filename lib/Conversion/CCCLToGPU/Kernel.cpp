@@ -110,6 +110,17 @@ Val Kernel::ballot(Val predicate) {
                                    NVVM::VoteSyncKind::ballot)};
 }
 
+void Kernel::syncWarp() { NVVM::SyncWarpOp::create(*this, i32(-1)); }
+
+void Kernel::withTileAhead(Val numItems, function_ref<void(Val)> body) {
+  if (tuning.prefetchTiles == 0)
+    return;
+  int64_t length = tuning.tile.getItems();
+  Val position = (block() + tuning.prefetchTiles) * length;
+  when(thread().equals(0) && position + length <= numItems,
+       [&] { body(position); });
+}
+
 Val Kernel::findPeers(Val number, int64_t numBits) {
   auto match = NVVM::MatchSyncOp::create(*this, getI32Type(), i32(-1), number,
                                          NVVM::MatchSyncKind::any);

@@ -40,11 +40,12 @@ public:
 
   // The rest may be used only inside `launch`.
 
-  Val block() { return val(launchOp.getBlockIds().x); }
+  // By way of an `i32`, the optimizer sees that 32-bit instructions will do.
+  Val block() { return val(launchOp.getBlockIds().x).toI32().toIndex(); }
   Val numBlocks() { return val(launchOp.getGridSize().x); }
-  Val thread() { return val(launchOp.getThreadIds().x); }
+  Val thread() { return val(launchOp.getThreadIds().x).toI32().toIndex(); }
   Val warp() { return val(warpIndex); }
-  Val lane() { return thread() % kWarpSize; }
+  Val lane() { return (thread().toI32() % kWarpSize).toIndex(); }
   Val warpInGrid() { return block() * tuning.tile.getWarps() + warp(); }
   Val numWarpsInGrid() { return numBlocks() * tuning.tile.getWarps(); }
 
@@ -75,6 +76,12 @@ public:
   void forEachBit(Val bits, function_ref<void(Val)> body);
 
   void barrier() { gpu::BarrierOp::create(*this); }
+  /// Orders the accesses of a warp's lanes to memory.
+  void syncWarp();
+
+  /// If the tuning asks for prefetching, one thread runs `body` on the position
+  /// of a later block's tile, unless that ends after `numItems`.
+  void withTileAhead(Val numItems, function_ref<void(Val)> body);
 
   Value allocateShared(Type element, int64_t count);
 

@@ -140,6 +140,11 @@ void GlobalPointer::storeRelaxed(Value value) const {
   store.setSyncscope(kDeviceScope);
 }
 
+void GlobalPointer::addRelaxed(Value integer) const {
+  LLVM::AtomicRMWOp::create(k, LLVM::AtomicBinOp::add, pointer, integer,
+                            LLVM::AtomicOrdering::monotonic, kDeviceScope);
+}
+
 Val GlobalPointer::incrementAcquireRelease() const {
   return {k, LLVM::AtomicRMWOp::create(k, LLVM::AtomicBinOp::add, pointer,
                                        k.integer(k.getI32Type(), 1),
@@ -147,9 +152,12 @@ Val GlobalPointer::incrementAcquireRelease() const {
                                        kDeviceScope)};
 }
 
-void GlobalPointer::prefetchToL2(int64_t bytes) const {
-  NVVM::CpAsyncBulkPrefetchOp::create(k, pointer,
-                                      k.integer(k.getI32Type(), bytes),
+void GlobalPointer::prefetchToL2(Emitter &k, Val address, int64_t bytes) {
+  bytes = (bytes / kMaxVectorBytes - 1) * kMaxVectorBytes;
+  if (bytes <= 0)
+    return;
+  GlobalPointer aligned(k, address.ceilDiv(kMaxVectorBytes) * kMaxVectorBytes);
+  NVVM::CpAsyncBulkPrefetchOp::create(k, aligned.pointer, k.i32(bytes),
                                       /*l2CacheHint=*/Value());
 }
 
@@ -163,10 +171,17 @@ GlobalArray GlobalArray::allocate(Kernel &k, TypeRange types, Val size) {
           })};
 }
 
-Values GlobalArray::load(Val index) const {
+GlobalArray GlobalArray::operator+(Val index) const {
+  GlobalArray moved = *this;
+  for (auto [type, address] : llvm::zip_equal(types, moved.addresses))
+    address = index.toIndex() * getElementSize(type) + address;
+  return moved;
+}
+
+Values GlobalArray::load(Val index, CacheModifierAttr cache) const {
   Values item;
   for (auto [type, address] : llvm::zip_equal(types, addresses))
-    item.push_back((GlobalPointer(k, k.val(address)) +
+    item.push_back((GlobalPointer(k, k.val(address), cache) +
                     index.toIndex() * getElementSize(type))
                        .loadElement(type));
   return item;
@@ -177,6 +192,12 @@ void GlobalArray::store(Val index, ValueRange item) const {
     (GlobalPointer(k, k.val(address)) +
      index.toIndex() * getElementSize(value.getType()))
         .storeElement(value);
+}
+
+void GlobalArray::prefetchToL2(Val begin, int64_t numItems) const {
+  for (auto [type, address] : llvm::zip_equal(types, addresses))
+    GlobalPointer::prefetchToL2(k, begin * getElementSize(type) + address,
+                                numItems * getElementSize(type));
 }
 
 //===----------------------------------------------------------------------===//

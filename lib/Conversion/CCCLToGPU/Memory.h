@@ -13,6 +13,7 @@ class SharedArray {
 public:
   SharedArray(Kernel &k, TypeRange itemTypes, int64_t numItems);
 
+  ArrayRef<Type> getTypes() const { return itemTypes; }
   Values load(Val index) const;
   void store(Val index, ValueRange item) const;
 
@@ -35,6 +36,9 @@ public:
 
   GlobalPointer operator+(Val bytes) const;
 
+  /// Prefetches the whole vectors among `bytes` from `address`.
+  static void prefetchToL2(Emitter &k, Val address, int64_t bytes);
+
   /// These move words in accesses of `width` bytes, to which the address must
   /// be aligned.
   Values loadWords(int64_t numWords, int64_t wordSize, int64_t width) const;
@@ -46,12 +50,11 @@ public:
   /// These are atomic across the device, and order no other access.
   Val loadRelaxed(Type type) const;
   void storeRelaxed(Value value) const;
+  void addRelaxed(Value integer) const;
 
   /// Adds one to an `i32` and returns its old value. Earlier writes of each
   /// thread that got here before are visible afterwards.
   Val incrementAcquireRelease() const;
-
-  void prefetchToL2(int64_t bytes) const;
 
 private:
   Emitter &k;
@@ -64,8 +67,17 @@ private:
 struct GlobalArray {
   static GlobalArray allocate(Kernel &k, TypeRange types, Val size);
 
-  Values load(Val index) const;
+  /// The items from `index`.
+  GlobalArray operator+(Val index) const;
+  /// Some of each item's values.
+  GlobalArray getColumns(size_t first, size_t count) const {
+    return {k, llvm::to_vector(ArrayRef(types).slice(first, count)),
+            ValueRange(addresses).slice(first, count)};
+  }
+
+  Values load(Val index, CacheModifierAttr cache = {}) const;
   void store(Val index, ValueRange item) const;
+  void prefetchToL2(Val begin, int64_t numItems) const;
 
   Kernel &k;
   SmallVector<Type> types;

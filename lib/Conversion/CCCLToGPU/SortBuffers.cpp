@@ -2,6 +2,7 @@
 
 #include "SortBuffers.h"
 
+#include "cccl-mlir/Dialect/CCCL/Transforms/Decompose.h"
 #include "cccl-mlir/Dialect/CCCL/Utils/Algorithms.h"
 #include "cccl-mlir/Dialect/CCCL/Utils/Arrays.h"
 #include "mlir/Transforms/RegionUtils.h"
@@ -36,28 +37,47 @@ Val cccl::mayBeInPlace(Kernel &k, AlgorithmOpInterface op) {
   return isInPlace;
 }
 
-/// The output that gets the `index`th value of each item unchanged, or null.
-static Value findPlainOutput(AlgorithmOpInterface op, unsigned index) {
-  Block &store = op.getStoreRegion().front();
-  Value value = store.getArgument(op.getRank() + index);
-  for (auto [i, written] :
-       llvm::enumerate(cast<WriteOp>(store.getTerminator()).getValues()))
-    if (written == value && op.writesEachResult(i))
-      return op.getOutputs()[i];
-  return {};
+/// Removes from `outputs` the narrowest that can hold an array of `type`, and
+/// returns it or null. The groups of a merge sort end in different passes, so
+/// there the places of one must not lie over those of another.
+static Value takeOutput(SortOp op, Values &outputs, Type type) {
+  auto *found = llvm::find_if(outputs, [&](Value output) {
+    Type element = getElementTypeOrSelf(output);
+    int64_t spare = getElementSize(element) - getElementSize(type);
+    return getElementAlign(element) >= getElementAlign(type) &&
+           (spare == 0 || (spare > 0 && isRadixSort(op)));
+  });
+  if (found == outputs.end())
+    return {};
+  Value output = *found;
+  outputs.erase(found);
+  return output;
+}
+
+static Values getWholeOutputs(AlgorithmOpInterface op) {
+  Values outputs;
+  for (auto [i, output] : llvm::enumerate(op.getOutputs()))
+    if (op.writesEachResult(i))
+      outputs.push_back(output);
+  std::ranges::sort(outputs, [](Value a, Value b) {
+    return getElementSize(getElementTypeOrSelf(a)) <
+           getElementSize(getElementTypeOrSelf(b));
+  });
+  return outputs;
 }
 
 static Val getSizeIf(Kernel &k, SortOp op, Val isNeeded) {
   return k.select(isNeeded, emitProduct(k, emitShape(k, op)), k.index(0));
 }
 
-SortBuffers::SortBuffers(Kernel &k, SortOp op, Val numPasses, Val mayUseOutputs)
-    : first(GlobalArray::allocate(k, op.getStoredTypes(),
-                                  getSizeIf(k, op, numPasses > 1))),
+SortBuffers::SortBuffers(Kernel &k, SortOp op, TypeRange types, Val numPasses,
+                         Val mayUseOutputs)
+    : first(GlobalArray::allocate(k, types, getSizeIf(k, op, numPasses > 1))),
       second{k, first.types, {}} {
-  for (auto [i, type] : llvm::enumerate(first.types)) {
+  Values outputs = getWholeOutputs(op);
+  for (Type type : types) {
     Val usesOutput = k.boolean(false), address = k.index(0);
-    if (Value output = findPlainOutput(op, i)) {
+    if (Value output = takeOutput(op, outputs, type)) {
       Footprint footprint(k, output);
       usesOutput = mayUseOutputs && footprint.isContiguous &&
                    !mayTouch(k, op.getStoreRegion(), output);

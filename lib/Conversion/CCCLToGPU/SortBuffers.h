@@ -12,11 +12,12 @@ Val mayBeInPlace(Kernel &k, AlgorithmOpInterface op);
 
 /// Two arrays that the passes of a sort write in turn. The last pass but one
 /// writes the first. So the second can be the sort's own outputs, where those
-/// take a value as it is and are contiguous.
+/// are contiguous and written whole.
 class SortBuffers {
 public:
   /// Allocates, on the host, for a sort that has at most `numPasses`.
-  SortBuffers(Kernel &k, SortOp op, Val numPasses, Val mayUseOutputs);
+  SortBuffers(Kernel &k, SortOp op, TypeRange types, Val numPasses,
+              Val mayUseOutputs);
 
   /// What the pass writes after which `numLater` passes remain.
   GlobalArray get(Val numLater) const;

@@ -40,7 +40,8 @@ void cccl::emitStagedScan(Kernel &k, AlgorithmOpInterface op,
   Combiner combine = stager.getCombiner();
   TileAccess access(k, op, TileAccess::FullTiles::HaveAnyLayout, reverse);
   Val numTiles = access.getCapacity().ceilDiv(shape.getItems());
-  TileTree tree(k, combine, numTiles);
+  Combiner treeCombine = stager.getTreeCombiner();
+  TileTree tree(k, treeCombine, numTiles);
 
   auto processTile = [&](Val numItems) {
     access.prefetchAhead();
@@ -50,6 +51,7 @@ void cccl::emitStagedScan(Kernel &k, AlgorithmOpInterface op,
         k.warp().toI32() * places};
     Val begin = k.warpInGrid() * shape.getItemsPerWarp();
     Val end = numItems.min(begin + shape.getItemsPerWarp());
+    Partial behind = stager.lookBehind(access, begin, begin < end);
 
     auto stageTile = [&](const WarpTile &tile, ValueRange state) {
       int64_t run = tile.getShape().run;
@@ -77,7 +79,9 @@ void cccl::emitStagedScan(Kernel &k, AlgorithmOpInterface op,
                                                  stageTile);
                }));
 
-    Partial prefix = tree.findWarpPrefix(numItems, own.value);
+    Partial prefix =
+        tree.findWarpPrefix(numItems, stager.shorten(own.value, behind));
+    prefix.value = stager.lengthen(prefix.value, behind);
     k.when(begin < end, [&] {
       stager.drain(
           {stage, access, begin, (end - begin).toI32(), prefix, own.value});

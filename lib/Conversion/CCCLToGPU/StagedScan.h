@@ -6,8 +6,8 @@
 // the summary of all that came before, and then stores its results with
 // coalesced accesses, wherever they turn out to belong.
 //
-// No warp reads another's items, so each load runs once, and a scan can be in
-// place.
+// Unless a stager looks behind, no warp reads another's items. So a load with
+// effects runs once, and a scan can be in place.
 //
 //===----------------------------------------------------------------------===//
 
@@ -73,6 +73,22 @@ public:
   /// Stages a batch, and returns the summary of `earlier` and it.
   virtual Values stage(const Stage &stage, const Batch &batch,
                        const Partial &earlier) const = 0;
+
+  // Tiles wait for each other less if the tree carries less. So a summary may
+  // leave out there what a warp can learn from the item before its share.
+
+  virtual Combiner getTreeCombiner() const { return getCombiner(); }
+  virtual Partial lookBehind(const TileAccess &access, Val begin,
+                             Val hasItems) const {
+    return {hasItems, {}};
+  }
+  virtual Values shorten(ValueRange summary, const Partial &behind) const {
+    return summary;
+  }
+  virtual Values lengthen(ValueRange prefix, const Partial &behind) const {
+    return prefix;
+  }
+
   /// Stores the results of a share that has items.
   virtual void drain(const Share &share) const = 0;
   /// One thread calls this with the summary of all items, or zeros if there are

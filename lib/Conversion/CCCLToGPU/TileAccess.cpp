@@ -150,11 +150,9 @@ Val TileAccess::useVectors(ValueRange arrays) const {
                                             : areVectorizable(arrays);
 }
 
-GlobalPointer TileAccess::getRunAddress(Value array, const WarpTile &tile,
-                                        int64_t row) const {
-  int64_t run = tile.getShape().run;
+GlobalPointer TileAccess::getRunAddress(Value array, Val position) const {
   return GlobalPointer(k, footprints.at(array).address, getCacheHint(array)) +
-         getOffset(tile.getPosition(row * run), run) *
+         getOffset(position, k.getTuning().tile.run) *
              getElementSize(getElementTypeOrSelf(array));
 }
 
@@ -162,47 +160,60 @@ GlobalPointer TileAccess::getRunAddress(Value array, const WarpTile &tile,
 // Loading
 //===----------------------------------------------------------------------===//
 
-Values TileAccess::readElements(const WarpTile &tile, Value array,
-                                AffineMap map) const {
-  return llvm::map_to_vector(tile.slots(), [&](int64_t slot) {
-    return emitInputRead(k, array, map, getIndices(tile, slot));
-  });
+Values TileAccess::readRun(const LaneRuns &runs, size_t row, Value array,
+                           AffineMap map) const {
+  int64_t run = k.getTuning().tile.run, first = run * static_cast<int64_t>(row);
+  auto read = [&] {
+    return llvm::map_to_vector(
+        llvm::seq(first, first + run), [&](int64_t slot) {
+          return emitInputRead(k, array, map, runs.getIndices(slot));
+        });
+  };
+  return k.when(runs.has[row], read,
+                Values(run, emitZeros(k, getElementTypeOrSelf(array))[0]));
 }
 
 /// Both ways of reading yield words, which for small elements take fewer
 /// registers.
-DenseMap<Value, Values> TileAccess::readStreams(const WarpTile &tile) const {
-  const TileShape &layout = tile.getShape();
+DenseMap<Value, Values> TileAccess::readStreams(const LaneRuns &runs) const {
   Values arrays = getStreamedInputs(op);
+  auto rows = llvm::seq(runs.has.size());
   auto readVectors = [&] {
     Values words;
     for (Value array : arrays) {
       Vectors vectors = getVectors(array);
-      for (int64_t row : llvm::seq(layout.rows))
+      Value zero = k.integer(k.getIntegerType(8 * vectors.wordSize), 0);
+      for (size_t row : rows) {
+        auto read = [&] {
+          return getRunAddress(array, runs.positions[row])
+              .loadWords(vectors.numWords, vectors.wordSize, vectors.width);
+        };
         words.append(
-            getRunAddress(array, tile, row)
-                .loadWords(vectors.numWords, vectors.wordSize, vectors.width));
+            k.when(runs.has[row], read, Values(vectors.numWords, zero)));
+      }
     }
     return words;
   };
   auto readScalars = [&] {
     Values words;
+    AffineMap identity = k.getMultiDimIdentityMap(op.getRank());
     for (Value array : arrays) {
-      Values elements =
-          readElements(tile, array, k.getMultiDimIdentityMap(shape.size()));
-      for (int64_t row : llvm::seq(layout.rows))
-        words.append(getVectors(array).pack(
-            k, ArrayRef(elements).slice(row * layout.run, layout.run)));
+      Items elements = llvm::map_to_vector(rows, [&](size_t row) {
+        return readRun(runs, row, array, identity);
+      });
+      for (const Values &run : elements)
+        words.append(getVectors(array).pack(k, run));
     }
     return words;
   };
-  Values words = k.choose(useVectors(arrays), readVectors, readScalars);
+  Values words =
+      k.choose(useVectors(arrays) && runs.areAligned, readVectors, readScalars);
 
   DenseMap<Value, Values> elements;
   ValueRange rest = words;
   for (Value array : arrays) {
     Vectors vectors = getVectors(array);
-    for (int64_t row = 0; row < layout.rows; ++row) {
+    for ([[maybe_unused]] size_t row : rows) {
       for (int64_t offset : vectors.offsets)
         elements[array].push_back(
             unpackElement(k, rest, vectors.elementType, offset));
@@ -212,20 +223,45 @@ DenseMap<Value, Values> TileAccess::readStreams(const WarpTile &tile) const {
   return elements;
 }
 
-Items TileAccess::load(const WarpTile &tile) const {
-  DenseMap<Value, Values> streams;
-  if (tile.isFull())
-    streams = readStreams(tile);
-
-  // Start every read before anything waits for one.
-  Items elements(tile.getShape().getItemsPerThread());
+Items TileAccess::readInputs(const LaneRuns &runs) const {
+  DenseMap<Value, Values> streams = readStreams(runs);
+  Items elements(runs.has.size() * k.getTuning().tile.run);
   for (auto [input, map] : llvm::zip(op.getInputs(), op.getInputMaps())) {
-    Values column = tile.isFull() && isStreamed(map)
-                        ? streams.at(input)
-                        : readElements(tile, input, map);
-    for (int64_t slot : tile.slots())
-      elements[slot].push_back(column[slot]);
+    Values column;
+    if (isStreamed(map))
+      column = streams.at(input);
+    else
+      for (size_t row : llvm::seq(runs.has.size()))
+        column.append(readRun(runs, row, input, map));
+    for (auto [slot, element] : llvm::zip_equal(elements, column))
+      slot.push_back(element);
   }
+  return elements;
+}
+
+Items TileAccess::readInputs(const WarpTile &tile) const {
+  const TileShape &layout = tile.getShape();
+  if (tile.isFull()) {
+    auto getPosition = [&](int64_t row) {
+      return tile.getPosition(row * layout.run);
+    };
+    return readInputs(
+        LaneRuns{llvm::map_to_vector(llvm::seq(layout.rows), getPosition),
+                 SmallVector<Val>(layout.rows, k.boolean(true)),
+                 /*areAligned=*/k.boolean(true),
+                 [&](int64_t slot) { return getIndices(tile, slot); }});
+  }
+  Items elements(layout.getItemsPerThread());
+  for (auto [input, map] : llvm::zip(op.getInputs(), op.getInputMaps()))
+    for (int64_t slot : tile.slots())
+      elements[slot].push_back(
+          emitInputRead(k, input, map, getIndices(tile, slot)));
+  return elements;
+}
+
+Items TileAccess::load(const WarpTile &tile) const {
+  // Start every read before anything waits for one.
+  Items elements = readInputs(tile);
   if (tile.isFull() && !copies.empty())
     return loadWithCopies(tile, elements);
 
@@ -263,22 +299,15 @@ Items TileAccess::loadWithCopies(const WarpTile &tile,
 }
 
 void TileAccess::prefetchAhead() const {
-  const Tuning &tuning = k.getTuning();
-  if (tuning.prefetchTiles == 0)
-    return;
-  int64_t length = tuning.tile.getItems();
-  Val position = (k.block() + tuning.prefetchTiles) * length;
-  k.when(k.thread().equals(0) && position + length <= getNumItems(), [&] {
+  int64_t length = k.getTuning().tile.getItems();
+  k.withTileAhead(getNumItems(), [&](Val position) {
     for (Value array : getStreamedInputs(op)) {
       const Footprint &footprint = footprints.at(array);
       int64_t elementSize = getElementSize(getElementTypeOrSelf(array));
       Val address =
           footprint.address + getOffset(position, length) * elementSize;
-      // Rounded inwards, to stay aligned and inside the array.
-      Val aligned = address.ceilDiv(kMaxVectorBytes) * kMaxVectorBytes;
       k.when(footprint.isContiguous, [&] {
-        GlobalPointer(k, aligned)
-            .prefetchToL2(length * elementSize - kMaxVectorBytes);
+        GlobalPointer::prefetchToL2(k, address, length * elementSize);
       });
     }
   });
@@ -288,6 +317,36 @@ void TileAccess::prefetchAhead() const {
 // Storing
 //===----------------------------------------------------------------------===//
 
+/// Each store of a run's elements would write a part of many sectors. So a row
+/// first passes through shared memory, and lanes store neighbouring elements.
+void TileAccess::writeElements(const WarpTile &tile, Value array,
+                               ValueRange elements) const {
+  const TileShape &layout = tile.getShape();
+  Type type = getElementTypeOrSelf(array);
+  if (layout.run == 1 || layout.run * getElementSize(type) > kMaxVectorBytes) {
+    for (int64_t slot : tile.slots())
+      memref::StoreOp::create(k, elements[slot], array, getIndices(tile, slot));
+    return;
+  }
+
+  Value rows = k.allocateShared(type, layout.threads * layout.run);
+  Val rowBegin = k.warp() * (kWarpSize * layout.run);
+  for (int64_t row : llvm::seq(layout.rows)) {
+    k.syncWarp();
+    for (int64_t i : llvm::seq(layout.run))
+      k.store(rows, k.thread() * layout.run + i,
+              elements[row * layout.run + i]);
+    k.syncWarp();
+    for (int64_t i : llvm::seq(layout.run)) {
+      Val position =
+          tile.getBegin() + k.lane() + (row * layout.run + i) * kWarpSize;
+      memref::StoreOp::create(k,
+                              k.load(rows, rowBegin + k.lane() + i * kWarpSize),
+                              array, getIndices(position));
+    }
+  }
+}
+
 void TileAccess::writeStreams(const WarpTile &tile, ValueRange arrays,
                               ArrayRef<Values> columns) const {
   const TileShape &layout = tile.getShape();
@@ -295,7 +354,7 @@ void TileAccess::writeStreams(const WarpTile &tile, ValueRange arrays,
     for (auto [array, elements] : llvm::zip_equal(arrays, columns)) {
       Vectors vectors = getVectors(array);
       for (int64_t row : llvm::seq(layout.rows))
-        getRunAddress(array, tile, row)
+        getRunAddress(array, tile.getPosition(row * layout.run))
             .storeWords(vectors.pack(k, ArrayRef(elements).slice(
                                             row * layout.run, layout.run)),
                         vectors.width);
@@ -304,9 +363,7 @@ void TileAccess::writeStreams(const WarpTile &tile, ValueRange arrays,
   };
   auto writeScalars = [&] {
     for (auto [array, elements] : llvm::zip_equal(arrays, columns))
-      for (int64_t slot : tile.slots())
-        memref::StoreOp::create(k, elements[slot], array,
-                                getIndices(tile, slot));
+      writeElements(tile, array, elements);
     return Values();
   };
   k.choose(useVectors(arrays), writeVectors, writeScalars);
@@ -327,6 +384,9 @@ void TileAccess::store(const WarpTile &tile, ArrayRef<Partial> results) const {
   Val allExist = k.boolean(tile.isFull());
   for (const Partial &result : results)
     allExist = allExist && result.exists;
+  // The lanes store a full tile together.
+  if (!getConstantIntValue(allExist))
+    allExist = k.ballot(!allExist).equals(0);
   k.choose(allExist, storeAll, storeEach);
 }
 

@@ -16,6 +16,16 @@ namespace mlir::cccl {
 Values getStreamedInputs(AlgorithmOpInterface op);
 Values getStreamedOutputs(AlgorithmOpInterface op);
 
+/// A run of consecutive items in each of a thread's rows.
+struct LaneRuns {
+  SmallVector<Val> positions;
+  /// Whether the thread has each run, which is all there or not at all.
+  SmallVector<Val> has;
+  /// Whether every position is a multiple of the run.
+  Val areAligned;
+  std::function<Values(int64_t slot)> getIndices;
+};
+
 /// Numbers an algorithm's items by position, in the order in which it visits
 /// them, and moves tiles of them through its load and store regions.
 class TileAccess {
@@ -51,7 +61,10 @@ public:
   /// An empty slot holds zeros.
   Items load(const WarpTile &tile) const;
 
-  /// Stores the results that exist.
+  /// For each slot, the elements that the load region takes.
+  Items readInputs(const LaneRuns &runs) const;
+
+  /// Stores the results that exist. The whole warp calls this.
   void store(const WarpTile &tile, ArrayRef<Partial> results) const;
 
   /// Prefetches the inputs of a later block, if the tuning asks for that.
@@ -66,12 +79,15 @@ private:
   /// The offset in an array of the lowest of `length` items from `position`.
   Val getOffset(Val position, int64_t length) const;
 
-  GlobalPointer getRunAddress(Value array, const WarpTile &tile,
-                              int64_t row) const;
+  GlobalPointer getRunAddress(Value array, Val position) const;
 
-  Values readElements(const WarpTile &tile, Value array, AffineMap map) const;
-  DenseMap<Value, Values> readStreams(const WarpTile &tile) const;
+  Values readRun(const LaneRuns &runs, size_t row, Value array,
+                 AffineMap map) const;
+  DenseMap<Value, Values> readStreams(const LaneRuns &runs) const;
+  Items readInputs(const WarpTile &tile) const;
   Items loadWithCopies(const WarpTile &tile, ArrayRef<Values> elements) const;
+  void writeElements(const WarpTile &tile, Value array,
+                     ValueRange elements) const;
   void writeStreams(const WarpTile &tile, ValueRange arrays,
                     ArrayRef<Values> columns) const;
   void storeFull(const WarpTile &tile, ArrayRef<Partial> results) const;

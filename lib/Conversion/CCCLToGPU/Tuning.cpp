@@ -2,8 +2,10 @@
 
 #include "Tuning.h"
 
+#include "RadixItems.h"
 #include "TileAccess.h"
 #include "cccl-mlir/Dialect/CCCL/Transforms/Decompose.h"
+#include "cccl-mlir/Dialect/CCCL/Utils/Groups.h"
 #include "cccl-mlir/Dialect/CCCL/Utils/Words.h"
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -46,13 +48,19 @@ constexpr Entry kTable[] = {
   {Family::Scan,   90, 8,     16,     256,    320,  40,   2,       4 * kMiB},
   {Family::Scan,    0, 32,    kAny,   256,     64,  16,   0,       0},
   {Family::Scan,    0, kAny,  kAny,   128,     64,  16,   0,       0},
+  {Family::Staged, 90, 4,     16,     512,    192,  40,   2,       4 * kMiB},
+  {Family::Staged, 90, 8,     8,      256,    384,  48,   2,       4 * kMiB},
   {Family::Staged, 90, 16,    16,     512,    192,  40,   2,       4 * kMiB},
   {Family::Staged,  0, kAny,  kAny,   256,     64,  16,   0,       0},
+  {Family::Rows,    0, kAny,  kAny,   256,     64,  64,   0,       0},
   {Family::Groups,  0, kAny,  kAny,   256,     32,   8,   0,       0},
   {Family::Bins,    0, kAny,  kAny,   512,     64,  16,   0,       0},
-  {Family::Radix,  90, 4,     kAny,   384,     92,  23,   3,       0},
-  {Family::Radix,  90, 8,     kAny,   512,    112,  14,   2,       0},
+  {Family::Radix,  90, 4,     4,      512,    128,  32,   2,       4 * kMiB},
+  {Family::Radix,  90, 4,     16,     512,    176,  22,   2,       4 * kMiB},
+  {Family::Radix,  90, 8,     8,      512,    160,  20,   2,       4 * kMiB},
+  {Family::Radix,  90, 16,    32,     512,    176,  14,   2,       4 * kMiB},
   {Family::Radix,   0, kAny,  kAny,   256,     96,  16,   0,       0},
+  {Family::MergeSort, 0, kAny,  kAny,   256,     96,  23,   0,       0},
   {Family::Merge,   0, kAny,  kAny,   256,     96,  23,   0,       0},
 };
 // clang-format on
@@ -80,6 +88,9 @@ cccl::verifyTuningOptions(Location loc,
            << options.treeRadix;
   if (options.prefetchBytes < -1)
     return emitError(loc, "prefetch-bytes cannot be negative");
+  if (options.positionBits > 32)
+    return emitError(loc, "position-bits must be at most 32, but is ")
+           << options.positionBits;
   return success();
 }
 
@@ -102,6 +113,10 @@ static int64_t getVectorRun(ArrayRef<int64_t> elementSizes) {
   return run * widest <= 4 * kMaxVectorBytes ? run : 1;
 }
 
+static bool merges(Family family) {
+  return family == Family::MergeSort || family == Family::Merge;
+}
+
 Family cccl::getFamily(AlgorithmOpInterface op) {
   return TypeSwitch<Operation *, Family>(op)
       .Case<ForEachOp, LineTransformOp, TransformOp>(
@@ -109,15 +124,20 @@ Family cccl::getFamily(AlgorithmOpInterface op) {
       .Case<ReduceOp, ScanOp>([&](auto fold) {
         if (fold.getKeys())
           return Family::Staged;
-        if (fold.hasTable() || !op.getCrossDims().empty())
+        if (fold.hasTable())
           return Family::Groups;
+        if (!op.getCrossDims().empty())
+          return isa<ReduceOp>(op) && linesAreRows(op) ? Family::Rows
+                                                       : Family::Groups;
         return isa<ScanOp>(op) ? Family::Scan : Family::Reduce;
       })
       .Case<PartitionOp, SelectOp, UniqueOp>(
           [](auto) { return Family::Staged; })
       .Case([](ReduceByIndexOp) { return Family::Bins; })
-      .Case([](SortOp sort) {
-        return isRadixSort(sort) ? Family::Radix : Family::Merge;
+      .Case([&](SortOp sort) {
+        if (sort.hasTable() || !op.getCrossDims().empty())
+          return Family::Merge;
+        return isRadixSort(sort) ? Family::Radix : Family::MergeSort;
       })
       .Case([](MergeOp) { return Family::Merge; })
       .DefaultUnreachable("algorithm with no native kernel");
@@ -131,6 +151,13 @@ static int64_t getMaxSharedBytes(unsigned sm) {
   return kibibytes << 10;
 }
 
+static int64_t getRegisterBytes(TypeRange types) {
+  int64_t bytes = 0;
+  for (Type type : types)
+    bytes += std::max<int64_t>(getElementSize(type), 4);
+  return bytes;
+}
+
 /// The bytes that a thread holds for each item, in registers or, for a staged
 /// one, in shared memory.
 static int64_t getHeldBytes(AlgorithmOpInterface op, Family family) {
@@ -141,10 +168,19 @@ static int64_t getHeldBytes(AlgorithmOpInterface op, Family family) {
   // A scan by key also stages where each item is in its run.
   if (family == Family::Staged)
     return 4 * (getNumItemWords(types) + isa<ScanOp>(op));
-  int64_t bytes = 0;
-  for (Type type : types)
-    bytes += std::max<int64_t>(getElementSize(type), 4);
-  return bytes;
+  if (family == Family::Radix)
+    return getRegisterBytes(RadixLayout(cast<SortOp>(op)).getKeys());
+  return getRegisterBytes(types);
+}
+
+/// The bytes that a tile reads for each item. For a sort, those are what all
+/// passes but the first read, with a whole word for a small value.
+static int64_t getLoadedBytes(AlgorithmOpInterface op, Family family) {
+  if (family == Family::Radix)
+    return getRegisterBytes(RadixLayout(cast<SortOp>(op)).types);
+  if (merges(family))
+    return getRegisterBytes(op.getItemTypes());
+  return llvm::sum_of(getElementSizes(getStreamedInputs(op)));
 }
 
 /// A kernel has a copy of the regions for each item of a thread. A long body
@@ -162,12 +198,12 @@ static TileShape getTileShape(AlgorithmOpInterface op, const Entry &entry,
                               int64_t heldBytes, int64_t loadedBytes,
                               const ConvertCCCLToGPUPassOptions &options) {
   Family family = entry.family;
-  bool sorts = family == Family::Radix || family == Family::Merge;
+  bool sorts = family == Family::Radix || merges(family);
   // A reduction folds its items as they arrive; the others hold their results.
-  bool foldsOnArrival = family == Family::Reduce && loadedBytes != 0 &&
-                        heldBytes <= kMaxVectorBytes;
-  int64_t itemBytes = std::max<int64_t>(
-      {sorts ? 0 : loadedBytes, foldsOnArrival ? 0 : heldBytes, 1});
+  bool foldsOnArrival = (family == Family::Reduce || family == Family::Rows) &&
+                        loadedBytes != 0 && heldBytes <= kMaxVectorBytes;
+  int64_t itemBytes =
+      std::max<int64_t>({loadedBytes, foldsOnArrival ? 0 : heldBytes, 1});
 
   SmallVector<int64_t> sizes = getElementSizes(getStreamedInputs(op));
   sizes.append(getElementSizes(getStreamedOutputs(op)));
@@ -180,7 +216,7 @@ static TileShape getTileShape(AlgorithmOpInterface op, const Entry &entry,
   if (isa<ForEachOp, TransformOp>(op))
     items = std::min(items, getMostMapItems(op, !sizes.empty()));
   // Threads that each take consecutive items then use different banks.
-  if (family == Family::Merge)
+  if (merges(family))
     items = (items - 1) | 1;
 
   // Two blocks should fit on a multiprocessor.
@@ -199,7 +235,7 @@ Tuning cccl::getTuning(AlgorithmOpInterface op,
                        const ConvertCCCLToGPUPassOptions &options) {
   Family family = getFamily(op);
   int64_t heldBytes = getHeldBytes(op, family);
-  int64_t loadedBytes = llvm::sum_of(getElementSizes(getStreamedInputs(op)));
+  int64_t loadedBytes = getLoadedBytes(op, family);
   const Entry &entry = *llvm::find_if(kTable, [&](const Entry &candidate) {
     return candidate.family == family && options.sm >= candidate.minSm &&
            heldBytes <= candidate.maxAccumulatorBytes &&
@@ -217,6 +253,8 @@ Tuning cccl::getTuning(AlgorithmOpInterface op,
           .prefetchTiles =
               canPrefetch ? prefetchBytes / (tile.getItems() * loadedBytes) : 0,
           .maxBlocks = choose(options.maxBlocks, getMaxBlocks(family)),
-          .treeRadix = choose(options.treeRadix, kWarpSize),
+          .treeRadix = choose(options.treeRadix,
+                              family == Family::Radix ? 8 : kWarpSize),
+          .positionBits = choose(options.positionBits, 32),
           .maxSharedBytes = getMaxSharedBytes(options.sm)};
 }

@@ -40,10 +40,15 @@ enum class Family : uint8_t {
   Scan,
   /// Selections, and reductions and scans by key.
   Staged,
-  /// Reductions and scans of segments or lines.
+  /// Reductions along the last dimensions.
+  Rows,
+  /// Other reductions and scans of segments or lines.
   Groups,
   Bins,
   Radix,
+  /// Sorts of everything by a comparator.
+  MergeSort,
+  /// Merges, and sorts of segments or lines.
   Merge,
 };
 
@@ -59,6 +64,8 @@ struct Tuning {
   /// Enough blocks to fill the device a few times over.
   int64_t maxBlocks;
   int64_t treeRadix;
+  /// The bits of an item's position that a radix sort moves in one round.
+  int64_t positionBits;
   int64_t maxSharedBytes;
 };
 

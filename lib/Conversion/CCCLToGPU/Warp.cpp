@@ -30,6 +30,23 @@ Values cccl::warpScan(Kernel &k, const Combiner &combine, Partial item,
   return item.value;
 }
 
+Val cccl::warpBisect(Kernel &k, Val begin, Val end,
+                     function_ref<Val(Val)> isBefore) {
+  auto narrow = [&](ValueRange range) -> Values {
+    Val low = k.val(range[0]), high = k.val(range[1]);
+    Val step = (high - low).ceilDiv(kWarpSize);
+    Val probe = low + (k.lane() + 1) * step - 1;
+    Values answer = k.when(
+        probe < high, [&] { return Values{isBefore(probe)}; },
+        k.boolean(false));
+    low = low + k.countOnes(k.ballot(k.val(answer[0]))).toIndex() * step;
+    return {low, high.min(low + step - 1)};
+  };
+  return k.val(k.loopWhile(
+      {begin, end},
+      [&](ValueRange range) { return k.val(range[0]) < range[1]; }, narrow)[0]);
+}
+
 /// Scans two full rows at once, with 9 shuffles in place of 14: even lanes take
 /// pairs from the first row, and odd lanes from the second. Returns `earlier`
 /// combined with both rows.

@@ -22,6 +22,10 @@ Partial warpReduce(Kernel &k, const Combiner &combine, Values item,
 Values warpScan(Kernel &k, const Combiner &combine, Partial item,
                 int64_t maxLanes = kWarpSize);
 
+/// `Emitter::bisect` with a probe in each lane, so that it takes a fifth of the
+/// steps.
+Val warpBisect(Kernel &k, Val begin, Val end, function_ref<Val(Val)> isBefore);
+
 /// Exclusive scan of rows that have an item in each lane, one row after
 /// another.
 struct RowScan {

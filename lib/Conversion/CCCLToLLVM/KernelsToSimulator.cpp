@@ -127,6 +127,22 @@ struct BallotLowering : MeetingPattern<NVVM::VoteSyncOp> {
   }
 };
 
+struct SyncWarpLowering : MeetingPattern<NVVM::SyncWarpOp> {
+  using MeetingPattern::MeetingPattern;
+
+  LogicalResult
+  matchAndRewrite(NVVM::SyncWarpOp op, OpAdaptor adaptor,
+                  ConversionPatternRewriter &rewriter) const override {
+    if (!isWholeWarp(op.getMask()))
+      return failure();
+    Type i32 = rewriter.getI32Type();
+    meet(rewriter, op.getLoc(), "ccclSimBallot",
+         {createConstant(rewriter, op.getLoc(), i32, 0)}, i32);
+    rewriter.eraseOp(op);
+    return success();
+  }
+};
+
 struct MatchLowering : MeetingPattern<NVVM::MatchSyncOp> {
   using MeetingPattern::MeetingPattern;
 
@@ -269,7 +285,7 @@ struct ConvertKernelsToSimulator
     lowering.addCpuPatterns();
     RewritePatternSet &patterns = lowering.patterns;
     patterns.add<BallotLowering, BarrierLowering, KernelAssertLowering,
-                 MatchLowering, ShuffleLowering>(lowering);
+                 MatchLowering, ShuffleLowering, SyncWarpLowering>(lowering);
     patterns.add<IndexLowering<gpu::ThreadIdOp>>(lowering, "ccclSimThreadId",
                                                  0);
     patterns.add<IndexLowering<gpu::BlockIdOp>>(lowering, "ccclSimBlockId", 0);

@@ -1,6 +1,7 @@
 //===- ModulePrinter.cpp - A gpu.module as LLVM 7 text --------------------===//
 
 #include "FunctionPrinter.h"
+#include "cccl-mlir/Dialect/CCCL/IR/CCCLDialect.h"
 #include "cccl-mlir/Runtime/Toolkit.h"
 #include "cccl-mlir/Target/NVVM/Target.h"
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
@@ -84,6 +85,11 @@ runtime::SourcePlace cccl::getSourcePlace(Location loc) {
 LogicalResult cccl::printNvvmIr(gpu::GPUModuleOp module, ArrayRef<int> version,
                                 raw_ostream &os, bool lineInfo) {
   ModuleScope scope(module);
+  if (ArrayAttr targets = module.getTargetsAttr())
+    for (Attribute attribute : targets)
+      if (auto target = dyn_cast<NVVMTargetAttr>(attribute);
+          target && (scope.sm == 0 || target.getSm() < scope.sm))
+        scope.sm = target.getSm();
   // The version and the kernels take the numbers before.
   if (lineInfo)
     scope.lines.emplace(1 + llvm::range_size(module.getOps()));

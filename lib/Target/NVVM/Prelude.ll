@@ -4,6 +4,7 @@
 declare { i32, i1 } @llvm.nvvm.shfl.sync.i32(i32, i32, i32, i32, i32)
 declare i32 @llvm.nvvm.vote.ballot.sync(i32, i1)
 declare void @llvm.nvvm.barrier0()
+declare void @llvm.nvvm.bar.warp.sync(i32)
 
 define internal float @cccl.f16.to.f32(i16 %x) alwaysinline {
   %y = call float asm "cvt.f32.f16 $0, $1;", "=f,h"(i16 %x)

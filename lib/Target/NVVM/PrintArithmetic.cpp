@@ -33,13 +33,17 @@ LogicalResult FunctionPrinter::printMinMax(Operation *op, StringRef predicate) {
       typed(lhs), typed(rhs));
 }
 
-/// PTX's `min` and `max` order the zeros, but ignore a NaN.
+/// PTX's `min` and `max` order the zeros, but ignore a NaN unless told not to.
 LogicalResult FunctionPrinter::printNanMinMax(Operation *op,
                                               StringRef instruction) {
   Value lhs = op->getOperand(0), rhs = op->getOperand(1);
   Type type = lhs.getType();
   if (!type.isF32() && !type.isF64())
     return failure();
+  if (type.isF32() && scope.sm >= 80)
+    return define(op,
+                  R"(call float asm "{0}.NaN.f32 $0, $1, $2;", "=f,f,f"({1}))",
+                  instruction, typed(op->getOperands()));
   std::string spelled = spellType(type);
   std::string intrinsic =
       formatv("llvm.nvvm.f{0}.{1}", instruction, spelled.front());

@@ -28,13 +28,20 @@ static unsigned getShuffleMode(NVVM::ShflKind kind) {
 /// ballot for each bit is faster. As separate instructions, the optimizer would
 /// test the bits long before the ballots, and spill the answers.
 static std::string spellMatchByBallots(int64_t numBits) {
-  std::string ptx =
-      "{ .reg .pred set; .reg .b32 bit, same, all; mov.b32 all, -1; ";
-  for (int64_t bit : llvm::seq(numBits))
+  std::string ptx = "{ .reg .pred set; .reg .b32 bit, same<2>, all, ones; "
+                    "mov.b32 ones, %lanemask_lt; mov.b32 bit, %lanemask_ge; "
+                    "or.b32 ones, ones, bit; "
+                    "mov.b32 all, -1; mov.b32 same1, -1; ";
+  for (int64_t bit : llvm::seq(numBits)) {
+    // A multiplication inverts on a unit that has less to do, so long as ptxas
+    // cannot see that the factor is -1.
     ptx += formatv("and.b32 bit, $2, {0}; setp.ne.b32 set, bit, 0; "
-                   "vote.sync.ballot.b32 same, set, $1; "
-                   "@!set not.b32 same, same; and.b32 all, all, same; ",
-                   1 << bit);
+                   "vote.sync.ballot.b32 same{1}, set, $1; "
+                   "@!set mad.lo.s32 same{1}, same{1}, ones, ones; ",
+                   1 << bit, bit % 2);
+    if (bit % 2 == 1 || bit == numBits - 1)
+      ptx += "lop3.b32 all, all, same0, same1, 0x80; ";
+  }
   return ptx + "mov.b32 $0, all; }";
 }
 
@@ -46,6 +53,10 @@ LogicalResult FunctionPrinter::printNvvm(Operation *operation) {
   return TypeSwitch<Operation *, LogicalResult>(operation)
       .Case([&](NVVM::Barrier0Op op) {
         return define(op, "call void @llvm.nvvm.barrier0()");
+      })
+      .Case([&](NVVM::SyncWarpOp op) {
+        return define(op, "call void @llvm.nvvm.bar.warp.sync({0})",
+                      typed(op.getMask()));
       })
       .Case([&](NVVM::ShflOp op) {
         if (!op.getVal().getType().isInteger(32))

@@ -38,6 +38,8 @@ struct ModuleScope {
   std::string spellSymbol(StringAttr name);
 
   SymbolTable symbols;
+  /// The oldest architecture that the module is for, or 0.
+  unsigned sm = 0;
   /// Declarations of the intrinsics in use.
   std::set<std::string> intrinsics;
   DenseMap<StringAttr, unsigned> numbers;

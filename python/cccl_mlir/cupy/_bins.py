@@ -10,11 +10,15 @@ from .._ir.types import FLOAT32, FLOAT64, INT32, INT64, DType
 from ._kernel import Array, Kernel, operands
 
 
-def tally(k: Kernel, x: Array, counts: Array, find_bin: Callable[[Number], Number]) -> None:
-    """A bin is a signed integer, and one that is out of range is ignored."""
+def _add_by_index(k: Kernel, x: Array, counts: Array) -> None:
     zero = Number.constant(k.b, 0, INT64)
     add = k.using([INT64, INT64], lambda a, b: [a + b])
     k.b.emit(f"cccl.reduce_by_index {clause('init', [zero])} {operands([x], [counts])} {add}")
+
+
+def tally(k: Kernel, x: Array, counts: Array, find_bin: Callable[[Number], Number]) -> None:
+    """A bin is a signed integer, and one that is out of range is ignored."""
+    _add_by_index(k, x, counts)
     k.load(1, [x.dtype], lambda _, value: [find_bin(value), Number.constant(k.b, 1, INT64)])
 
 
@@ -83,5 +87,13 @@ def histogram(dtype: DType, edge_dtype: DType) -> Kernel:
         probe = (guess - 1).where(is_below, guess + 2)
         return _bisect(k, [low, high, probe], lambda i: edge(i) <= x)
 
-    tally(k, items, counts, find_bin)
+    if dtype.itemsize > 1:
+        tally(k, items, counts, find_bin)
+        return k
+    # Bytes are counted first, so that each value looks for its bin once.
+    repeats = k.allocate(INT64, k.b.index(256))
+    tally(k, items, repeats, lambda item: item.to(INT32) & 255)
+    _add_by_index(k, repeats, counts)
+    k.load(1, [INT64], lambda value, count: [find_bin(value.to(dtype)), count])
+    k.free(repeats)
     return k

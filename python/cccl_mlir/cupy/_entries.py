@@ -1,20 +1,31 @@
 """CuPy's seven entry points, with the signatures and the errors that its own have."""
 
+import functools
 import math
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from .._ir.types import INT64, DType
 from . import _bins, _folds, _sorts
-from ._launcher import DTYPES, Launcher
+from ._launcher import MOST_PLANS, Launch, Launcher
 
-_SUPPORTED = frozenset(DTYPES)
+Shape = tuple[int, ...]
+
+_SUPPORTED = frozenset(map(np.dtype, "?bBhHiIlLefdFD"))
 _UINT32 = np.dtype(np.uint32)
 _IDENTITIES = {"sum": 0, "prod": 1}
-# Kernels look at no more of an address than these bits.
-_ALIGNMENT = 255
+
+
+class _Reduction(NamedTuple):
+    """All that a reduction's arguments decide, but for their memory."""
+
+    shape: tuple[int, ...]
+    dtype: DType
+    # None if there are no items, and then the results are the identity.
+    launch: Launch | None
+    identity: int = 0
 
 
 def _index_type(length: int) -> DType:
@@ -34,8 +45,7 @@ def _rows(shape: Sequence[int]) -> tuple[int, tuple[int, ...]]:
     return size, () if size in (0, shape[-1]) else (size // shape[-1], shape[-1])
 
 
-def _reduced_shape(x: Any, out_axis: tuple[int, ...], keepdims: bool) -> tuple[int, ...]:
-    shape = x.shape
+def _reduced_shape(shape: Shape, out_axis: Shape, keepdims: bool) -> Shape:
     if keepdims:
         return tuple([size if axis in out_axis else 1 for axis, size in enumerate(shape)])
     return tuple([shape[axis] for axis in out_axis])
@@ -66,8 +76,9 @@ class Entries:
         self._ndarray = cupy.ndarray
         self._contiguous = cupy.ascontiguousarray
         self._copy = cupy._core.elementwise_copy
-        launcher = Launcher(cupy.cuda, device)
-        self._view, self._run = launcher.view, launcher.run
+        self._get_gpu = cupy.cuda.get_device_id
+        self._prepare = Launcher(cupy.cuda, device).prepare
+        self._plan_reduction = functools.lru_cache(MOST_PLANS)(self._make_reduction)
 
     def sort(self, dtype: Any, data_start: int, keys_start: int, shape: Sequence[int]) -> None:
         """`keys_start` is room for each item's row number, which a segmented sort does without."""
@@ -75,12 +86,8 @@ class Entries:
         dtype = _supported(dtype, NotImplementedError, "Sorting arrays")
         size, rows = _rows(shape)
         if size:
-            self._run(
-                (_sorts.sort, dtype, bool(rows)),
-                (size, rows, data_start & _ALIGNMENT),
-                self._view(data_start, dtype, size),
-                *rows,
-            )
+            recipe = _sorts.sort, dtype, bool(rows)
+            self._prepare(self._get_gpu(), recipe, (size,), *rows)(data_start)
 
     def argsort(
         self, dtype: Any, idx_start: int, data_start: int, keys_start: int, shape: Sequence[int]
@@ -89,26 +96,50 @@ class Entries:
         dtype = _supported(dtype, NotImplementedError, "Sorting arrays")
         size, rows = _rows(shape)
         if size:
-            self._run(
-                (_sorts.argsort, dtype, bool(rows), _index_type(shape[-1])),
-                (size, rows, data_start & _ALIGNMENT, idx_start & _ALIGNMENT),
-                self._view(data_start, dtype, size),
-                self._view(idx_start, INT64, size),
-                *rows,
-            )
+            recipe = _sorts.argsort, dtype, bool(rows), _index_type(shape[-1])
+            self._prepare(self._get_gpu(), recipe, (size,), (size,), *rows)(data_start, idx_start)
 
     def lexsort(self, dtype: Any, idx_start: int, keys_start: int, k: int, n: int) -> None:
         self._calls["thrust.lexsort"] += 1
         dtype = _supported(dtype, TypeError, "Sorting keys")
         if n:
-            self._run(
-                (_sorts.lexsort, dtype, _index_type(n)),
-                (k, n, keys_start & _ALIGNMENT, idx_start & _ALIGNMENT),
-                self._view(keys_start, dtype, k * n),
-                self._view(idx_start, INT64, n),
-                k,
-                n,
+            recipe = _sorts.lexsort, dtype, _index_type(n)
+            self._prepare(self._get_gpu(), recipe, (k * n,), (n,), k, n)(keys_start, idx_start)
+
+    def _make_reduction(
+        self, gpu: int, op: int, dtype: DType, shape: Shape, out_axis: Shape, keepdims: bool
+    ) -> _Reduction:
+        known = self._row_reductions if out_axis else self._reductions
+        if (operation := known.get(op)) is None:
+            raise _unknown(op, known)
+        _supported(dtype, ValueError, "Reducing arrays")
+        length = math.prod(size for axis, size in enumerate(shape) if axis not in out_axis)
+        if not length and operation not in _IDENTITIES:
+            raise _no_identity(operation)
+        size, results = math.prod(shape), _reduced_shape(shape, out_axis, keepdims)
+        if not size:
+            return _Reduction(results, dtype, None, _IDENTITIES.get(operation, 0))
+        if out_axis:
+            rows = size // length
+            launch = self._prepare(
+                gpu, (_folds.reduce_rows, operation, dtype), (size,), (rows,), rows, length
             )
+        elif op in self._row_reductions:
+            launch = self._prepare(gpu, (_folds.reduce, operation, dtype), (size,), ())
+        else:
+            recipe = _folds.locate, operation, dtype, _index_type(size)
+            launch, dtype = self._prepare(gpu, recipe, (size,), ()), INT64
+        return _Reduction(results, dtype, launch)
+
+    def _reduce(self, plan: _Reduction, x: Any, y: Any, out: Any) -> Any:
+        if plan.launch:
+            plan.launch(x.data.ptr, y.data.ptr)
+        elif y.size:
+            y.fill(plan.identity)
+        if out is None:
+            return y
+        self._copy(y, out)
+        return out
 
     def device_reduce(
         self,
@@ -120,40 +151,15 @@ class Entries:
         keepdims: bool = False,
     ) -> Any:
         self._calls["cub.device_reduce"] += 1
-        shape = (1,) * x.ndim if keepdims else ()
-        if out is not None and out.ndim != len(shape):
+        plan = self._plan_reduction(self._get_gpu(), op, x.dtype, x.shape, (), keepdims)
+        if out is not None and out.ndim != len(plan.shape):
             raise ValueError(
                 "output parameter for reduction operation has the wrong number of dimensions"
             )
-        if (operation := self._reductions.get(op)) is None:
-            raise _unknown(op, self._reductions)
-        dtype, size = x.dtype, x.size
-        if dtype not in _SUPPORTED:
-            _supported(dtype, ValueError, "Reducing arrays")
-        locates = op not in self._row_reductions
         # Only a position depends on the order of the items.
-        if not x._c_contiguous and (locates or not x._f_contiguous):
+        if not x._c_contiguous and not (x._f_contiguous and op in self._row_reductions):
             x = self._contiguous(x)
-        result_type = INT64 if locates else dtype
-        y = self._ndarray(shape, result_type)
-        if size:
-            address = x.data.ptr
-            self._run(
-                (_folds.locate, operation, dtype, _index_type(size))
-                if locates
-                else (_folds.reduce, operation, dtype),
-                (size, address & _ALIGNMENT),
-                self._view(address, dtype, size),
-                self._view(y.data.ptr, result_type),
-            )
-        elif operation in _IDENTITIES:
-            y.fill(_IDENTITIES[operation])
-        else:
-            raise _no_identity(operation)
-        if out is None:
-            return y
-        self._copy(y, out)
-        return out
+        return self._reduce(plan, x, self._ndarray(plan.shape, plan.dtype), out)
 
     def device_segmented_reduce(
         self,
@@ -167,39 +173,16 @@ class Entries:
     ) -> Any:
         """The reduced axes must be those that vary fastest in memory."""
         self._calls["cub.device_segmented_reduce"] += 1
-        if (operation := self._row_reductions.get(op)) is None:
-            raise _unknown(op, self._row_reductions)
-        dtype, size = x.dtype, x.size
-        if dtype not in _SUPPORTED:
-            _supported(dtype, ValueError, "Reducing arrays")
-        length = contiguous_size or math.prod(x.shape[axis] for axis in reduce_axis)
-        if not length and operation not in _IDENTITIES:
-            raise _no_identity(operation)
-        shape = _reduced_shape(x, out_axis, keepdims)
-        if out is not None and out.shape != shape:
+        plan = self._plan_reduction(self._get_gpu(), op, x.dtype, x.shape, out_axis, keepdims)
+        if out is not None and out.shape != plan.shape:
             raise ValueError("output parameter for reduction operation has the wrong shape")
         if x._c_contiguous:
-            y = self._ndarray(shape, dtype)
+            y = self._ndarray(plan.shape, plan.dtype)
         elif x._f_contiguous:
-            y = self._ndarray(shape, dtype, order="F")
+            y = self._ndarray(plan.shape, plan.dtype, order="F")
         else:
             raise RuntimeError("input is neither C- nor F- contiguous.")
-        if size:
-            address, rows = x.data.ptr, size // length
-            self._run(
-                (_folds.reduce_rows, operation, dtype),
-                (rows, length, address & _ALIGNMENT),
-                self._view(address, dtype, size),
-                self._view(y.data.ptr, dtype, rows),
-                rows,
-                length,
-            )
-        elif y.size:
-            y.fill(_IDENTITIES[operation])
-        if out is None:
-            return y
-        self._copy(y, out)
-        return out
+        return self._reduce(plan, x, y, out)
 
     def device_scan(self, x: Any, op: int) -> Any:
         """In place, if `x` is contiguous."""
@@ -210,12 +193,7 @@ class Entries:
         if size:
             if not x._c_contiguous:
                 x = self._contiguous(x)
-            address = x.data.ptr
-            self._run(
-                (_folds.scan, operation, dtype),
-                (size, address & _ALIGNMENT),
-                self._view(address, dtype, size),
-            )
+            self._prepare(self._get_gpu(), (_folds.scan, operation, dtype), (size,))(x.data.ptr)
         return x
 
     def device_histogram(self, x: Any, y: Any, bins: Any) -> Any:
@@ -235,9 +213,7 @@ class Entries:
         arrays = [x if x._c_contiguous else self._contiguous(x), y]
         if has_edges:
             arrays.append(bins if bins._c_contiguous else self._contiguous(bins))
-        self._run(
-            (_bins.histogram, dtype, bins.dtype) if has_edges else (_bins.bincount, dtype),
-            (x.size, y.size, *[array.data.ptr & _ALIGNMENT for array in arrays]),
-            *[self._view(array.data.ptr, array.dtype, array.size) for array in arrays],
-        )
+        recipe = (_bins.histogram, dtype, bins.dtype) if has_edges else (_bins.bincount, dtype)
+        launch = self._prepare(self._get_gpu(), recipe, *[(array.size,) for array in arrays])
+        launch(*[array.data.ptr for array in arrays])
         return y

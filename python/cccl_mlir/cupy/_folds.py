@@ -46,6 +46,7 @@ def _fold(k: Kernel, op: str, operation: str, x: Array, out: Array) -> Kernel:
 def reduce(operation: str, dtype: DType) -> Kernel:
     """Takes the items, of which there must be some, and a 0-d result."""
     k = Kernel(operation)
+    k.uses_workspace = True
     return _fold(k, "cccl.reduce commutative", operation, k.array(dtype), k.array(dtype, 0))
 
 
@@ -66,6 +67,7 @@ def scan(operation: str, dtype: DType) -> Kernel:
 def locate(operation: str, dtype: DType, index: DType) -> Kernel:
     """Takes the items, and a 0-d int64 for where the first "argmin" or "argmax" is."""
     k = Kernel(operation)
+    k.uses_workspace = True
     x, out = k.array(dtype), k.array(INT64, 0)
     item = [_accumulator(dtype), index]
     greatest = operation == "argmax"

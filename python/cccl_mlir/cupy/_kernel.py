@@ -30,7 +30,8 @@ class Kernel:
     def __init__(self, name: str) -> None:
         self.name = name
         self.b = Builder()
-        self.tuning: dict[str, int] = {}
+        # Whether its only scratch is the stream's workspace, which needs no memset.
+        self.uses_workspace = False
         self._parameters: dict[str, str] = {}
 
     def parameter(self, type_: str) -> str:

@@ -48,10 +48,8 @@ def _emit_sort(k: Kernel, ins: Sequence[Array], out: Array) -> None:
     elif key == np.complex64 and rank == 1:
         order = f"by [unsigned, unsigned] {k.using([key], _complex64_digits)}"
     else:
+        # A radix sort of 128 bits would take 16 passes.
         order = k.using([key, key], _complex_less)
-        if rank == 1:
-            # A radix sort of 128 bits would take 16 passes. Longer tiles save a merge sort one.
-            k.tuning = {"items_per_thread": 9}
     k.b.emit(f"cccl.sort {'along [1]' * (rank == 2)} {operands(ins, [out])} {order}")
 
 

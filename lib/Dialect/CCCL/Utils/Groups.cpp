@@ -28,6 +28,11 @@ std::pair<Val, Val> cccl::emitSegmentBounds(Emitter &e, TableOpInterface op,
           e.val(bounds[1]).signExtendTo(e.getIndexType())};
 }
 
+bool cccl::linesAreRows(AlgorithmOpInterface op) {
+  SmallVector<unsigned> crossDims = op.getCrossDims();
+  return crossDims.empty() || crossDims.back() + 1 == crossDims.size();
+}
+
 Groups::Groups(Emitter &e, AlgorithmOpInterface op, bool ignoreCounts)
     : e(e), shape(ignoreCounts ? emitShape(e, op) : emitCountedShape(e, op)),
       lineDims(op.getLineDims()), crossDims(op.getCrossDims()),

@@ -147,12 +147,13 @@ static Val getFloatBits(Emitter &e, Value key, KeyOrder::Kind kind) {
   Type integer = e.getIntegerType(type.getWidth());
   Val bits(e, arith::BitcastOp::create(e, integer, key));
   Val sign = getSignBit(e, integer), ones = e.integer(integer, -1);
-  Val ordered = bits ^ e.select(bits < 0, ones, sign);
   if (kind == KeyOrder::Total)
-    return ordered;
+    return bits ^ e.select(bits < 0, ones, sign);
+  // -0.0 is the sign alone, and so joins 0.0.
+  Val ordered = e.select(sign.isBelow(bits), bits ^ ones, bits | sign);
   APInt infinity = APFloat::getInf(type.getFloatSemantics()).bitcastToAPInt();
   Val isNan = (bits & (sign ^ ones)) > infinity.getSExtValue();
-  return e.select(isNan, ones, e.select(bits.equals(sign), sign, ordered));
+  return e.select(isNan, ones, ordered);
 }
 
 /// Unsigned integers that order as `key` does, from the most significant.

@@ -93,7 +93,8 @@ Value cccl::unpackElement(Emitter &e, ValueRange words, Type type,
 
 Values cccl::packItem(Emitter &e, ValueRange elements) {
   CLayout layout(elements.getTypes());
-  return packWords(e, elements, layout.offsets, layout.size, /*wordSize=*/4);
+  return packWords(e, elements, layout.offsets,
+                   4 * getNumItemWords(elements.getTypes()), /*wordSize=*/4);
 }
 
 Values cccl::unpackItem(Emitter &e, ValueRange words, TypeRange types) {
@@ -105,7 +106,10 @@ Values cccl::unpackItem(Emitter &e, ValueRange words, TypeRange types) {
 }
 
 int64_t cccl::getNumItemWords(TypeRange types) {
-  return llvm::divideCeilSigned(CLayout(types).size, 4);
+  if (types.empty())
+    return 0;
+  return llvm::divideCeilSigned(
+      CLayout(types).offsets.back() + getElementSize(types.back()), 4);
 }
 
 Values cccl::emitZeros(Emitter &e, TypeRange types) {

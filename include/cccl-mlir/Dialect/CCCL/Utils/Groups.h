@@ -17,6 +17,9 @@ Values emitTableEntry(Emitter &e, TableOpInterface op, Val index);
 std::pair<Val, Val> emitSegmentBounds(Emitter &e, TableOpInterface op,
                                       Val segment);
 
+/// Whether the items of each line lie together in row-major order.
+bool linesAreRows(AlgorithmOpInterface op);
+
 /// Items that are reduced, scanned or sorted apart from all others.
 struct Group {
   /// Converts to and from the state of a loop or a branch.

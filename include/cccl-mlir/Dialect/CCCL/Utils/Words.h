@@ -20,7 +20,7 @@ Values packWords(Emitter &e, ValueRange elements, ArrayRef<int64_t> offsets,
 /// The element at `offset` in `words`.
 Value unpackElement(Emitter &e, ValueRange words, Type type, int64_t offset);
 
-/// A C struct of `elements`, as `i32`s.
+/// A C struct of `elements`, as `i32`s, without the padding at its end.
 Values packItem(Emitter &e, ValueRange elements);
 Values unpackItem(Emitter &e, ValueRange words, TypeRange types);
 int64_t getNumItemWords(TypeRange types);
