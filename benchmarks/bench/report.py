@@ -19,16 +19,16 @@ class Report:
     """Prints and saves each row as it ends, so that a later hang loses nothing."""
 
     def __init__(self, setting: Mapping[str, object], path: Path) -> None:
-        self._setting = setting
+        self.setting = setting
         self._path = path
-        self._comparisons: list[Comparison] = []
+        self.comparisons: list[Comparison] = []
         self.errors: list[str] = []
         self._save()
         print(", ".join(f"{key}: {value}" for key, value in setting.items()))
         print(_LAYOUT.format(*_HEADING, "").rstrip(), flush=True)
 
     def add(self, comparisons: Sequence[Comparison]) -> None:
-        self._comparisons += comparisons
+        self.comparisons += comparisons
         for comparison in comparisons:
             print(_format(comparison), flush=True)
         for comparison in comparisons:
@@ -46,9 +46,9 @@ class Report:
     def _save(self) -> None:
         rows = [
             asdict(line) | {name: getattr(line, name) for name in _DERIVED}
-            for line in self._comparisons
+            for line in self.comparisons
         ]
-        document = {**self._setting, "rows": rows, "errors": self.errors}
+        document = {**self.setting, "rows": rows, "errors": self.errors}
         self._path.write_text(json.dumps(document, indent=2) + "\n")
 
 

@@ -144,8 +144,8 @@ def test_errors(call):
         call.entries.sort(np.dtype("M8[s]"), 0, 0, (0,))
     with pytest.raises(TypeError, match="Sorting keys with dtype"):
         call.entries.lexsort(np.dtype("M8[s]"), 0, 0, 0, 0)
-    with pytest.raises(ValueError, match="aligned to 8 bytes"):
-        call.entries.sort(np.dtype("c8"), call.xp.array(x).data.ptr + 4, 0, (2,))
+    with pytest.raises(ValueError, match="aligned to 4 bytes"):
+        call.entries.sort(np.dtype("c8"), call.xp.array(x).data.ptr + 2, 0, (2,))
     for op, axes in ("argmax", None), ("min", (1,)):
         with pytest.raises(ValueError, match="no identity"):
             call.reduce(op, x[:, :0], axes)

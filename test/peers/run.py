@@ -1,20 +1,14 @@
 """Runs a peer's own tests against cccl_mlir. Other arguments go to pytest."""
 
 import argparse
-import importlib.metadata
 import importlib.util
 import os
-import re
-import shutil
 import subprocess
 import sys
 import tarfile
 import tempfile
-import urllib.parse
-import urllib.request
 from pathlib import Path
 
-CUPY_INDEX = "https://pypi.org/simple/cupy/"
 CUPY_TESTS = (
     "sorting_tests/test_sort.py",
     "sorting_tests/test_search.py",
@@ -25,22 +19,8 @@ CUPY_TESTS = (
 NUMBA_TESTS = ("test_vectorize*.py", "test_gufunc*.py", "test_reduction.py")
 
 
-def download_cupy(folder):
-    """The source distribution of the installed release."""
-    distributions = importlib.metadata.packages_distributions()["cupy"]
-    name = f"cupy-{importlib.metadata.version(distributions[0])}.tar.gz"
-    with urllib.request.urlopen(CUPY_INDEX, timeout=60) as page:
-        link = re.search(rf'href="([^"#]*{re.escape(name)})', page.read().decode())
-    if not link:
-        sys.exit(f"error: {CUPY_INDEX} has no {name}; give --source")
-    url = urllib.parse.urljoin(CUPY_INDEX, link[1])
-    with urllib.request.urlopen(url, timeout=60) as data, (folder / name).open("wb") as file:
-        shutil.copyfileobj(data, file)
-    return folder / name
-
-
 def find_cupy_tests(source, folder):
-    source = (source or download_cupy(folder)).resolve()
+    source = source.resolve()
     if source.is_file():
         with tarfile.open(source) as archive:
             for member in archive:
@@ -87,9 +67,11 @@ def main():
     parser.add_argument(
         "--source",
         type=Path,
-        help="CuPy's source distribution, or its tests folder; by default it is downloaded",
+        help="CuPy's source distribution, or its tests folder",
     )
     options, others = parser.parse_known_args()
+    if options.peer == "cupy" and not options.source:
+        parser.error("CuPy's wheels have no tests, so give --source")
     if options.source and not options.source.exists():
         parser.error(f"--source: {options.source} does not exist")
     path = [str(Path(__file__).resolve().parent), os.environ.get("PYTHONPATH")]

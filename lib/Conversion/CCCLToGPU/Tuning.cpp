@@ -18,8 +18,8 @@ namespace {
 
 struct Entry {
   Family family;
-  unsigned minSm;
-  int64_t maxAccumulatorBytes;
+  unsigned sm;
+  int64_t maxHeldBytes;
   int64_t maxLoadedBytes;
 
   int64_t threads;
@@ -34,34 +34,25 @@ struct Entry {
 
 constexpr int64_t kAny = std::numeric_limits<int64_t>::max();
 constexpr int64_t kMiB = int64_t{1} << 20;
+constexpr unsigned kAnySm = 0;
 
-/// The first entry that fits is used. Those that 4- and 8-byte items get on
-/// sm_90 were measured on an H200. There an algorithm whose tiles wait for each
-/// other gains from every byte that waits, so it takes as many as it can
-/// without spilling.
+/// The first entry that fits is used. An architecture or an item that was not
+/// measured gets a small tile, no cap on its registers, and no prefetch.
 // clang-format off
 constexpr Entry kTable[] = {
-  // family        sm  accum. loaded  threads bytes items resident prefetch
-  {Family::Map,     0, kAny,  kAny,   256,     32,  32,   0,       0},
-  {Family::Reduce,  0, kAny,  kAny,   256,     64,  64,   0,       0},
-  {Family::Scan,   90, 4,     16,     512,    160,  40,   2,       4 * kMiB},
-  {Family::Scan,   90, 8,     16,     256,    320,  40,   2,       4 * kMiB},
-  {Family::Scan,    0, 32,    kAny,   256,     64,  16,   0,       0},
-  {Family::Scan,    0, kAny,  kAny,   128,     64,  16,   0,       0},
-  {Family::Staged, 90, 4,     16,     512,    192,  40,   2,       4 * kMiB},
-  {Family::Staged, 90, 8,     8,      256,    384,  48,   2,       4 * kMiB},
-  {Family::Staged, 90, 16,    16,     512,    192,  40,   2,       4 * kMiB},
-  {Family::Staged,  0, kAny,  kAny,   256,     64,  16,   0,       0},
-  {Family::Rows,    0, kAny,  kAny,   256,     64,  64,   0,       0},
-  {Family::Groups,  0, kAny,  kAny,   256,     32,   8,   0,       0},
-  {Family::Bins,    0, kAny,  kAny,   512,     64,  16,   0,       0},
-  {Family::Radix,  90, 4,     4,      512,    128,  32,   2,       4 * kMiB},
-  {Family::Radix,  90, 4,     16,     512,    176,  22,   2,       4 * kMiB},
-  {Family::Radix,  90, 8,     8,      512,    160,  20,   2,       4 * kMiB},
-  {Family::Radix,  90, 16,    32,     512,    176,  14,   2,       4 * kMiB},
-  {Family::Radix,   0, kAny,  kAny,   256,     96,  16,   0,       0},
-  {Family::MergeSort, 0, kAny,  kAny,   256,     96,  23,   0,       0},
-  {Family::Merge,   0, kAny,  kAny,   256,     96,  23,   0,       0},
+#include "MeasuredTunings.inc"
+  // family           sm      held  loaded threads bytes items resident prefetch
+  {Family::Map,       kAnySm, kAny, kAny,  256,    32,   32,   0,       0},
+  {Family::Reduce,    kAnySm, kAny, kAny,  256,    64,   64,   0,       0},
+  {Family::Scan,      kAnySm, 32,   kAny,  256,    64,   16,   0,       0},
+  {Family::Scan,      kAnySm, kAny, kAny,  128,    64,   16,   0,       0},
+  {Family::Staged,    kAnySm, kAny, kAny,  256,    64,   16,   0,       0},
+  {Family::Rows,      kAnySm, kAny, kAny,  256,    64,   64,   0,       0},
+  {Family::Groups,    kAnySm, kAny, kAny,  256,    32,   8,    0,       0},
+  {Family::Bins,      kAnySm, kAny, kAny,  512,    64,   16,   0,       0},
+  {Family::Radix,     kAnySm, kAny, kAny,  256,    96,   16,   0,       0},
+  {Family::MergeSort, kAnySm, kAny, kAny,  256,    96,   23,   0,       0},
+  {Family::Merge,     kAnySm, kAny, kAny,  256,    96,   23,   0,       0},
 };
 // clang-format on
 
@@ -223,7 +214,7 @@ static TileShape getTileShape(AlgorithmOpInterface op, const Entry &entry,
   int64_t threads = entry.threads;
   while (family == Family::Staged && threads > kWarpSize &&
          threads * items * heldBytes > getMaxSharedBytes(options.sm) * 9 / 20)
-    threads /= 2;
+    threads = static_cast<int64_t>(llvm::bit_floor<uint64_t>(threads - 1));
 
   items = choose(options.itemsPerThread, items);
   if (usesVectors)
@@ -237,8 +228,9 @@ Tuning cccl::getTuning(AlgorithmOpInterface op,
   int64_t heldBytes = getHeldBytes(op, family);
   int64_t loadedBytes = getLoadedBytes(op, family);
   const Entry &entry = *llvm::find_if(kTable, [&](const Entry &candidate) {
-    return candidate.family == family && options.sm >= candidate.minSm &&
-           heldBytes <= candidate.maxAccumulatorBytes &&
+    return candidate.family == family &&
+           (candidate.sm == options.sm || candidate.sm == kAnySm) &&
+           heldBytes <= candidate.maxHeldBytes &&
            loadedBytes <= candidate.maxLoadedBytes;
   });
   TileShape tile = getTileShape(op, entry, heldBytes, loadedBytes, options);

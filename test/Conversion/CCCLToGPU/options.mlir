@@ -18,6 +18,8 @@
 // RUN: %{lower}="sm=90 prefetch-bytes=1048576" | grep nvvm.cp.async.bulk.prefetch
 // RUN: %{lower}="sm=80 prefetch-bytes=1048576" | FileCheck %s --check-prefix=NO-PREFETCH
 // RUN: %{lower}="sm=90 prefetch-bytes=0" | FileCheck %s --check-prefix=NO-PREFETCH
+// An architecture that was not measured takes no entry from one that was.
+// RUN: %{lower}=sm=120 | FileCheck %s --check-prefix=NO-PREFETCH
 // NO-PREFETCH: gpu.launch
 // NO-PREFETCH-NOT: prefetch
 
@@ -30,6 +32,8 @@
 // RADIX: error: tree-radix must be 2, 4, 8, 16 or 32, but is 3
 // RUN: not %{lower}=prefetch-bytes=-2 2>&1 | FileCheck %s --check-prefix=DISTANCE
 // DISTANCE: error: prefetch-bytes cannot be negative
+// RUN: not %{lower}=position-bits=33 2>&1 | FileCheck %s --check-prefix=POSITION
+// POSITION: error: position-bits must be at most 32, but is 33
 
 func.func @f(%x: memref<4096xi32>, %total: memref<i32>) {
   cccl.scan ins(%x : memref<4096xi32>) outs(%x : memref<4096xi32>)

@@ -1,6 +1,9 @@
 // RUN: cccl-opt %s --gpu-module-to-binary=format=offloading | %{python} %S/Inputs/object.py \
 // RUN:   | FileCheck %s
 
+// RUN: sed 's/<sm = 9[0]>/<sm = 75>/' %s | cccl-opt --gpu-module-to-binary=format=offloading \
+// RUN:   | %{python} %S/Inputs/object.py | FileCheck %s --check-prefix=TURING
+
 // libNVVM accepts that text, and the default format is the LTO-IR that it makes.
 // RUN: cccl-opt %s --gpu-module-to-binary | FileCheck %s --check-prefix=LTO
 // LTO: gpu.binary @kernels [#gpu.object<#cccl.nvvm_target<sm = 90>, bin = "\EDCN\7F
@@ -60,8 +63,9 @@ gpu.module @kernels [#cccl.nvvm_target<sm = 90>] {
   // CHECK: fsub float -0.0, %v0
   // CHECK: select i1 true, i32 %v1, i32 %v1
   // CHECK: icmp sgt i32 %v1, undef
-  // CHECK: call float @llvm.nvvm.fmax.f(
-  // CHECK: fcmp uno float
+  // CHECK: call float asm "max.NaN.f32 $0, $1, $2;"
+  // TURING: call float @llvm.nvvm.fmax.f(
+  // TURING: fcmp uno float
   // CHECK: call i16 @cccl.f32.to.bf16(float %v0)
   // CHECK: call i32 @llvm.ctlz.i32(i32 %v1, i1 false)
   llvm.func @newer_than_llvm_7(%x: f32, %n: i32) attributes {nvvm.kernel} {
