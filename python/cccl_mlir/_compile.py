@@ -4,6 +4,7 @@ import operator
 import os
 from collections.abc import Iterable, Mapping
 
+from ._errors import CompileError
 from ._native import Function, Options, Program
 
 LinkInput = str | os.PathLike[str] | bytes | bytearray | memoryview
@@ -50,7 +51,10 @@ def compile(
         ValueError: An option is invalid, or a link file cannot be read.
     """
     if not isinstance(ir, str | bytes):
-        raise TypeError(f"ir: expected str or bytes, found {type(ir).__name__}")
+        fix = "; read the file" * isinstance(ir, os.PathLike)
+        raise TypeError(f"ir: expected str or bytes, found {type(ir).__name__}{fix}")
+    if isinstance(ir, str) and ir.endswith((".mlir", ".mlirbc")) and "//" not in ir:
+        raise CompileError(f"ir: expected IR, found the path {ir!r}; read the file")
 
     options = make_options(
         device=device,

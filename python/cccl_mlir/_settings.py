@@ -29,7 +29,7 @@ def settings(
     checked: bool | None = None,
     line_info: bool | None = None,
 ) -> Iterator[None]:
-    """Give `bulk` and `cccl_mlir.compute` these options of `compile`, in this thread.
+    """Give these options of `compile` to every call that compiles Python, in this thread.
 
     An option that is left out keeps its value.
     """

@@ -81,8 +81,22 @@ CASES = {
         "np.repeat(k, c)", "np.hstack([x, c])", "np.vstack([x, y])", "np.append(k, c)",
         "np.subtract.outer(k[:3], m)", "np.linalg.norm(m, 1, 0)",
     ),
+    "einsum": (
+        "np.einsum('ij,ij->i', m, m)", "np.einsum('j, Aj', k, m)", "np.einsum('bca', t)",
+        "np.einsum('...j,j->...', t, y)", "np.einsum('i...,...', t, x)",
+        "np.einsum('i,i', k > 4, k < 2)", "np.einsum('i,,j->ji', k[:2], c, y[:3])",
+    ),
+    "membership": (
+        "np.isin(m, k)", "np.isin(s, s[:9], invert=True)", "np.isin(k, k[:0])",
+        "np.isin(c, [2, 3])", "np.eye(9, dtype='f4')[k]", "np.eye(c, 4, -1)",
+    ),
+    "partitions": (
+        "np.sort(np.partition(x, c)[:c])", "np.argpartition(-y, c)[c]",
+        "np.partition(m, (0, -1), 0)[::3]", "x.argpartition(-1)[-1]",
+    ),
     "nonzero": (
         "np.nonzero(m > 40)", "np.where(k == 1)", "np.flatnonzero(s)", "np.count_nonzero(m, 1)",
+        "np.argwhere(m > 40)",
     ),
     "sums": (
         "k.sum()", "x.sum()", "m.sum(0)", "t.sum((0, 2), keepdims=True)", "k.sum(dtype='u1')",
@@ -97,7 +111,8 @@ CASES = {
     ),
     "moments": (
         "k.mean()", "t.mean(-1)", "x.var()", "m.std(1, ddof=1, keepdims=True)",
-        "(y + 1j * x).var()", "x.astype('f2').mean()",
+        "(y + 1j * x).var()", "x.astype('f2').mean()", "m.mean(1, where=k > 2)",
+        "x.std(where=k > 2, ddof=1)", "t.var(-1, where=t > 0.1, keepdims=True)",
     ),
     "scans": (
         "np.sqrt(np.cumsum(x * y))", "k.cumsum()", "m.cumsum(0)", "m.cumsum()", "t.cumprod(1)",

@@ -4,7 +4,9 @@ import collections
 import functools
 import gc
 import math
+import os
 import pickle
+import random
 import sys
 import types
 import weakref
@@ -254,6 +256,10 @@ def test_the_stream_is_read_at_each_call(monkeypatch):
     assert jit(lambda v: v[:2])(x) == list(X[:2])
 
 
+# As much of one as a refusal looks at.
+SERIES = type("Series", (), {"__module__": "pandas.core.series", "sum": lambda self: 0})()
+
+
 def update(x):
     x += 1
 
@@ -282,6 +288,19 @@ def update(x):
         (lambda x: np.lexsort((x, x[:1])), ValueError, "same shape"),
         (lambda x: np.histogram(x / 0), ValueError, "finite"),
         (lambda x: np.histogram(x, 9, (1, 1 + 1e-7)), ValueError, "Too many bins"),
+        (lambda x: x["id"], IndexError, "float32 has no fields, such as 'id'"),
+        (lambda x: np.partition(x, 3000), ValueError, "kth is out of bounds"),
+        (lambda x: np.einsum("ij", x), ValueError, "too many subscripts"),
+        (lambda x: np.einsum("i,i", x, x[1:]), ValueError, "sizes 3000 and 2999 differ"),
+        (lambda x: np.einsum("ii", x[:4].reshape(2, 2)), cccl_mlir.UnsupportedError, "diagonal"),
+        (lambda x: x * RNG.random(), cccl_mlir.UnsupportedError, "pass in random numbers"),
+        (lambda x: x * random.random(), cccl_mlir.UnsupportedError, "pass in random numbers"),
+        (lambda x: np.r_[0, x], cccl_mlir.UnsupportedError, "use np.concatenate"),
+        (lambda x: os.environ[x], cccl_mlir.UnsupportedError, "indexing a _Environ by an array"),
+        (lambda x: np.sort(SERIES), cccl_mlir.UnsupportedError, "Series as an array .pass in its"),
+        (lambda x: 2 * SERIES, cccl_mlir.UnsupportedError, "operator on a Series .pass in its"),
+        (lambda x: SERIES.sum(), cccl_mlir.UnsupportedError, "pass in its columns"),
+        (3, TypeError, "expected a callable, found int"),
         (lambda x: x << 1, TypeError, "left_shift"),
     ],
 )

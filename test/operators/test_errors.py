@@ -83,7 +83,7 @@ CASES = [
     ("sorted((i, 1))", UnsupportedError, "sorted"),
     ("np.sum(a)", UnsupportedError, "sum"),
     ("np.spacing(1.0 * i)", UnsupportedError, "spacing"),
-    ("np.maximum(1j * i, 0)", UnsupportedError, "maximum of complex128"),
+    ("np.exp2(1j * i)", UnsupportedError, "exp2 of complex128"),
     ("np.add(i, i, out=a)", UnsupportedError, "out"),
     ("max(i, 1, key=abs)", UnsupportedError, "key"),
     ("a.sum()", UnsupportedError, "'sum'"),

@@ -19,6 +19,10 @@ FLOAT32 = np.dtype(np.float32)
 FLOAT64 = np.dtype(np.float64)
 COMPLEX128 = np.dtype(np.complex128)
 
+# A number converts to a kind of its own rank or a greater one.
+KIND_RANKS = {"b": 0, "i": 1, "u": 1, "f": 2, "c": 3}
+NUMBERS = (bool, int, float, complex, np.generic)
+
 _LARGEST_ELEMENT = 1024
 
 
@@ -29,6 +33,15 @@ def kind_of(dtype: DType) -> str:
 
 def is_number(dtype: DType) -> bool:
     return kind_of(dtype) in "biufc"
+
+
+def fits(integer: Any, dtype: DType) -> bool:
+    return bool(np.iinfo(dtype).min <= integer <= np.iinfo(dtype).max)
+
+
+def python_zero(dtype: DType) -> Any:
+    """It stands for any number of Python's of that kind, which NumPy promotes by type alone."""
+    return np.zeros((), dtype).item()
 
 
 def promote(a: DType, b: DType) -> DType:
@@ -85,7 +98,8 @@ def spell(dtype: DType) -> str:
             return f"complex<f{bits // 2}>"
         if dtype.type is np.void and dtype.subdtype is None and bits:
             return f"!cccl.opaque<size = {dtype.itemsize}, align = 1>"
-    raise TypeError(f"the dtype {dtype} is not supported")
+    fix = "; view it as int64" * (kind in "mM")
+    raise TypeError(f"the dtype {dtype} is not supported{fix}")
 
 
 def spell_array(dtype: DType, rank: int, *, strided: bool = False) -> str:

@@ -15,7 +15,7 @@ from .._operators.values import Group, Value
 from .._pickling import reduce_decorated
 from .._programs import Module, get_function, get_program, returning
 from .._settings import read_settings
-from . import bins, composites, folds, orders  # noqa: F401
+from . import bins, composites, creation, folds, orders, products  # noqa: F401
 from .binding import bind
 from .graph import Graph, Tensor, current, is_tracing
 from .libraries import find_library
@@ -108,8 +108,10 @@ def jit(function: Callable[..., Any]) -> Jit:
     """Compile a function of NumPy's operations, and fuse them.
 
     It takes the arrays of NumPy, CuPy, PyTorch or JAX, and returns those of the same library. Other
-    lengths and other numbers compile nothing.
+    lengths and other numbers compile nothing. `settings` chooses the device.
     """
+    if not callable(function):
+        raise TypeError(f"function: expected a callable, found {type(function).__name__}")
     return Jit(function)
 
 

@@ -2,79 +2,30 @@
 
 from __future__ import annotations
 
-import inspect
 import weakref
 from collections.abc import Callable, Sequence
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 
 from .._dispatch import Slot, StandIn
-from .._errors import UnsupportedError
 from .._ir.number import Number
 from .._ir.types import DType
 from .._operators.arithmetic import UFUNCS, apply
 from .._operators.values import Group, Value
 from .graph import Shape, Size, Tensor, current
+from .registry import PROTOCOLS, call_numpy, call_ufunc, refuse
 from .scalar import Scalar
-
-# By NumPy's function. The modules that define these fill it.
-FUNCTIONS: dict[Any, Callable[..., Any]] = {}
-# What NumPy has no function for: a ufunc's methods by their names, indexing, and `out`.
-PROTOCOLS: dict[str, Callable[..., Any]] = {}
-
-_Function = TypeVar("_Function", bound=Callable[..., Any])
 
 READ_ONLY = "the array is read-only"
 
 Derive: TypeAlias = "Callable[[TracedArray], TracedArray]"
 
 _METHODS = (
-    "all any argmax argmin argsort clip cumprod cumsum dot max mean min nonzero prod ravel repeat "
-    "round searchsorted squeeze std sum swapaxes take var"
+    "all any argmax argmin argpartition argsort clip cumprod cumsum dot max mean min nonzero prod "
+    "ravel repeat round searchsorted squeeze std sum swapaxes take var"
 )
-
-
-def implements(*keys: Any) -> Callable[[_Function], _Function]:
-    def register(function: _Function) -> _Function:
-        for key in keys:
-            (PROTOCOLS if isinstance(key, str) else FUNCTIONS)[key] = function
-        return function
-
-    return register
-
-
-def refuse(what: str) -> UnsupportedError:
-    return UnsupportedError(f"{what} is not supported in a function under jit")
-
-
-def invoke(name: str, function: Callable[..., Any] | None, *args: Any, **kwargs: Any) -> Any:
-    if function is None:
-        raise refuse(name)
-    try:
-        inspect.signature(function).bind(*args, **kwargs)
-    except TypeError as error:
-        raise refuse(f"this call of {name} ({error})") from None
-    return function(*args, **kwargs)
-
-
-def call_numpy(function: Any, *args: Any, **kwargs: Any) -> Any:
-    name, out = f"{function.__module__}.{function.__name__}", kwargs.pop("out", None)
-    result = invoke(name, FUNCTIONS.get(function), *args, **kwargs)
-    return result if out is None else PROTOCOLS["out"](name, out, result)
-
-
-def call_ufunc(ufunc: np.ufunc, method: str, *args: Any, **kwargs: Any) -> Any:
-    name = f"numpy.{ufunc.__name__}" + f".{method}" * (method != "__call__")
-    if method == "__call__" and not ufunc.signature:
-        return invoke(name, PROTOCOLS[method], ufunc, *args, **kwargs)
-    out = kwargs.pop("out", None)
-    if method == "__call__":
-        result = invoke(name, FUNCTIONS.get(ufunc), *args, **kwargs)
-    else:
-        result = invoke(name, PROTOCOLS.get(method), ufunc, *args, **kwargs)
-    return result if out is None else PROTOCOLS["out"](name, out, result)
 
 
 class Memory:
@@ -222,6 +173,9 @@ class TracedArray(NDArrayOperatorsMixin, StandIn):
         if name in _METHODS.split():
             return lambda *args, **kwargs: call_numpy(getattr(np, name), self, *args, **kwargs)
         if name.startswith("_") or not hasattr(np.ndarray, name):
+            # As in a recarray.
+            if not name.startswith("_") and name in (self.dtype.names or ()):
+                return self[name]
             raise AttributeError(f"an array has no attribute {name!r}")
         raise refuse(f"ndarray.{name}")
 

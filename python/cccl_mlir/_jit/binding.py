@@ -8,6 +8,7 @@ import contextlib
 import dis
 import enum
 import functools
+import operator
 import weakref
 from collections import OrderedDict
 from collections.abc import Iterator
@@ -17,17 +18,20 @@ from typing import Any
 import numpy as np
 
 from .._dispatch import Slot, StandIn, attribute, fixed, item
-from .._ir.types import spell_tensor
+from .._ir.types import NUMBERS, python_zero, spell_tensor
+from .._operators.arithmetic import UFUNCS
 from .._operators.capture import has_python_call, is_heap_type
+from .._operators.diagnostics import advice
 from .._operators.frame import cell_reader, global_reader
 from .._operators.items import to_number
 from .._operators.values import Constant
 from .._ufuncs.gufunc import Gufunc
 from .._ufuncs.ufunc import Ufunc
-from .array import PythonNumber, TracedArray, call_numpy, call_ufunc, is_python_number, refuse
+from .array import PythonNumber, TracedArray, is_python_number
 from .graph import Tensor, current
 from .maps import cast
-from .scalar import NUMBERS, Scalar, on_host
+from .registry import call_numpy, call_ufunc, refuse
+from .scalar import Scalar, on_host
 from .vectorized import Guvectorized, Vectorized
 
 _OF_NUMBERS = (int, float, complex, bool, round, min, max, pow, divmod)
@@ -82,7 +86,7 @@ def _bind(slot: Slot) -> Any:
             *(bind(recording.read(attribute(x), slot)) for x in ("start", "stop", "step"))
         )
     if isinstance(value, BuiltinFunctionType) and not isinstance(value.__self__, ModuleType | None):
-        raise refuse(f"the method {value.__qualname__} of a captured object")
+        raise refuse(f"the method {value.__qualname__} of a captured object{advice(value)}")
     if isinstance(value, type) and is_heap_type(value) and not _is_librarys(value):
         recording.ask(weakref.ref, slot)
         return Captured(slot)
@@ -107,7 +111,7 @@ def _as_dtype(value: Any) -> Any:
     if isinstance(value, Scalar):
         return type(value.slot.value)()
     if isinstance(value, PythonNumber):
-        return value.dtype.type().item()
+        return python_zero(value.dtype)
     return value.dtype if isinstance(value, TracedArray) else value
 
 
@@ -257,7 +261,14 @@ class Captured(StandIn):
 
     def __getitem__(self, key: Any) -> Any:
         key = key.__index__() if isinstance(key, Scalar) else key
-        return bind(current().recording.read(item(key), self.slot))
+        try:
+            reader = item(key)
+        except TypeError:
+            value = self.slot.value
+            if value is np.r_ or value is np.c_:
+                raise refuse("numpy.r_ or numpy.c_ (use np.concatenate)") from None
+            raise refuse(f"indexing a {type(value).__name__} by an array or a slice") from None
+        return bind(current().recording.read(reader, self.slot))
 
     def __len__(self) -> int:
         return int(current().recording.ask(len, self.slot))
@@ -278,8 +289,14 @@ class Captured(StandIn):
     def __eq__(self, other: object) -> bool:
         raise refuse(f"comparing a {type(self.slot.value).__name__}")
 
+    def _refuse_operator(self, *_: object) -> Any:
+        value = self.slot.value
+        raise refuse(f"an operator on a {type(value).__name__}{advice(value)}")
+
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         recording, value = current().recording, self.slot.value
+        if fix := advice(value):
+            raise refuse(f"calling {getattr(value, '__qualname__', type(value).__name__)}{fix}")
         if isinstance(value, MethodType):
             return self.__func__(self.__self__, *args, **kwargs)
         if type(value) is functools.partial:
@@ -301,3 +318,8 @@ class Captured(StandIn):
         if str(value.__module__).partition(".")[0] == "cccl_mlir":
             raise refuse(f"calling {value.__qualname__}")
         return _rebind(self.slot)(*args, **kwargs)
+
+
+for _op in UFUNCS.keys() - {operator.eq, operator.ne}:
+    for _side in "", "r":
+        setattr(Captured, f"__{_side}{_op.__name__.rstrip('_')}__", Captured._refuse_operator)

@@ -10,8 +10,9 @@ from .._ir.number import Number
 from .._ir.types import BOOL, FLOAT32, FLOAT64, INT32, INT64, DType
 from .._operators.items import to_number
 from .._operators.values import Value
-from .array import TracedArray, implements, refuse, show_size
-from .elementwise import linspace, where
+from .array import TracedArray, show_size
+from .creation import linspace
+from .elementwise import where
 from .graph import Size, current
 from .maps import (
     cast,
@@ -25,6 +26,7 @@ from .maps import (
     to_array,
     to_size,
 )
+from .registry import implements, refuse
 from .scalar import on_host
 from .shapes import ravel
 from .updates import combine_at

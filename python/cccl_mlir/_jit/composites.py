@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from .._ir.types import INT64
-from .array import implements, refuse, show_size
+from .array import show_size
 from .graph import current
 from .maps import cast, positions, stretch, to_array, to_size, to_strong
-from .shapes import concatenate, ravel, to_axes, to_axis
+from .registry import implements, refuse
+from .shapes import concatenate, ravel, to_axis
 
 
 def _at_least(rank: int, a: Any) -> Any:
@@ -24,7 +25,6 @@ implements(np.column_stack)(
     lambda tup: concatenate([x if np.ndim(x) > 1 else _at_least(2, x).T for x in tup], 1)
 )
 implements(np.append)(lambda arr, values, axis=None: concatenate([arr, values], axis))
-implements(np.outer)(lambda a, b: ravel(a)[:, None] * ravel(b))
 
 
 @implements(np.hstack)
@@ -33,37 +33,18 @@ def _hstack(tup: Any) -> Any:
     return concatenate(arrays, int(bool(arrays) and arrays[0].ndim > 1))
 
 
-@implements(np.matmul)
-def _matmul(x1: Any, x2: Any, /) -> Any:
-    a, b = to_array(x1), to_array(x2)
-    if not a.ndim or not b.ndim:
-        raise ValueError("matmul needs arrays with at least one dimension")
-    inner = a.sizes[-1], b.sizes[-min(b.ndim, 2)]
-    if inner[0] is not inner[1]:
-        current().require(operator.eq, inner, ValueError, "the inner dimensions differ")
-    if b.ndim > 1:
-        a, b = (a[..., None, :], b.mT[..., None, :, :]) if a.ndim > 1 else (a, b.mT)
-    products = a * b
-    return products.sum(-1, products.dtype)
+@implements(np.argwhere)
+def _argwhere(a: Any) -> Any:
+    return np.stack(np.nonzero(to_array(a)), 1)
 
 
-@implements(np.dot)
-def _dot(a: Any, b: Any) -> Any:
-    first, second = to_strong(a), to_strong(b)
-    if second.ndim > 2 and first.ndim > 1:
-        raise refuse("numpy.dot with a second array of over 2 dimensions")
-    return _matmul(first, second) if first.ndim and second.ndim else first * second
-
-
-@implements(np.linalg.norm)
-def _norm(x: Any, ord: Any = None, axis: Any = None, keepdims: Any = False) -> Any:
-    array = to_array(x)
-    array = cast(array, np.result_type(array.dtype, 1.0))
-    if ord is None or (len(to_axes(axis, array.ndim)) == 1 and ord == 2):
-        return np.sqrt((array * array.conj()).real.sum(axis, keepdims=keepdims))
-    if len(to_axes(axis, array.ndim)) != 1 or ord not in (1, np.inf):
-        raise refuse("this order of numpy.linalg.norm")
-    return (np.sum if ord == 1 else np.max)(abs(array), axis, keepdims=keepdims, initial=0)
+@implements(np.isin)
+def _isin(element: Any, test_elements: Any, assume_unique: Any = False, invert: Any = False) -> Any:
+    needles, table = to_strong(element), np.sort(ravel(test_elements))
+    first, last = np.searchsorted(table, needles), np.searchsorted(table, needles, "right")
+    # A search finds a NaN, which equals nothing.
+    is_found = (first < last) & ~np.isnan(needles)
+    return ~is_found if invert else is_found
 
 
 @implements(np.roll)

@@ -1,7 +1,6 @@
-"""Ufuncs and their kin, and the functions that make arrays."""
+"""Ufuncs, casts, and the other functions of each element."""
 
 import builtins
-import math
 import operator
 from collections.abc import Sequence
 from typing import Any
@@ -9,30 +8,25 @@ from typing import Any
 import numpy as np
 
 from .._dispatch import StandIn
-from .._ir.number import Number
-from .._ir.types import BOOL, INT64
+from .._ir.types import BOOL, python_zero
 from .._operators.arithmetic import apply_ufunc, weaken
 from .._operators.items import to_number
 from .._operators.values import Constant, Value
-from .array import PROTOCOLS, PythonNumber, TracedArray, implements, is_python_number, refuse
-from .graph import Shape, current
-from .limits import after, of_range
+from .array import PythonNumber, TracedArray, is_python_number
+from .graph import current
+from .limits import after
 from .maps import (
-    below,
     cast,
     dense,
     elementwise,
-    generate,
     is_traced,
     is_weak,
-    positions,
     require_fit,
     result_type,
-    stretch,
     to_array,
-    to_size,
     with_limits,
 )
+from .registry import PROTOCOLS, implements
 from .scalar import Scalar, on_host
 
 
@@ -40,7 +34,7 @@ def _apply(ufunc: np.ufunc, inputs: Sequence[Any], dtype: Any, casting: Any) -> 
     arrays = list(map(to_array, inputs))
     if dtype is not None:
         given = [
-            type(x.dtype.type().item()) if is_weak(x) and x.dtype != BOOL else x.dtype
+            type(python_zero(x.dtype)) if is_weak(x) and x.dtype != BOOL else x.dtype
             for x in arrays
         ]
         signature = (None,) * ufunc.nin + (np.dtype(dtype),) * ufunc.nout
@@ -119,7 +113,7 @@ def _part(array: TracedArray, name: str) -> TracedArray:
 
 
 @implements("item")
-def _item(array: TracedArray) -> Any:
+def to_python_number(array: TracedArray) -> Any:
     if isinstance(array, PythonNumber):
         return array
     number = weaken(current().extract(dense(array.reshape(()) if array.ndim else array)))
@@ -191,95 +185,3 @@ def _asarray(a: Any, dtype: Any = None) -> Any:
 @implements(np.ascontiguousarray)
 def _ascontiguousarray(a: Any, dtype: Any = None) -> Any:
     return _asarray(a, dtype).make_view(lambda x: x if x.ndim else x[None], may_copy=True)
-
-
-def to_shape(shape: Any) -> Shape:
-    sizes = tuple(map(to_size, shape if isinstance(shape, list | tuple) else [shape]))
-    for size in sizes:
-        current().require(operator.ge, [size, 0], ValueError, "negative dimensions are not allowed")
-    return sizes
-
-
-@implements(np.full)
-def _full(shape: Any, fill_value: Any, dtype: Any = None) -> Any:
-    return _fill(to_shape(shape), fill_value, dtype)
-
-
-def _fill(shape: Shape, fill_value: Any, dtype: Any) -> TracedArray:
-    value = to_array(fill_value)
-    dtype = value.dtype if dtype is None else np.dtype(dtype)
-    require_fit(fill_value, dtype)
-    return cast(stretch(value, shape), dtype).as_array()
-
-
-@implements(np.full_like)
-def _full_like(a: Any, fill_value: Any, dtype: Any = None, *, shape: Any = None) -> Any:
-    a = to_array(a)
-    sizes = a.sizes if shape is None else to_shape(shape)
-    return _fill(sizes, fill_value, a.dtype if dtype is None else dtype)
-
-
-def _fill_with(value: int, *functions: Any) -> None:
-    plain, like = functions
-    implements(plain)(lambda shape, dtype=None: _full(shape, value, np.dtype(dtype)))
-    implements(like)(lambda a, dtype=None, *, shape=None: _full_like(a, value, dtype, shape=shape))
-
-
-_fill_with(0, np.zeros, np.zeros_like)
-_fill_with(0, np.empty, np.empty_like)
-_fill_with(1, np.ones, np.ones_like)
-
-
-def _count_steps(start: Any, stop: Any, step: Any) -> Any:
-    return max(math.ceil((stop - start) / step), 0)
-
-
-@implements(np.arange)
-def _arange(start: Any, stop: Any = None, step: Any = 1, dtype: Any = None) -> Any:
-    graph = current()
-    bounds = [0, start, step] if stop is None else [start, stop, step]
-    first, _, stride = arrays = list(map(to_array, bounds))
-    common = np.result_type(*(array.dtype for array in arrays), np.int64)
-    numbers = [_item(x).source if isinstance(x, TracedArray) else x for x in bounds]
-    is_plain = stop is None and type(step) is int and step == 1 and common == INT64
-    is_length = is_plain and isinstance(start, PythonNumber) and start.is_size
-    length = numbers[1] if is_length else graph.calculate(_count_steps, *numbers)
-
-    def element(indices: list[Number], *values: Value) -> Value:
-        origin, distance = (to_number(graph.b, value, common) for value in values)
-        return (origin + indices[0].to(common) * distance).to(
-            common if dtype is None else np.dtype(dtype)
-        )
-
-    made: TracedArray = generate(
-        (length,), [stretch(x, (length,)) for x in (first, stride)], element
-    )
-    if made.dtype != INT64 or common != INT64:
-        return made
-    if is_plain:
-        return below(made, length, is_distinct=True)
-    return with_limits(made, of_range(*numbers))
-
-
-@implements(np.linspace)
-def linspace(
-    start: Any, stop: Any, num: Any = 50, endpoint: bool = True, *, dtype: Any = None
-) -> Any:
-    first, last, index = to_array(start), to_array(stop), positions(to_shape(num), 0)
-    if first.ndim or last.ndim:
-        raise refuse("numpy.linspace between arrays")
-    common = np.result_type(result_type(first, last), 1.0)
-    first, last = cast(first, common), cast(last, common)
-    steps: Any = np.maximum(to_array(num) - 1 if endpoint else to_array(num), 1)
-    points = cast(index, common) * ((last - first) / cast(steps, common)) + first
-    points = where(index == steps, last, points)
-    return (
-        points
-        if dtype is None
-        else cast(np.floor(points) if np.dtype(dtype).kind in "iu" else points, np.dtype(dtype))
-    )
-
-
-implements(np.ndim)(lambda a: to_array(a).ndim)
-implements(np.shape)(lambda a: to_array(a).shape)
-implements(np.size)(lambda a: to_array(a).size)

@@ -12,10 +12,11 @@ from .._ir.types import BOOL, FLOAT32, FLOAT64, INT64, DType, kind_of, spell
 from .._operators.arithmetic import apply_ufunc
 from .._operators.items import pack, to_number
 from .._operators.values import Value
-from .array import TracedArray, implements, refuse, show_size
+from .array import TracedArray, show_size
 from .graph import Tensor, current
 from .indexing import check_indices, gather, to_indices
 from .maps import below, cast, dense, positions, require_fit, stretch, to_array
+from .registry import implements, refuse
 from .shapes import expand_dims, moveaxis, ravel, to_axes, to_axis, unravel
 
 Combine = Callable[[Sequence[Value], Sequence[Value]], Sequence[Value]]
@@ -195,7 +196,7 @@ def _count_nonzero(a: Any, axis: Any = None, *, keepdims: Any = False) -> Any:
 
 
 def _average(
-    array: TracedArray, axis: Any, dtype: Any, keepdims: Any, ddof: Any = 0
+    array: TracedArray, axis: Any, dtype: Any, keepdims: Any, where: Any, ddof: Any = 0
 ) -> TracedArray:
     """With no dtype, that in which NumPy sums."""
     if dtype is None:
@@ -206,8 +207,11 @@ def _average(
             if array.dtype.itemsize == 2
             else array.dtype
         )
-    count = show_size(current().product([array.sizes[i] for i in to_axes(axis, array.ndim)]))
-    total = _reduce(np.add, array, axis, dtype, keepdims=keepdims)
+    if where is True:
+        count = show_size(current().product([array.sizes[i] for i in to_axes(axis, array.ndim)]))
+    else:
+        count = _count_nonzero(stretch(to_array(where), array.sizes), axis, keepdims=keepdims)
+    total = _reduce(np.add, array, axis, dtype, keepdims=keepdims, where=where)
     divisor = cast(
         np.maximum(to_array(count) - ddof, 0),
         total.real.dtype if kind_of(total.dtype) in "fc" else INT64,
@@ -216,28 +220,42 @@ def _average(
 
 
 @implements(np.mean)
-def _mean(a: Any, axis: Any = None, dtype: Any = None, *, keepdims: Any = False) -> TracedArray:
+def _mean(
+    a: Any, axis: Any = None, dtype: Any = None, *, keepdims: Any = False, where: Any = True
+) -> TracedArray:
     array = to_array(a)
     result = np.mean(np.zeros(1, array.dtype), dtype=dtype).dtype
-    return cast(_average(array, axis, dtype, keepdims), result)
+    return cast(_average(array, axis, dtype, keepdims, where), result)
 
 
 @implements(np.var)
 def _var(
-    a: Any, axis: Any = None, dtype: Any = None, *, ddof: Any = 0, keepdims: Any = False
+    a: Any,
+    axis: Any = None,
+    dtype: Any = None,
+    *,
+    ddof: Any = 0,
+    keepdims: Any = False,
+    where: Any = True,
 ) -> TracedArray:
     array = to_array(a)
     result = np.var(np.zeros(1, array.dtype), dtype=dtype).dtype
-    deviations = array - _average(array, axis, dtype, keepdims=True)
+    deviations = array - _average(array, axis, dtype, keepdims=True, where=where)
     squares = (deviations * deviations.conj()).real
-    return cast(_average(squares, axis, dtype, keepdims, ddof), result)
+    return cast(_average(squares, axis, dtype, keepdims, where, ddof), result)
 
 
 @implements(np.std)
 def _std(
-    a: Any, axis: Any = None, dtype: Any = None, *, ddof: Any = 0, keepdims: Any = False
+    a: Any,
+    axis: Any = None,
+    dtype: Any = None,
+    *,
+    ddof: Any = 0,
+    keepdims: Any = False,
+    where: Any = True,
 ) -> Any:
-    variance = _var(a, axis, dtype, ddof=ddof, keepdims=keepdims)
+    variance = _var(a, axis, dtype, ddof=ddof, keepdims=keepdims, where=where)
     return cast(np.sqrt(variance), variance.dtype)  # type: ignore[arg-type]
 
 

@@ -12,7 +12,7 @@ from .._ir.types import BOOL, INT64
 from .._operators.items import to_number
 from .._operators.routines import slice_positions
 from .._operators.values import Value
-from .array import PythonNumber, TracedArray, implements, refuse, show_size
+from .array import PythonNumber, TracedArray, show_size
 from .graph import Size, Tensor, current
 from .limits import are_within
 from .maps import (
@@ -29,8 +29,11 @@ from .maps import (
     to_size,
     with_limits,
 )
+from .registry import implements, refuse
 from .scalar import Scalar, on_host
 from .shapes import expand_dims, ravel, to_axis
+
+_UPDATING_A_FIELD = "updating a field of an array of records"
 
 
 def _is_within(index: Any, size: Any) -> Any:
@@ -233,8 +236,24 @@ def select(array: TracedArray, parts: Sequence[Any]) -> TracedArray:
     return _with_arrays(view, indices, place) if has_arrays else view.snapshot()
 
 
+def _field(array: TracedArray, name: str) -> TracedArray:
+    b, names = current().b, array.dtype.names or ()
+    if not names:
+        raise IndexError(f"an array of {array.dtype} has no fields, such as {name!r}")
+    if name not in names:
+        raise ValueError(f"no field is named {name!r}; there are {', '.join(names)}")
+
+    def read(record: Number) -> Number:
+        op = f"cccl.get_field {record.name}[{names.index(name)}] : {record.type}"
+        return Number(b, b.value(op), record.dtype[name])
+
+    return array.make_view(lambda x: elementwise(read, x), refusal=_UPDATING_A_FIELD)
+
+
 @implements("__getitem__")
 def _get_item(array: TracedArray, key: Any) -> TracedArray:
+    if isinstance(key, str):
+        return _field(array, key)
     parts = parse_key(key)
     is_element = len(parts) == array.ndim and not any(
         x is None or x is ... or isinstance(x, slice) for x in parts

@@ -8,15 +8,18 @@ from typing import Any
 import numpy as np
 
 from .._dispatch import StandIn
-from .._ir.builder import clause, commas, declared, typed
+from .._ir.builder import clause, declared, typed
+from .._ir.clauses import maps_clause
 from .._ir.number import Number
-from .._ir.types import INT64, DType, is_number, spell, spell_tensor
+from .._ir.types import INT64, NUMBERS, DType, is_number, python_zero, spell, spell_tensor
 from .._operators.capture import capture, capture_literal
+from .._operators.diagnostics import advice
 from .._operators.items import pack, to_number, type_of
 from .._operators.values import Constant, Group, Value
-from .array import PythonNumber, TracedArray, is_python_number, refuse
+from .array import PythonNumber, TracedArray, is_python_number
 from .graph import Limits, Shape, Size, Tensor, current, is_one
-from .scalar import NUMBERS, Scalar, on_host
+from .registry import refuse
+from .scalar import Scalar, on_host
 
 _MISMATCH = "operands could not be broadcast together"
 
@@ -59,7 +62,8 @@ def to_array(value: Any) -> TracedArray:
     if isinstance(value, list | tuple) and is_traced(value):
         return to_array(np.stack([to_array(part) for part in value]))
     if isinstance(value, StandIn):
-        raise refuse(f"using a {type(value.slot and value.slot.value).__name__} as an array")
+        held = value.slot and value.slot.value
+        raise refuse(f"using a {type(held).__name__} as an array{advice(held)}")
     return _constant(np.asarray(value))
 
 
@@ -79,6 +83,13 @@ def to_size(value: Any) -> Size:
             return value.source.to(INT64).as_weak()
         return current().extract(dense(value)).to(INT64).as_weak()
     return on_host(operator.index, value)  # type: ignore[no-any-return]
+
+
+def to_shape(shape: Any) -> Shape:
+    sizes = tuple(map(to_size, shape if isinstance(shape, list | tuple) else [shape]))
+    for size in sizes:
+        current().require(operator.ge, [size, 0], ValueError, "negative dimensions are not allowed")
+    return sizes
 
 
 def _relate(a: int, b: int) -> int:
@@ -202,12 +213,8 @@ def generate(shape: Shape, arrays: Sequence[TracedArray], body: Callable[..., Va
 
     empties = [graph.empty(shape, dtype) for dtype in dtypes]
     results = [empty._replace(name=b.name()) for empty in empties]
-    domain = commas(f"d{i}" for i in range(len(shape)))
-    maps = (
-        commas(f"d{axes.index(j)}" for j in range(len(tensor.shape))) for tensor, axes in inputs
-    )
-    ins = f"maps [{commas(f'affine_map<({domain}) -> ({x})>' for x in maps)}] " * bool(inputs)
-    ins += clause("ins", [tensor for tensor, _ in inputs])
+    maps = maps_clause(len(shape), [map(axes.index, range(len(x.shape))) for x, axes in inputs])
+    ins = f"{maps} {clause('ins', [tensor for tensor, _ in inputs])}"
     header = declared(
         indices + [x.name for x in elements], ["index"] * len(shape) + [x.type for x in elements]
     )
@@ -309,6 +316,4 @@ def to_strong(value: Any) -> TracedArray:
 
 
 def result_type(*arrays: TracedArray) -> DType:
-    return np.result_type(
-        *(np.zeros((), x.dtype).item() if is_weak(x) else x.dtype for x in arrays)
-    )
+    return np.result_type(*(python_zero(x.dtype) if is_weak(x) else x.dtype for x in arrays))

@@ -1,33 +1,31 @@
 """Sorting and searching."""
 
+import functools
 import operator
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from .._ir.builder import clause, commas
+from .._ir.builder import clause
+from .._ir.clauses import ordering_clause
 from .._ir.types import INT64, kind_of
-from .array import TracedArray, implements
+from .array import TracedArray
 from .elementwise import where
 from .graph import Limits, current
 from .indexing import compress, gather
 from .maps import below, cast, dense, positions, require_shape, to_array, to_size, with_limits
+from .registry import implements
 from .shapes import ravel, to_axis, unravel
 from .updates import scatter
-
-_KINDS = {"b": "unsigned", "u": "unsigned", "i": "signed", "f": "float", "c": "float"}
-
-
-def _by(keys: Sequence[TracedArray], *, descending: bool = False) -> str:
-    return f"by [{commas(_KINDS[kind_of(x.dtype)] + ' descending' * descending for x in keys)}]"
 
 
 def _sort(keys: Sequence[TracedArray], axis: Any, *, descending: bool = False) -> list[TracedArray]:
     """The keys in order, and then where each was. What is not used is not moved."""
     sizes = keys[0].sizes
     along = to_axis(axis, len(sizes))
-    op = f"sort {_by(keys, descending=descending)}" + f" along [{along}]" * (len(sizes) > 1)
+    op = f"sort {ordering_clause([x.dtype for x in keys], descending=descending)}"
+    op += f" along [{along}]" * (len(sizes) > 1)
     arrays = [*keys, positions(sizes, along)]
     results = current().algorithm(op, list(map(dense, arrays)), [(sizes, x.dtype) for x in arrays])
     *items, order = map(TracedArray.of, results)
@@ -44,6 +42,23 @@ def _sorted_part(part: int) -> Any:
 
 implements(np.sort)(_sorted_part(0))
 implements(np.argsort)(_sorted_part(1))
+
+
+def _partition(sort: Any, a: Any, kth: Any, axis: Any = -1) -> Any:
+    """Sorted items are partitioned everywhere."""
+    array = ravel(a) if axis is None else to_array(a)
+    size = array.sizes[to_axis(axis or 0, array.ndim)]
+    for place in kth if isinstance(kth, list | tuple) else [kth]:
+        current().require(_is_place, [to_size(place), size], ValueError, "kth is out of bounds")
+    return sort(array, axis or 0)
+
+
+def _is_place(kth: Any, size: Any) -> Any:
+    return -size <= kth < size or size == 0
+
+
+implements(np.partition)(functools.partial(_partition, np.sort))
+implements(np.argpartition)(functools.partial(_partition, np.argsort))
 
 
 @implements(np.lexsort)
@@ -71,9 +86,8 @@ def top_k(x: Any, k: Any) -> tuple[Any, Any]:
         return np.copy(values[..., :k]), np.copy(places[..., :k])
     inputs = [dense(array), dense(positions(array.sizes, 0))]
     outputs = [((count,), tensor.dtype) for tensor in inputs]
-    values, places = map(
-        TracedArray.of, graph.algorithm(f"top_k {_by([array], descending=True)}", inputs, outputs)
-    )
+    op = f"top_k {ordering_clause([array.dtype], descending=True)}"
+    values, places = map(TracedArray.of, graph.algorithm(op, inputs, outputs))
     return values, below(places, array.sizes[0], is_distinct=True)
 
 
@@ -84,7 +98,8 @@ def _searchsorted(a: Any, v: Any, side: str = "left", sorter: Any = None) -> Tra
         raise ValueError("searchsorted needs a 1-d array, and 'left' or 'right' as the side")
     dtype = np.result_type(table.dtype, needles.dtype)
     table, flat = cast(table, dtype), dense(ravel(cast(needles, dtype)))
-    op = f"search {'upper' * (side == 'right')} {_by([table])} {clause('within', [dense(table)])}"
+    within = clause("within", [dense(table)])
+    op = f"search {'upper' * (side == 'right')} {ordering_clause([dtype])} {within}"
     (places,) = current().algorithm(op, [flat], [(flat.shape, INT64)])
     length = table.sizes[0]
     limits: Limits = lambda: (0, current().calculate(operator.add, length, 1))  # noqa: E731

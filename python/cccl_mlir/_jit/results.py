@@ -5,10 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from .array import TracedArray, refuse
+from .._ir.types import NUMBERS
+from .array import TracedArray
 from .graph import Tensor
 from .maps import dense, to_array
-from .scalar import NUMBERS, Scalar
+from .registry import refuse
+from .scalar import Scalar
 
 # Takes the compiled function's results, and gives what the traced one returned.
 Rebuild = Callable[[Iterator[Any]], Any]

@@ -9,8 +9,7 @@ from typing import Any
 import numpy as np
 
 from .._dispatch import Recording, Slot, StandIn, attribute, fixed, item
-
-NUMBERS = (bool, int, float, complex, np.generic)
+from .._ir.types import NUMBERS
 
 
 def on_host(function: Callable[..., Any], *args: Any) -> Any:

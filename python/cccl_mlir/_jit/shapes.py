@@ -1,4 +1,4 @@
-"""Functions that rearrange elements."""
+"""Functions that tell or rearrange the shape."""
 
 import operator
 from collections.abc import Sequence
@@ -8,10 +8,10 @@ import numpy as np
 from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 
 from .._ir.builder import commas
-from .array import READ_ONLY, TracedArray, implements
-from .elementwise import to_shape
+from .array import READ_ONLY, TracedArray
 from .graph import Shape, Size, Tensor, current, is_one
-from .maps import cast, dense, drop_axes, stretch, to_array, to_strong
+from .maps import cast, dense, drop_axes, stretch, to_array, to_shape, to_strong
+from .registry import implements
 from .scalar import Scalar
 
 
@@ -24,6 +24,11 @@ def to_axes(axis: Any, rank: int) -> tuple[int, ...]:
         return tuple(range(rank))
     given = axis if isinstance(axis, list | tuple) else [axis]
     return normalize_axis_tuple(tuple(map(operator.index, given)), rank)
+
+
+implements(np.ndim)(lambda a: to_array(a).ndim)
+implements(np.shape)(lambda a: to_array(a).shape)
+implements(np.size)(lambda a: to_array(a).size)
 
 
 @implements(np.transpose)

@@ -10,7 +10,7 @@ from .._ir.number import Number
 from .._ir.types import BOOL, INT64, DType
 from .._operators.arithmetic import apply_ufunc
 from .._operators.values import Value
-from .array import READ_ONLY, Memory, TracedArray, implements, refuse
+from .array import READ_ONLY, Memory, TracedArray
 from .elementwise import where
 from .graph import Shape, Size, Tensor, current
 from .indexing import check_mask, gather, key_along_axis, parse_key, select
@@ -26,6 +26,7 @@ from .maps import (
     stretch,
     to_array,
 )
+from .registry import implements, refuse
 from .shapes import ravel, unravel
 
 # Takes the whole of an array's memory and some places in it, both flat. It gives the new whole.
@@ -147,7 +148,7 @@ def _is_everything(part: Any) -> bool:
 
 @implements("__setitem__")
 def _set_item(array: TracedArray, key: Any, value: Any) -> None:
-    _claim(array)
+    _claim(array[key] if isinstance(key, str) else array)
     # `y[a:b] += c` updates a view, and then assigns that to itself.
     origin = value.origin if isinstance(value, TracedArray) else None
     if origin and origin[0]() is array and origin[1] is key:

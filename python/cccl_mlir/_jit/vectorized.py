@@ -11,11 +11,13 @@ from .._ir.types import spell_array
 from .._operators.capture import capture
 from .._operators.values import Host, Value
 from .._ufuncs import tensors
-from .._ufuncs.gufunc import Gufunc, Loop, view_of
+from .._ufuncs.gufunc import Gufunc
+from .._ufuncs.loop import Loop, view_of
 from . import folds
-from .array import PROTOCOLS, TracedArray
+from .array import TracedArray
 from .graph import Size, Tensor, current
 from .maps import broadcast_shapes, cast, dense, elementwise, stretch, to_array, to_strong
+from .registry import PROTOCOLS
 from .scalar import Scalar
 
 
@@ -83,11 +85,11 @@ class Guvectorized(StandIn):
         graph, gufunc = current(), self.slot.value
         assert isinstance(gufunc, Gufunc)
         graph.recording.ask(attribute("signature"), self.slot)
-        graph.recording.ask(tuple, graph.recording.compute(attribute("signatures"), self.slot))
-        operands = list(map(to_array, gufunc.with_outputs(args, out)))
-        parameters = gufunc.choose([x.dtype for x in operands], [x.is_scalar for x in operands])
+        graph.recording.ask(attribute("_signatures"), self.slot)
+        operands = list(map(to_array, gufunc._with_outputs(args, out)))
+        parameters = gufunc._choose([x.dtype for x in operands], [x.is_scalar for x in operands])
         inputs, outputs = operands[: gufunc.nin], operands[gufunc.nin :]
-        cores = gufunc.layout.inputs + gufunc.layout.outputs
+        cores = gufunc._layout.cores
 
         sizes: dict[str, Size] = {}
         loops = []
@@ -109,7 +111,9 @@ class Guvectorized(StandIn):
         )
         results = [
             Tensor("", parameter.dtype, domain + tuple(sizes[name] for name in core))
-            for parameter, core in zip(parameters[gufunc.nin :], gufunc.layout.outputs, strict=True)
+            for parameter, core in zip(
+                parameters[gufunc.nin :], gufunc._layout.outputs, strict=True
+            )
         ]
         for i, result in enumerate(results):
             type_ = spell_array(result.dtype, len(result.shape))

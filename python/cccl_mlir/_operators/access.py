@@ -15,13 +15,12 @@ from .._ir.types import BOOL, DType, alignment_of, field_offsets
 from .arithmetic import apply
 from .capture import capture, capture_array, capture_literal
 from .context import Context
-from .items import address, pack, settle, type_of
+from .items import address, pack, positions_in, settle, type_of
 from .sequences import (
     ONE,
     item_at,
     length_of,
     narrow,
-    positions_of,
     slice_range,
     to_position,
     unless_record,
@@ -101,7 +100,7 @@ def locate(context: Context, view: View, key: Value) -> View:
     if names and not dimensions and isinstance(key, Constant) and type(key.value) is int:
         return _field_view(context, view, names[key.value])
     for dimension, index in zip(dimensions, _expand_key(view, key), strict=False):
-        positions = positions_of(context, view, dimension)
+        positions = positions_in(context.b, view, dimension)
         view = narrow(view, dimension, get_item(context, positions, index))
     return view
 
@@ -166,7 +165,7 @@ def _get_array_attribute(context: Context, view: View, name: str) -> Value | Non
     dtype = view.array.kind.dtype
     if name in (dtype.names or ()) and not view.open_dimensions:
         return _inner_record(context, view, Constant(name))
-    shape = [positions_of(context, view, dim).parts[1] for dim in view.open_dimensions]
+    shape = [positions_in(context.b, view, dim).parts[1] for dim in view.open_dimensions]
     multiply: Callable[..., Value] = functools.partial(apply, context, operator.mul)
     match name:
         case "shape":

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from .._ir.number import Number
-from .._ir.types import BOOL, INT64, UINT64, DType, is_number
+from .._ir.types import BOOL, INT64, UINT64, DType, fits, is_number
 from .._ir.ufuncs import EMITTERS
 from . import routines
 from .context import Context
@@ -83,10 +83,6 @@ def _python_type(operand: Operand) -> type:
     return {"b": bool, "f": float, "c": complex}.get(operand.kind, int)
 
 
-def _fits(literal: int, dtype: DType) -> bool:
-    return bool(np.iinfo(dtype).min <= literal <= np.iinfo(dtype).max)
-
-
 def _promotes_as(ufunc: np.ufunc, operand: Operand, operands: Sequence[Operand]) -> DType | type:
     if not is_weak(operand):
         return operand.dtype
@@ -98,8 +94,8 @@ def _promotes_as(ufunc: np.ufunc, operand: Operand, operands: Sequence[Operand])
     strong = [x.dtype for x in operands if not is_weak(x) and x.dtype != BOOL]
     if ufunc in _COMPARISONS:
         # These are exact, even for an integer that the other's dtype cannot hold.
-        fits = isinstance(operand, Constant) and strong and _fits(operand.value, strong[0])
-        return int if fits else operand.dtype
+        is_held = isinstance(operand, Constant) and strong and fits(operand.value, strong[0])
+        return int if is_held else operand.dtype
     return UINT64 if not strong and operand.dtype == UINT64 else int
 
 
@@ -129,8 +125,9 @@ def apply_ufunc(context: Context, ufunc: np.ufunc, args: Sequence[Value]) -> Val
 
     numbers = []
     for operand, dtype in zip(operands, dtypes, strict=False):
-        if isinstance(operand, Constant) and dtype.kind in "iu" and not _fits(operand.value, dtype):
-            raise OverflowError(f"{operand.value} is out of bounds for {dtype}")
+        if isinstance(operand, Constant) and dtype.kind in "iu" and not fits(operand.value, dtype):
+            fix = "; use np.uint64 for both" * (dtype == INT64 and fits(operand.value, UINT64))
+            raise OverflowError(f"{operand.value} is out of bounds for {dtype}{fix}")
         numbers.append(to_number(context.b, operand, dtype))
 
     first, last = numbers[0], operands[-1]

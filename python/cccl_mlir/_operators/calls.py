@@ -18,6 +18,7 @@ from .arithmetic import apply_ufunc
 from .atomics import emit_atomic, is_atomic
 from .capture import capture, has_own_operators, has_python_call, is_from_numba
 from .context import Context
+from .diagnostics import advice
 from .external import ExternalOperator, call_external
 from .frame import Frame
 from .items import convert
@@ -107,7 +108,7 @@ class Interpreter(Context):
             return self.call(self._read(slot, "py_func"), args, kwargs)
         if has_python_call(callee):
             return self.call(self._read(slot, "__call__"), args, kwargs)
-        raise unsupported(f"calling {describe(Host(slot))}")
+        raise unsupported(f"calling {describe(Host(slot))}{advice(callee)}")
 
     def _call_partial(
         self, slot: Slot, args: Sequence[Value], kwargs: Mapping[str, Value]

@@ -13,11 +13,12 @@ from .._ir.number import Number
 from .._ir.types import DType, spell, spell_array
 from .._struct import Struct
 from .._trace import Trace
+from .diagnostics import advice
 from .items import unpack
 from .values import NONE, Array, Constant, Group, Host, List, Range, Slice, Value, View, unsupported
 
 # Each item is a kernel argument of its own.
-MOST_ITEMS = 256
+_MOST_ITEMS = 256
 
 _LIBRARY_OBJECTS = (types.BuiltinFunctionType, np.ufunc, type(np.where), np.dtype, str)
 
@@ -83,8 +84,8 @@ def _capture_python_number(trace: Trace, slot: Slot) -> Value:
 
 def _capture_sequence(trace: Trace, slot: Slot) -> Value:
     length = trace.recording.ask(len, slot)
-    if length > MOST_ITEMS:
-        what = f"a {type(slot.value).__name__} of over {MOST_ITEMS} items (use an array)"
+    if length > _MOST_ITEMS:
+        what = f"a {type(slot.value).__name__} of over {_MOST_ITEMS} items (use an array)"
         raise unsupported(what)
     parts = (capture(trace, trace.recording.read(item(i), slot)) for i in range(length))
     if isinstance(slot.value, list):
@@ -119,7 +120,7 @@ def capture(trace: Trace, slot: Slot) -> Value:
     if isinstance(value, _LIBRARY_OBJECTS):
         owner = getattr(value, "__self__", None)
         if owner is not None and not isinstance(owner, types.ModuleType):
-            raise unsupported(f"the method {value.__qualname__}")  # type: ignore[union-attr]
+            raise unsupported(f"the method {value.__qualname__}{advice(value)}")  # type: ignore[union-attr]
         return Constant(recording.ask(None, slot))
     if isinstance(value, np.generic):
         return capture_scalar(trace, slot, recording.ask(attribute("dtype"), slot))

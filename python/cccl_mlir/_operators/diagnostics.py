@@ -20,6 +20,18 @@ _KEPT = (
     TypeError,
     ValueError,
 )
+# By module, what to write in place of its objects.
+_ADVICE = {
+    **dict.fromkeys(("random", "numpy.random"), "pass in random numbers, or hash an index"),
+    **dict.fromkeys(("pandas", "polars", "cudf"), "pass in its columns as arrays"),
+}
+
+
+def advice(value: object) -> str:
+    """The end of a refusal of this object, function or method. It is empty if there is none."""
+    module = str(getattr(getattr(value, "__self__", value), "__module__", None))
+    found = (text for name, text in _ADVICE.items() if f"{module}.".startswith(f"{name}."))
+    return next((f" ({text})" for text in found), "")
 
 
 def locate(code: CodeType, position: dis.Positions) -> str:

@@ -34,6 +34,8 @@ def unpack(b: Builder, name: str, dtype: DType) -> Value:
 
 def pack(b: Builder, value: Value, dtype: DType) -> str:
     """`value` as one element."""
+    if isinstance(value, Number) and value.dtype == dtype:
+        return value.name
     value = convert(b, value, dtype)
     if isinstance(value, Number):
         return value.name

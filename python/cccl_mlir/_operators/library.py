@@ -11,7 +11,7 @@ import numpy as np
 
 from .._dispatch import method
 from .._ir.number import Number
-from .._ir.types import BOOL, COMPLEX128, FLOAT32, FLOAT64, INT64, UINT64, DType
+from .._ir.types import BOOL, COMPLEX128, FLOAT32, FLOAT64, INT64, UINT64, DType, fits
 from . import routines
 from .access import get_attribute, get_item, set_item
 from .arithmetic import (
@@ -93,7 +93,7 @@ def _holds(dtype: DType, integer: Value) -> bool:
     if dtype.kind not in "iu":
         return False
     if isinstance(integer, Constant):
-        return bool(np.iinfo(dtype).min <= integer.value <= np.iinfo(dtype).max)
+        return fits(integer.value, dtype)
     return isinstance(integer, Number) and np.can_cast(integer.dtype, dtype)
 
 

@@ -3,15 +3,25 @@
 A form is a value whose numbers are Parameters. None stands for a variable that has no value.
 """
 
-import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
 from .._ir.builder import Builder
 from .._ir.number import Number
-from .._ir.types import INT64, UINT64, DType, field_types, is_number, kind_of, promote, spell
+from .._ir.types import (
+    INT64,
+    KIND_RANKS,
+    UINT64,
+    DType,
+    field_types,
+    fits,
+    is_number,
+    kind_of,
+    promote,
+    spell,
+)
 from .items import positions_in, settle, to_number
 from .values import (
     NONE,
@@ -26,8 +36,6 @@ from .values import (
     describe,
     is_numeric,
 )
-
-_RANKS = {"b": 0, "i": 1, "u": 1, "f": 2, "c": 3}
 
 _WHOLE_DIMENSION = Range((Constant(0), Parameter(INT64, weak=True), Constant(1)))
 
@@ -49,11 +57,11 @@ def _form_of_element(dtype: DType) -> Value:
 def _absorb(dtype: DType, weak: Constant | Parameter) -> DType:
     """What holds both `dtype` and a number of Python's. No integer is cut short."""
     kind = weak.dtype.kind
-    if _RANKS[kind] > _RANKS[kind_of(dtype)]:
+    if KIND_RANKS[kind] > KIND_RANKS[kind_of(dtype)]:
         return promote(dtype, np.dtype("c8") if kind_of(dtype) == "f" else weak.dtype)
     if kind not in "iu" or dtype.kind not in "iu":
         return dtype
-    if isinstance(weak, Constant) and np.iinfo(dtype).min <= weak.value <= np.iinfo(dtype).max:
+    if isinstance(weak, Constant) and fits(weak.value, dtype):
         return dtype
     return UINT64 if UINT64 in (dtype, weak.dtype) else INT64
 
@@ -66,7 +74,7 @@ def _join_numbers(a: Constant | Parameter, b: Constant | Parameter) -> Value:
         return Parameter(promote(a.dtype, b.dtype), weak=False)
     if strong:
         return Parameter(_absorb(strong[0].dtype, b if strong[0] is a else a), weak=False)
-    widest = max(a.dtype, b.dtype, key=lambda dtype: (_RANKS[dtype.kind], dtype.kind))
+    widest = max(a.dtype, b.dtype, key=lambda dtype: (KIND_RANKS[dtype.kind], dtype.kind))
     return Parameter(widest, weak=True)
 
 
@@ -105,10 +113,6 @@ def join(a: Value, b: Value) -> Value:
         return _join_numbers(a, b)
     first, second = describe(a), describe(b)
     return Conflict(first, "another" if first == second else second)
-
-
-def join_all(values: Sequence[Value]) -> Value:
-    return functools.reduce(join, map(form_of, values))
 
 
 def conform(b: Builder, value: Value | None, form: Value | None) -> list[Number]:
@@ -151,7 +155,7 @@ def check_usable(value: Value, what: str) -> Value:
 
 def choose(b: Builder, condition: Number | bool, if_true: Value, if_false: Value) -> Value:
     """A conditional expression whose two values are already computed."""
-    form = check_usable(join_all([if_true, if_false]), "the value")
+    form = check_usable(join(form_of(if_true), form_of(if_false)), "the value")
     if isinstance(condition, bool):
         numbers = iter(conform(b, if_true if condition else if_false, form))
     else:

@@ -14,8 +14,7 @@ from .._errors import CompileError
 from .._ir.types import DType, ItemType, as_record, field_offsets, field_types, is_number
 from .context import Context
 from .external import Definition, emit_extern_call, pass_array
-from .items import convert, settle, type_of
-from .sequences import positions_of
+from .items import convert, positions_in, settle, type_of
 from .values import Group, Value, View, describe, unsupported
 
 # LTO-IR for the oldest GPU of CUDA 13 links for all.
@@ -50,7 +49,7 @@ class _Wrapper:
             self.arrays.append(value)
             number = len(self.arrays) - 1
             sizes = (
-                positions_of(self.context, value, dim).parts[1] for dim in value.open_dimensions
+                positions_in(self.context.b, value, dim).parts[1] for dim in value.open_dimensions
             )
             return f"carray(state[{number}], {self.spell(Group(tuple(sizes)))}, element{number})"
         if isinstance(value, Group) and value.names is None:

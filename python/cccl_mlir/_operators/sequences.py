@@ -64,10 +64,6 @@ def make_zip(context: Context, *sequences: Value, strict: Value = NONE) -> Zip:
     return Zip(sequences)
 
 
-def positions_of(context: Context, view: View, dimension: int) -> Range:
-    return positions_in(context.b, view, dimension)
-
-
 def length_of(context: Context, sequence: Value) -> Value:
     match sequence:
         case Group():
@@ -75,7 +71,7 @@ def length_of(context: Context, sequence: Value) -> Value:
         case Range():
             return sequence.parts[1]
         case View(open_dimensions=[first, *_]):
-            return positions_of(context, sequence, first).parts[1]
+            return positions_in(context.b, sequence, first).parts[1]
         case View() if sequence.array.kind.dtype.names:
             return length_of(context, settle(context.b, sequence))
         case Enumerate() | Reversed():
@@ -124,7 +120,7 @@ def item_at(context: Context, sequence: Value, position: Value) -> Value:
             distance = position if step == ONE else apply(context, operator.mul, position, step)
             return distance if start == ZERO else apply(context, operator.add, start, distance)
         case View(open_dimensions=[first, *_]):
-            index = item_at(context, positions_of(context, sequence, first), position)
+            index = item_at(context, positions_in(context.b, sequence, first), position)
             return unless_record(context, narrow(sequence, first, index))
         case Zip(parts):
             return Group(tuple(item_at(context, part, position) for part in parts))

@@ -6,13 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self, TypeAlias
 
-import numpy as np
-
 from .._dispatch import ArrayKind, Slot
 from .._errors import UnsupportedError
 from .._ir.builder import commas
 from .._ir.number import Number
-from .._ir.types import BOOL, COMPLEX128, FLOAT64, INT64, UINT64, DType
+from .._ir.types import BOOL, COMPLEX128, FLOAT64, INT64, UINT64, DType, python_zero
 
 
 @dataclass(frozen=True, eq=False)
@@ -150,7 +148,7 @@ def describe(value: Value) -> str:
     """For an error."""
     match value:
         case Number(weak=True) | Parameter(weak=True):
-            return type(np.zeros((), value.dtype).item()).__name__
+            return type(python_zero(value.dtype)).__name__
         case Number() | Parameter():
             return str(value.dtype)
         case Constant(None):

@@ -2,63 +2,26 @@
 
 import functools
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from .._conversion import stream_handle
-from .._dispatch import ArrayKind, Dispatcher, Recording, Slot, fixed, item
-from .._ir.builder import clause, commas, declared
-from .._ir.number import Number
+from .._dispatch import Dispatcher, Recording, Slot, fixed, item
+from .._ir.builder import clause, commas
 from .._ir.types import DType
 from .._operators.capture import capture, capture_array
-from .._operators.context import Context
-from .._operators.items import settle
-from .._operators.sequences import ONE, ZERO, positions_of
-from .._operators.values import NONE, Array, Range, Value, View
+from .._operators.values import View
 from .._pickling import reduce_decorated
-from .signatures import Core, Parameter, Signature, adapts, no_match, parse_layout, parse_signatures
-from .tensors import OVERLAPS, ArrayCall, Shape, Tensor, broadcast, check_shape, to_scalar
+from .layouts import parse_layout, resolve_shapes
+from .loop import Loop, view_of
+from .signatures import Parameter, Signature, adapts, no_match, parse_signatures
+from .tensors import OVERLAPS, ArrayCall, Shape, to_scalar
 from .ufunc import check_target
-
-
-class _Layout(NamedTuple):
-    inputs: tuple[Core, ...]
-    outputs: tuple[Core, ...]
-
-
-def _resolve(layout: _Layout, operands: tuple[Shape, ...]) -> tuple[Shape, ...]:
-    """The shape of the loop, and then of each output, from those of the inputs and any outputs."""
-    sizes: dict[str, int] = {}
-    loops = []
-    for i, (shape, core) in enumerate(zip(operands, layout.inputs, strict=False)):
-        if (split := len(shape) - len(core)) < 0:
-            raise ValueError(
-                f"argument {i} has the shape {shape}, too few dimensions for ({commas(core)})"
-            )
-        loops.append(shape[:split])
-        for name, size in zip(core, shape[split:], strict=True):
-            if sizes.setdefault(name, size) != size:
-                raise ValueError(
-                    f"argument {i} has {size} for {name}, which was {sizes[name]} before"
-                )
-    loop = broadcast(*loops)
-    outputs = [loop + tuple(sizes[name] for name in core) for core in layout.outputs]
-    for found, expected in zip(operands[len(layout.inputs) :], outputs, strict=False):
-        # A loop of one step may be left out, as Numba allows.
-        check_shape(
-            expected if found == expected[len(loop) :] and set(loop) == {1} else found, expected
-        )
-    return loop, *outputs
 
 
 def _append(shapes: tuple[Shape, ...], shape: Shape) -> tuple[Shape, ...]:
     return *shapes, shape
-
-
-def view_of(tensor: Tensor) -> View:
-    kind = ArrayKind(tensor.dtype, tensor.rank, "C", read_only=False, on_gpu=False)
-    return View((NONE,) * tensor.rank, array=Array(fixed(None), kind, tensor.name, tensor.type))
 
 
 def _view_input(call: ArrayCall, slot: Slot, dtype: DType, outputs: Sequence[Slot]) -> View:
@@ -74,56 +37,6 @@ def _view_input(call: ArrayCall, slot: Slot, dtype: DType, outputs: Sequence[Slo
     return view_of(copy)
 
 
-class Loop:
-    """Emits the calls of a gufunc's function, each on its operands' parts at one step."""
-
-    def __init__(self, context: Context) -> None:
-        self.context = context
-        self.b = context.b
-
-    def emit(
-        self,
-        function: Value,
-        operands: Sequence[View],
-        cores: Sequence[Core],
-        parameters: Sequence[Parameter],
-        domain: Sequence[str],
-    ) -> None:
-        b, views = self.b, list(map(self.with_a_dimension, operands))
-        names = [b.name() for _ in domain]
-        header = declared(names, ["index"] * len(names))
-        with b.region(f"cccl.for_each shape({commas(domain)}) operator ({header})"):
-            indices = [Number.from_index(b, name) for name in names]
-            triples = zip(views, cores, parameters, strict=True)
-            parts = [self.part(view, core, x.rank > 0, indices) for view, core, x in triples]
-            self.context.call(function, parts)
-            b.emit("cccl.yield")
-
-    def with_a_dimension(self, view: View) -> View:
-        """A 0-d array as one of one element."""
-        array = view.array
-        if array.kind.rank:
-            return view
-        type_ = array.type.replace("<", "<1x", 1)
-        name = self.b.value(
-            f"memref.expand_shape {array.name} [] output_shape [1] : {array.type} into {type_}"
-        )
-        return View((NONE,), array=Array(array.slot, array.kind._replace(rank=1), name, type_))
-
-    def part(self, view: View, core: Core, is_array: bool, indices: Sequence[Number]) -> Value:
-        """What the function is given. With no core dimensions, an array has one element."""
-        outer = len(view.parts) - len(core)
-        parts: list[Value] = []
-        for dimension in range(outer):
-            size = positions_of(self.context, view, dimension).parts[1]
-            assert isinstance(size, Number)
-            step = dimension - outer + len(indices)
-            parts.append(indices[step].unless(size.equals(1), 0) if step >= 0 else ZERO)
-        if core or not is_array:
-            return settle(self.b, view.with_parts([*parts, *view.parts[outer:]]))
-        return view.with_parts([*parts[:-1], Range((parts[-1], ONE, ONE))])
-
-
 class Gufunc:
     """What `guvectorize` makes."""
 
@@ -133,16 +46,16 @@ class Gufunc:
         functools.update_wrapper(self, function, updated=())
         self.__name__ = getattr(function, "__name__", type(function).__name__)
         self.py_func = function
-        self.signatures = signatures
+        self._signatures = tuple(signatures)
         self.signature = layout
-        self.layout = _Layout(*map(tuple, parse_layout(layout)))
-        self.nin, self.nout = map(len, self.layout)
+        self._layout = parse_layout(layout)
+        self.nin, self.nout = map(len, self._layout)
         self._calls = Dispatcher()
         for signature in signatures:
             self._check(signature)
 
     def __reduce__(self) -> str | tuple[Any, ...]:
-        return reduce_decorated(self, Gufunc, self.py_func, self.signatures, self.signature)
+        return reduce_decorated(self, Gufunc, self.py_func, self._signatures, self.signature)
 
     def _check(self, signature: Signature) -> None:
         if signature.result is not None:
@@ -150,14 +63,14 @@ class Gufunc:
                 f"guvectorized functions cannot return values: "
                 f"{signature} specifies {signature.result} return type"
             )
-        cores = self.layout.inputs + self.layout.outputs
+        cores = self._layout.cores
         if len(cores) != len(signature.parameters) or any(
             x.rank != max(len(core), 1) and (x.rank or core or i >= self.nin)
             for i, (x, core) in enumerate(zip(signature.parameters, cores, strict=True))
         ):
             raise TypeError(f"the signature {signature} does not fit the layout {self.signature}")
 
-    def with_outputs(self, args: tuple[Any, ...], out: Any) -> tuple[Any, ...]:
+    def _with_outputs(self, args: tuple[Any, ...], out: Any) -> tuple[Any, ...]:
         count, total = len(args), self.nin + self.nout
         if count not in (self.nin, total):
             raise TypeError(
@@ -175,20 +88,20 @@ class Gufunc:
 
     def __call__(self, *args: Any, out: Any = None, stream: Any = None) -> Any:
         """The outputs may follow the inputs, or be `out`. Several come back as a tuple."""
-        args = self.with_outputs(args, out)
+        args = self._with_outputs(args, out)
         handle = None if stream is None else stream_handle(stream)
         function, arguments = self._calls.find((self.py_func, args), handle, self._trace)
         made = function(*arguments, stream=handle)
         results = args[self.nin :] or tuple(map(to_scalar, made))
         return results if self.nout > 1 else results[0]
 
-    def choose(self, dtypes: Sequence[DType], scalars: Sequence[bool]) -> Sequence[Parameter]:
-        if not self.signatures:
+    def _choose(self, dtypes: Sequence[DType], scalars: Sequence[bool]) -> Sequence[Parameter]:
+        if not self._signatures:
             if len(dtypes) == self.nin:
                 raise TypeError(
                     f"{self.__name__} has no signatures, so it must be given its outputs"
                 )
-            cores = self.layout.inputs + tuple(core or ("",) for core in self.layout.outputs)
+            cores = self._layout.inputs + tuple(core or ("",) for core in self._layout.outputs)
             return [Parameter(*pair) for pair in zip(dtypes, map(len, cores), strict=True)]
 
         def converts(i: int, dtype: DType) -> bool:
@@ -197,13 +110,13 @@ class Gufunc:
             return adapts(dtypes[i], dtype) if scalars[i] else np.can_cast(dtypes[i], dtype)
 
         for fits in (lambda i, dtype: dtypes[i] == dtype), converts:
-            for signature in self.signatures:
+            for signature in self._signatures:
                 if all(fits(i, signature.parameters[i].dtype) for i in range(len(dtypes))):
                     return signature.parameters
-        error = no_match(self.__name__, dtypes, self.signatures)
+        error = no_match(self.__name__, dtypes, self._signatures)
         if any(
             all(converts(i, x.parameters[i].dtype) for i in range(self.nin, len(dtypes)))
-            for x in self.signatures
+            for x in self._signatures
         ):
             raise TypeError(
                 f"{error}. A call does not support .astype() to a dtype that may lose values, "
@@ -218,7 +131,7 @@ class Gufunc:
         operands += [recording.read(None, root) for root in roots[self.nin :]]
         for out in operands[self.nin :]:
             call.output(out)
-        parameters = self.choose(
+        parameters = self._choose(
             [call.dtype_of(x) for x in operands], [not x.array for x in operands]
         )
         shapes = fixed(())
@@ -226,7 +139,7 @@ class Gufunc:
             shapes = recording.compute(
                 _append, shapes, call.shape_of(slot) if slot.array else fixed(())
             )
-        resolved = recording.compute(_resolve, fixed(self.layout), shapes)
+        resolved = recording.compute(resolve_shapes, fixed(self._layout), shapes)
 
         def sizes(position: int) -> list[str]:
             shape = recording.compute(item(position), resolved)
@@ -243,7 +156,7 @@ class Gufunc:
         ]
         views += map(view_of, results)
         function = capture(call.trace, recording.read(None, recording.roots[0]))
-        cores = self.layout.inputs + self.layout.outputs
+        cores = self._layout.cores
         Loop(call.context).emit(function, views, cores, parameters, sizes(0))
         return call.finish(results)
 

@@ -8,7 +8,7 @@ import numpy as np
 from .._dispatch import Recording, Slot, attribute, fixed, item
 from .._ir.builder import clause, commas
 from .._ir.number import Number
-from .._ir.types import DType, spell_array, spell_tensor
+from .._ir.types import NUMBERS, DType, fits, spell_array, spell_tensor
 from .._native import Array
 from .._operators.calls import Interpreter
 from .._operators.capture import capture
@@ -51,12 +51,8 @@ def check_shape(found: Shape, expected: Shape) -> None:
 def _check_fit(number: Any, dtype: DType) -> None:
     if number != int(number):
         raise TypeError(f"{number} cannot be converted to {dtype}")
-    if not np.iinfo(dtype).min <= number <= np.iinfo(dtype).max:
+    if not fits(number, dtype):
         raise OverflowError(f"{number} is out of bounds for {dtype}")
-
-
-def is_scalar(slot: Slot) -> bool:
-    return isinstance(slot.value, bool | int | float | complex | np.generic)
 
 
 class ArrayCall:
@@ -72,7 +68,7 @@ class ArrayCall:
         slot = self.recording.read(None, root)
         if isinstance(slot.value, list | tuple | range):
             slot = self.recording.read(np.asarray, slot)
-        if not slot.array and not is_scalar(slot):
+        if not slot.array and not isinstance(slot.value, NUMBERS):
             raise TypeError(f"expected an array or a number, found {type(slot.value).__name__}")
         return slot
 

@@ -9,7 +9,8 @@ import numpy as np
 
 from .._conversion import stream_handle
 from .._dispatch import Dispatcher, Recording, Slot, Tracer, attribute, fixed
-from .._ir.builder import clause, commas
+from .._ir.builder import clause
+from .._ir.clauses import maps_clause
 from .._ir.types import DType, as_record
 from .._native import Array
 from .._operators.access import get_attribute
@@ -68,12 +69,12 @@ class Ufunc:
         functools.update_wrapper(self, function, updated=())
         self.__name__ = getattr(function, "__name__", type(function).__name__)
         self.py_func = function
-        self.signatures = tuple(signatures)
+        self._signatures = tuple(signatures)
         self.identity = None if isinstance(identity, str) else identity
         self._calls = {name: Dispatcher() for name in ("call", "outer", "reduce", "accumulate")}
 
     def __reduce__(self) -> str | tuple[Any, ...]:
-        return reduce_decorated(self, Ufunc, self.py_func, self.signatures, self.identity)
+        return reduce_decorated(self, Ufunc, self.py_func, self._signatures, self.identity)
 
     def _run(self, name: str, trace: Tracer, stream: Any, out: Any, *roots: object) -> Any:
         handle = None if stream is None else stream_handle(stream)
@@ -116,14 +117,14 @@ class Ufunc:
         """The running results of `reduce`."""
         return self._run("accumulate", self._trace_accumulate, stream, out, array, axis)
 
-    def choose(self, dtypes: Sequence[DType], scalars: Sequence[bool]) -> Signature | None:
+    def _choose(self, dtypes: Sequence[DType], scalars: Sequence[bool]) -> Signature | None:
         """Arrays match exactly. Scalars try their own dtypes first, and then adapt."""
-        if not self.signatures:
+        if not self._signatures:
             return None
-        if len(dtypes) != (count := len(self.signatures[0].parameters)):
+        if len(dtypes) != (count := len(self._signatures[0].parameters)):
             raise TypeError(f"{self.__name__} takes {count} arguments, but was given {len(dtypes)}")
         found: list[Signature] = []
-        for signature in self.signatures:
+        for signature in self._signatures:
             triples = list(zip(dtypes, signature.parameters, scalars, strict=True))
             if all(dtype == wanted.dtype for dtype, wanted, _ in triples):
                 return signature
@@ -134,7 +135,7 @@ class Ufunc:
                 found.append(signature)
         if len(found) != 1:
             problem = "more than one signature" if found else "no signature"
-            raise no_match(self.__name__, dtypes, self.signatures, problem)
+            raise no_match(self.__name__, dtypes, self._signatures, problem)
         return found[0]
 
     def _body(self, call: ArrayCall, signature: Signature | None) -> Callable[..., Value]:
@@ -143,11 +144,11 @@ class Ufunc:
 
     def _emit_call(self, context: Context, slot: Slot, args: Sequence[Value]) -> Value:
         """A call from an operator, or from a function under `jit`."""
-        context.recording.ask(attribute("signatures"), slot)
+        context.recording.ask(attribute("_signatures"), slot)
         signature = None
-        if self.signatures:
+        if self._signatures:
             numbers = [to_number(context.b, arg) for arg in args]
-            signature = self.choose([x.dtype for x in numbers], [x.weak for x in numbers])
+            signature = self._choose([x.dtype for x in numbers], [x.weak for x in numbers])
         return _apply(context, get_attribute(context, Host(slot), "py_func"), signature, args)
 
     def _emit_map(
@@ -161,7 +162,7 @@ class Ufunc:
         """`inputs` has each array among the operands, and the domain's dimensions that index it."""
         out = call.recording.read(None, call.recording.roots[1])
         scalars = {i: call.scalar(slot) for i, slot in enumerate(operands) if not slot.array}
-        signature = self.choose(
+        signature = self._choose(
             [call.dtype_of(x) for x in operands], [not x.array for x in operands]
         )
         for i in scalars if signature else ():
@@ -184,11 +185,7 @@ class Ufunc:
             [x.dtype for x, _ in inputs], apply, output.dtype if output else None
         )
         results = [] if output else [output := call.allocate(call.sizes(shape, range(rank)), dtype)]
-        domain = commas(f"d{i}" for i in range(rank))
-        maps = commas(
-            f"affine_map<({domain}) -> ({commas(f'd{i}' for i in x)})>" for _, x in inputs
-        )
-        ins = f"maps [{maps}] {clause('ins', [x for x, _ in inputs])}" * bool(inputs)
+        ins = f"{maps_clause(rank, [x for _, x in inputs])} {clause('ins', [x for x, _ in inputs])}"
         assert output
         call.b.emit(f"cccl.transform {ins} {clause('outs', [output])} {using}")
         return call.finish(results)
@@ -243,7 +240,7 @@ class Ufunc:
         if not array.array or not array.array.rank:
             raise TypeError("expected an array with at least one dimension")
         dtype = array.array.dtype
-        signature = self.choose([dtype, dtype], [False, False])
+        signature = self._choose([dtype, dtype], [False, False])
         if signature and signature.result is not None and signature.result != dtype:
             raise TypeError(
                 f"{signature} does not give the type that it takes, so it cannot combine items"

@@ -14,7 +14,7 @@ from .._settings import read_settings
 from ._call import Argument, Call
 from ._double_buffer import bind_buffers
 from ._failures import FAILURES, explain
-from ._operands import arrays_beneath
+from ._inspection import arrays_beneath
 from ._storage import Stored, load, store
 from .op import OpKind
 

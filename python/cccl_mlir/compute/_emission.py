@@ -17,6 +17,7 @@ from .._ir.types import (
     describe_type,
     is_number,
     parts_of,
+    python_zero,
     spell_array,
     spell_columns,
     without_records,
@@ -25,7 +26,8 @@ from .._operators.items import to_columns, type_of
 from .._operators.lambdas import Lambda, make_lambda
 from .._operators.values import Group, Value
 from ._call import Argument, Call, Count
-from ._operands import Lowering, Operand, Span, stored_type, to_positions
+from ._inspection import stored_type
+from ._operands import Lowering, Operand, Span, to_positions
 from ._proxies import ProxyArray
 from .iterators import IteratorBase
 
@@ -141,7 +143,7 @@ def counts_to(call: Call, argument: Argument, number: int = 1) -> Iterator[str]:
 def _accumulator_for(value: Value, item: ItemType) -> ItemType:
     """A number of Python's own takes the items' dtype, as in NumPy."""
     if isinstance(value, Number) and value.weak and isinstance(item, np.dtype) and is_number(item):
-        return np.result_type(item, np.zeros((), value.dtype).item())
+        return np.result_type(item, python_zero(value.dtype))
     if (
         isinstance(value, Group)
         and value.names is None

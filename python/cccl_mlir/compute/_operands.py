@@ -18,7 +18,6 @@ from .._ir.number import Number
 from .._ir.types import (
     INT64,
     UINT64,
-    DType,
     ItemType,
     describe_type,
     parts_of,
@@ -30,10 +29,9 @@ from .._operators.items import to_number, type_of
 from .._operators.lambdas import Lambda, make_lambda
 from .._operators.values import Constant, Group, Value
 from ._call import TAKE_ELEMENT, Argument, Call, Count
-from ._double_buffer import DoubleBuffer, halves
+from ._inspection import declared_type, stored_type, zipped
 from .iterators import (
-    CACHE_MODIFIERS,
-    AdvancedIterator,
+    _CACHE_MODIFIERS,
     CacheModifiedInputIterator,
     ConstantIterator,
     CountingIterator,
@@ -43,10 +41,11 @@ from .iterators import (
     ShuffleIterator,
     TransformIterator,
     ZipIterator,
+    _AdvancedIterator,
 )
 
 _TAKE_HULL, _TAKE_WINDOW, _TRANSPOSE = Array.hull, Array.window, Array.transpose
-UINT8 = np.dtype(np.uint8)
+_UINT8 = np.dtype(np.uint8)
 
 
 @dataclass(frozen=True)
@@ -221,14 +220,14 @@ class Lowering:
         return self._adapt("permutation_iterator", [memory, offsets], kind.dtype, length)
 
     def _advanced(self, argument: Argument, span: Span, written: ItemType | None) -> Operand:
-        offset = self.call.part(argument, "offset").slot
+        offset = self.call.part(argument, "_offset").slot
         start = self.recording.compute(operator.add, span.start, offset) if span.start else offset
         return self.lower(
-            self.call.part(argument, "underlying"), replace(span, start=start), written
+            self.call.part(argument, "_underlying"), replace(span, start=start), written
         )
 
     def _reverse(self, argument: Argument, span: Span, written: ItemType | None) -> Operand:
-        base = self.call.part(argument, "underlying")
+        base = self.call.part(argument, "_underlying")
         slot = self.call.read(base)
         start = self.recording.compute(_last_position, slot) if slot.array else fixed(0)
         if span.start:
@@ -237,7 +236,7 @@ class Lowering:
 
     def _counting(self, argument: Argument, span: Span, _: ItemType | None) -> Operand:
         self._only_input(argument)
-        start = to_number(self.b, self.call.host_value(self.call.part(argument, "start")))
+        start = to_number(self.b, self.call.host_value(self.call.part(argument, "_start")))
         if span.is_shifted or start.kind not in "iuf":
             return self._map_positions(span, lambda i: start + i.to(start.dtype), start.dtype)
         name = self.b.value(f"cccl.counting_iterator {start.name} : {start.type}")
@@ -248,35 +247,35 @@ class Lowering:
 
     def _constant(self, argument: Argument, _span: Span, _written: ItemType | None) -> Operand:
         self._only_input(argument)
-        value = self.call.host_value(self.call.part(argument, "value"))
+        value = self.call.host_value(self.call.part(argument, "_value"))
         return self._repeat(value, type_of(value))
 
     def _discard(self, argument: Argument, _: Span, written: ItemType | None) -> Operand:
         if written is not None:
             type_ = self._iterator_type(written)
             return Operand(self.b.value(f"cccl.discard_iterator : {type_}"), type_, written)
-        reference = self.call.part(argument, "reference")
-        item_ = value_type(self.call, reference) if self.call.is_given(reference) else UINT8
+        reference = self.call.part(argument, "_reference")
+        item_ = value_type(self.call, reference) if self.call.is_given(reference) else _UINT8
         return self._repeat(_zero_of(item_), item_)
 
     def _cache_modified(self, argument: Argument, span: Span, _: ItemType | None) -> Operand:
         self._only_input(argument)
-        base = self.lower(self.call.part(argument, "underlying"), span)
+        base = self.lower(self.call.part(argument, "_underlying"), span)
         if not base.is_array:
             raise TypeError("a CacheModifiedInputIterator needs an array that is 1-d or contiguous")
-        modifier = CACHE_MODIFIERS[self.recording.ask(attribute("modifier"), argument.slot)]
+        modifier = _CACHE_MODIFIERS[self.recording.ask(attribute("_modifier"), argument.slot)]
         return self._adapt(f"cache_modified_iterator {modifier}", [base], base.item, base.length)
 
     def _permutation(self, argument: Argument, span: Span, written: ItemType | None) -> Operand:
-        values = self.lower(self.call.part(argument, "values"), Span(None), written)
-        indices = to_positions(self.call, self.call.part(argument, "indices"), span)
+        values = self.lower(self.call.part(argument, "_values"), Span(None), written)
+        indices = to_positions(self.call, self.call.part(argument, "_indices"), span)
         return self._adapt("permutation_iterator", [values, indices], values.item, indices.length)
 
     def _shuffle(self, argument: Argument, span: Span, _: ItemType | None) -> Operand:
         self._only_input(argument)
-        b, size = self.b, self.call.part(argument, "num_items").slot
+        b, size = self.b, self.call.part(argument, "_num_items").slot
         length = self._window(_check_window, size, size.value, span)
-        seed = self.call.trace.parameter(self.call.part(argument, "seed").slot, "i64")
+        seed = self.call.trace.parameter(self.call.part(argument, "_seed").slot, "i64")
         order = b.value(f"cccl.shuffle_iterator {self.call.index(size)}, {seed}")
         index, widen = b.name(), b.name()
         with b.region(f"cccl.lambda ({index}: index)", [widen]):
@@ -287,14 +286,14 @@ class Lowering:
         return self._adapt("permutation_iterator", [numbers, positions], INT64, length)
 
     def _transform(self, argument: Argument, span: Span, written: ItemType | None) -> Operand:
-        call, base, op = self.call, *(self.call.part(argument, x) for x in ("underlying", "op"))
-        if self.recording.ask(attribute("is_input"), argument.slot) == self.is_output:
+        call, base, op = self.call, *(self.call.part(argument, x) for x in ("_underlying", "_op"))
+        if self.recording.ask(attribute("_is_input"), argument.slot) == self.is_output:
             raise TypeError(
                 "a TransformIterator cannot be written to; use a TransformOutputIterator"
                 if self.is_output
                 else "a TransformOutputIterator cannot be read"
             )
-        declared = _declared_type(call, argument)
+        declared = declared_type(call, argument)
         if written is None:
             source = self.lower(base, span)
             made = call.operator(op, [source.item], declared)
@@ -304,7 +303,7 @@ class Lowering:
         return self.map(self.lower(base, span, made.result), made, taken)
 
     def _zip(self, argument: Argument, span: Span, written: ItemType | None) -> Operand:
-        parts = _zipped(self.call, argument)
+        parts = zipped(self.call, argument)
         types: Sequence[ItemType | None] = [None] * len(parts)
         if written is not None and len(types := parts_of(written) or ()) != len(parts):
             raise TypeError(f"{describe_type(written)} cannot be written to a zip of {len(parts)}")
@@ -319,7 +318,7 @@ class Lowering:
 
 
 _HANDLERS: dict[type, Callable[[Lowering, Argument, Span, ItemType | None], Operand]] = {
-    AdvancedIterator: Lowering._advanced,
+    _AdvancedIterator: Lowering._advanced,
     CacheModifiedInputIterator: Lowering._cache_modified,
     ConstantIterator: Lowering._constant,
     CountingIterator: Lowering._counting,
@@ -341,66 +340,11 @@ def _zero_of(item_: ItemType) -> Value:
     return Constant(0) if parts is None else Group(tuple(map(_zero_of, parts)))
 
 
-def _zipped(call: Call, argument: Argument) -> list[Argument]:
-    parts = call.part(argument, "parts").slot
-    count = call.recording.ask(len, parts)
-    return [Argument(argument.name, call.recording.compute(item(i), parts)) for i in range(count)]
-
-
-def _declared_type(call: Call, transform: Argument) -> DType | None:
-    # As a key, None would equal float64.
-    if call.read(call.part(transform, "dtype")).value is None:
-        return None
-    return call.recording.ask(attribute("dtype"), transform.slot)  # type: ignore[no-any-return]
-
-
-def stored_type(call: Call, argument: Argument) -> ItemType | None:
-    """What an output holds, if that does not depend on what it is given."""
-    slot = call.read(argument)
-    match slot.value:
-        case Array() if slot.array:
-            return slot.array.dtype
-        case AdvancedIterator() | ReverseIterator():
-            return stored_type(call, call.part(argument, "underlying"))
-        case PermutationIterator():
-            return stored_type(call, call.part(argument, "values"))
-        case TransformIterator():
-            return _declared_type(call, argument)
-        case ZipIterator():
-            parts = [stored_type(call, part) for part in _zipped(call, argument)]
-            known = tuple(part for part in parts if part is not None)
-            return known if len(known) == len(parts) else None
-    return None
-
-
 def value_type(call: Call, argument: Argument) -> ItemType:
     if (stored := stored_type(call, argument)) is not None:
         return stored
     with call.b.diverted():
         return Lowering(call, is_output=False).lower(argument, Span(None)).item
-
-
-def arrays_beneath(call: Call, argument: Argument) -> list[ArrayKind]:
-    """Those whose elements are the argument's items or indices."""
-    slot = call.read(argument)
-    if slot.array:
-        return [slot.array]
-    parts: Sequence[Argument] = ()
-    match slot.value:
-        case (
-            AdvancedIterator()
-            | CacheModifiedInputIterator()
-            | ReverseIterator()
-            | TransformIterator()
-        ):
-            parts = [call.part(argument, "underlying")]
-        case PermutationIterator():
-            parts = [call.part(argument, "values"), call.part(argument, "indices")]
-        case ZipIterator():
-            parts = _zipped(call, argument)
-        case DoubleBuffer():
-            parts = halves(call, argument)
-    return [array for part in parts for array in arrays_beneath(call, part)]
 
 
 def to_positions(call: Call, argument: Argument, span: Span) -> Operand:

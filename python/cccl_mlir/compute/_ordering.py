@@ -4,12 +4,17 @@ import enum
 
 import numpy as np
 
-from .._ir.builder import commas
-from .._ir.types import BOOL, ItemType, columns_of, describe_type, kind_of, without_records
+from .._ir.clauses import ordering_clause
+from .._ir.types import (
+    BOOL,
+    ItemType,
+    columns_of,
+    describe_type,
+    is_number,
+    without_records,
+)
 from .._operators.lambdas import Lambda, make_lambda
 from ._call import Call
-
-_KINDS = {"b": "unsigned", "u": "unsigned", "i": "signed", "f": "float", "c": "float"}
 
 
 class SortOrder(enum.Enum):
@@ -31,10 +36,9 @@ def ordering(
     With `whole_bytes` a bool has 8 bits, as it has for the caller, and not the IR's one.
     """
     fields = _bools_to_bytes(without_records(key)) if whole_bytes else without_records(key)
-    kinds = [kind_of(column) for column in columns_of(fields)]
-    if not set(kinds) <= _KINDS.keys():
+    columns = columns_of(fields)
+    if not all(map(is_number, columns)):
         raise TypeError(f"{name}: keys of {describe_type(key)} have no order; give a comparator")
-    direction = " descending" if order is SortOrder.DESCENDING else ""
-    is_plain = columns_of(key) == columns_of(fields)
+    is_plain = columns_of(key) == columns
     decomposer = None if is_plain else make_lambda(call.b, [key], lambda x: x, fields)
-    return f"by [{commas(_KINDS[kind] + direction for kind in kinds)}]", decomposer
+    return ordering_clause(columns, descending=order is SortOrder.DESCENDING), decomposer

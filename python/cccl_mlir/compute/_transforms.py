@@ -13,7 +13,7 @@ from ._emission import (
     sink,
     source,
 )
-from ._operands import stored_type
+from ._inspection import stored_type
 from .op import OpKind
 from .typing import Items, Operator, StreamLike
 

@@ -15,14 +15,28 @@ from .._ir.types import DType, as_record
 from .._struct import to_dtype
 from .types import TypeDescriptor
 
-CACHE_MODIFIERS = {"stream": "streaming", "global": "global", "volatile": "global"}
+__all__ = [
+    "CacheModifiedInputIterator",
+    "ConstantIterator",
+    "CountingIterator",
+    "DiscardIterator",
+    "IteratorBase",
+    "PermutationIterator",
+    "ReverseIterator",
+    "ShuffleIterator",
+    "TransformIterator",
+    "TransformOutputIterator",
+    "ZipIterator",
+]
+
+_CACHE_MODIFIERS = {"stream": "streaming", "global": "global", "volatile": "global"}
 
 
 class IteratorBase:
     """Item `i` of `it + n` is item `i + n` of `it`."""
 
     def __add__(self, offset: int) -> "IteratorBase":
-        return AdvancedIterator(self, offset)
+        return _AdvancedIterator(self, offset)
 
     @property
     def value_type(self) -> TypeDescriptor:
@@ -43,13 +57,13 @@ class IteratorBase:
     __array_ufunc__ = None
 
 
-class AdvancedIterator(IteratorBase):
+class _AdvancedIterator(IteratorBase):
     def __init__(self, underlying: IteratorBase, offset: int) -> None:
-        self.underlying: IteratorBase = underlying
-        self.offset = operator.index(offset)
-        if isinstance(underlying, AdvancedIterator):
-            self.underlying = underlying.underlying
-            self.offset += underlying.offset
+        self._underlying: IteratorBase = underlying
+        self._offset = operator.index(offset)
+        if isinstance(underlying, _AdvancedIterator):
+            self._underlying = underlying._underlying
+            self._offset += underlying._offset
 
 
 def _to_scalar(value: Any) -> Any:
@@ -66,19 +80,19 @@ class CountingIterator(IteratorBase):
     """`start`, `start + 1` and so on, in the dtype of `start`."""
 
     def __init__(self, start: Any) -> None:
-        self.start = _to_scalar(start)
+        self._start = _to_scalar(start)
 
 
 class ConstantIterator(IteratorBase):
     def __init__(self, value: Any) -> None:
-        self.value = _to_scalar(value)
+        self._value = _to_scalar(value)
 
 
 class DiscardIterator(IteratorBase):
     """Ignores what is written. It reads as zeros, of the dtype of `reference_iterator`."""
 
     def __init__(self, reference_iterator: Any = None) -> None:
-        self.reference = reference_iterator
+        self._reference = reference_iterator
 
 
 class CacheModifiedInputIterator(IteratorBase):
@@ -87,36 +101,36 @@ class CacheModifiedInputIterator(IteratorBase):
     def __init__(
         self, array: Any, modifier: Literal["stream", "global", "volatile"] = "stream"
     ) -> None:
-        if modifier not in CACHE_MODIFIERS:
+        if modifier not in _CACHE_MODIFIERS:
             raise ValueError(
-                f"modifier: expected one of {', '.join(CACHE_MODIFIERS)}, found {modifier!r}"
+                f"modifier: expected one of {', '.join(_CACHE_MODIFIERS)}, found {modifier!r}"
             )
-        self.underlying = array
-        self.modifier = modifier
+        self._underlying = array
+        self._modifier = modifier
 
 
 class PermutationIterator(IteratorBase):
     """`values[indices[i]]`, to read or to write."""
 
     def __init__(self, values: Any, indices: Any) -> None:
-        self.values = values
-        self.indices = indices
+        self._values = values
+        self._indices = indices
 
 
 class ReverseIterator(IteratorBase):
     """An array from its last element, or an iterator backwards from its first item."""
 
     def __init__(self, underlying: Any) -> None:
-        self.underlying = underlying
+        self._underlying = underlying
 
 
 class ShuffleIterator(IteratorBase):
     """The numbers below `num_items`, as int64, in an order that `seed` chooses."""
 
     def __init__(self, num_items: int, seed: int = 0) -> None:
-        self.num_items = operator.index(num_items)
-        self.seed = np.uint64(operator.index(seed) % (1 << 64))
-        if self.num_items <= 0:
+        self._num_items = operator.index(num_items)
+        self._seed = np.uint64(operator.index(seed) % (1 << 64))
+        if self._num_items <= 0:
             raise ValueError(f"num_items: expected a positive number, found {num_items}")
 
 
@@ -143,10 +157,10 @@ class TransformIterator(IteratorBase):
     def __init__(
         self, underlying: Any, transform_op: Any, value_type: Any = None, is_input: bool = True
     ) -> None:
-        self.underlying = underlying
-        self.op = transform_op
-        self.dtype = _find_type(value_type, transform_op, of_result=is_input)
-        self.is_input = bool(is_input)
+        self._underlying = underlying
+        self._op = transform_op
+        self._dtype = _find_type(value_type, transform_op, of_result=is_input)
+        self._is_input = bool(is_input)
 
 
 class TransformOutputIterator(TransformIterator):
@@ -165,6 +179,6 @@ class ZipIterator(IteratorBase):
 
     def __init__(self, *args: Any) -> None:
         is_list = len(args) == 1 and isinstance(args[0], list | tuple)
-        self.parts = tuple(args[0]) if is_list else args
-        if not self.parts:
+        self._parts = tuple(args[0]) if is_list else args
+        if not self._parts:
             raise ValueError("a ZipIterator needs at least one array or iterator")

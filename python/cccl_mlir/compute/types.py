@@ -10,6 +10,27 @@ from .._conversion import find_dtype
 from .._ir.types import DType, alignment_of
 from .._struct import to_dtype
 
+# `bfloat16` is left out, so that `import *` does not load ml_dtypes.
+__all__ = [
+    "TypeDescriptor",
+    "boolean",
+    "float16",
+    "float32",
+    "float64",
+    "from_numpy_dtype",
+    "int8",
+    "int16",
+    "int32",
+    "int64",
+    "pointer",
+    "struct",
+    "to_ctypes_type",
+    "uint8",
+    "uint16",
+    "uint32",
+    "uint64",
+]
+
 
 @dataclass(frozen=True)
 class TypeDescriptor:
