@@ -98,6 +98,17 @@ TEST_F(Cuda, CurrentContextIsFollowedAndRestored) {
   EXPECT_EQ(std::exchange(mock.contextStack, {}), callers);
 }
 
+TEST_F(Cuda, PrimaryContextIsRetainedAgainAfterAReset) {
+  mock.inject = [&](const std::string &name) {
+    return name == "cuCtxGetId" && !countCalls("cuDevicePrimaryCtxRetain")
+               ? CUDA_ERROR_CONTEXT_IS_DESTROYED
+               : CUDA_SUCCESS;
+  };
+  EXPECT_EQ(errorOf(getGpu()), "");
+  EXPECT_EQ(errorOf(getGpu()), "");
+  EXPECT_EQ(countCalls("cuDevicePrimaryCtxRetain"), 1);
+}
+
 TEST_F(Cuda, WarmCallOnlyLaunches) {
   mock.contextStack = {mock.primaryContexts.data()};
   EXPECT_EQ(useWorkspace(nullptr), useWorkspace(CU_STREAM_LEGACY));
@@ -177,6 +188,23 @@ TEST_F(Cuda, OrderStreams) {
   EXPECT_EQ(errorOf(program->orderStreams(producer, waiter)), "");
   EXPECT_EQ(errorOf(program->synchronize(waiter)), "");
   EXPECT_EQ(producer->numDone, 1U);
+}
+
+TEST_F(Cuda, OrderStreamsKeepsACaptureValid) {
+  CUstream captured = mock.createStream(), other = mock.createStream();
+  captured->isCapturing = true;
+  for (CUstream producer : {other, CUstream()})
+    EXPECT_CONTAINS(errorOf(program->orderStreams(producer, captured)),
+                    "captured in a graph cannot wait for one that is not");
+  EXPECT_CONTAINS(errorOf(program->orderStreams(captured, nullptr)),
+                  "the legacy default stream cannot wait");
+  EXPECT_EQ(countCalls("cuEventRecord"), 0);
+
+  // Another stream may join the capture, and leave it again.
+  EXPECT_EQ(errorOf(program->orderStreams(captured, other)), "");
+  other->isCapturing = true;
+  EXPECT_EQ(errorOf(program->orderStreams(other, captured)), "");
+  EXPECT_EQ(countCalls("cuStreamWaitEvent"), 2);
 }
 
 TEST_F(Cuda, DeviceArraysAreUsedInPlaceOnTheirOwnGpu) {

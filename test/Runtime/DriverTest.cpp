@@ -41,6 +41,29 @@ TEST(DriverDeathTest, NoGpu) {
       "no usable GPU .cuInit failed with CUDA_ERROR_NO_DEVICE");
 }
 
+static std::string whyUnavailableWith(CUdevice_attribute attribute, int value) {
+  MockDriver::load(CCCL_MLIR_MOCK_DRIVER).attributes[attribute] = value;
+  return whyUnavailable();
+}
+
+TEST(DriverDeathTest, GpuTooOld) {
+  expectInFreshProcess(
+      [] {
+        return whyUnavailableWith(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR,
+                                  7);
+      },
+      "^GPU 0 is sm_70, and CUDA 13 needs sm_75 or later$");
+}
+
+TEST(DriverDeathTest, GpuWithNoPools) {
+  expectInFreshProcess(
+      [] {
+        return whyUnavailableWith(CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED,
+                                  0);
+      },
+      "^GPU 0 has no stream-ordered memory pools");
+}
+
 TEST(DriverDeathTest, ObjectsAreDestroyedAfterItShutsDown) {
   expectInFreshProcess(
       [] {

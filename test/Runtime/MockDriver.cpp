@@ -88,6 +88,8 @@ CUresult cuDeviceTotalMem(size_t *bytes, CUdevice) {
 /// GPU 0 is sm_90, and GPU 1 is sm_86.
 CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute,
                               CUdevice device) {
+  if (mock.attributes.contains(attribute))
+    return give(value, mock.attributes[attribute]);
   return give(value, attribute == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR
                          ? 9 - device
                          : 6 * device);

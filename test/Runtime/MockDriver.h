@@ -68,6 +68,9 @@ struct MockDriver {
 
   int version = 13000;
   int numDevices = 2;
+  /// These stand in for every GPU's own.
+  std::map<CUdevice_attribute, int> attributes = {
+      {CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED, 1}};
   std::map<std::string, CUfunc_st> kernels;
 
   /// Gives the error with which a function fails, before it does anything.

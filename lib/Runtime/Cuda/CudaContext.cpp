@@ -10,6 +10,9 @@
 using namespace mlir::cccl;
 using namespace mlir::cccl::runtime;
 
+/// Drivers for CUDA 13 still run older GPUs, which its compilers do not know.
+constexpr int kOldestGpu = 75;
+
 /// Nothing tells us when a stream is destroyed, so its workspace stays.
 constexpr int kMaxWorkspaces = 64;
 
@@ -24,6 +27,23 @@ Result<Gpu> runtime::getGpu(void *stream, int defaultOrdinal) {
   return Gpu{(*context)->ordinal, (*context)->arch, *context};
 }
 
+static Result<CUcontext> getPrimaryContext(const Driver &driver, int ordinal) {
+  auto retain = [&]() -> Result<CUcontext> {
+    CUdevice device = 0;
+    CUcontext context = nullptr;
+    RETURN_IF_FAILED(driver.cuDeviceGet(&device, ordinal));
+    RETURN_IF_FAILED(driver.cuDevicePrimaryCtxRetain(&context, device));
+    return context;
+  };
+  static auto &primaries = *new InsertOnlyMap<int, CUcontext>;
+  Result<const CUcontext *> primary = primaries.findOrCreate(ordinal, retain);
+  RETURN_IF_FAILED(primary);
+  // After a reset of the GPU it stays destroyed until it is retained again.
+  if (unsigned long long id = 0; driver.cuCtxGetId(**primary, &id).failed())
+    return retain();
+  return **primary;
+}
+
 static Result<CUcontext> findContext(const Driver &driver, CUstream stream,
                                      int defaultOrdinal) {
   CUcontext context = nullptr;
@@ -32,16 +52,7 @@ static Result<CUcontext> findContext(const Driver &driver, CUstream stream,
                        : driver.cuStreamGetCtx(stream, &context));
   if (context)
     return context;
-  static auto &primaries = *new InsertOnlyMap<int, CUcontext>;
-  auto primary =
-      primaries.findOrCreate(defaultOrdinal, [&]() -> Result<CUcontext> {
-        CUdevice device = 0;
-        RETURN_IF_FAILED(driver.cuDeviceGet(&device, defaultOrdinal));
-        RETURN_IF_FAILED(driver.cuDevicePrimaryCtxRetain(&context, device));
-        return context;
-      });
-  RETURN_IF_FAILED(primary);
-  return **primary;
+  return getPrimaryContext(driver, defaultOrdinal);
 }
 
 Result<CudaContext *> CudaContext::get(CUstream stream, int defaultOrdinal) {
@@ -85,14 +96,22 @@ static Result<CUmemoryPool> createPool(const Driver &driver, CUdevice device) {
 Status CudaContext::initialize() {
   // A CUdevice is its ordinal.
   RETURN_IF_FAILED(driver.cuCtxGetDevice(&ordinal));
-  int major = 0, minor = 0;
+  int major = 0, minor = 0, hasPools = 0;
   for (auto [value, attribute] :
        {std::pair(&major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR),
         std::pair(&minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR),
+        std::pair(&hasPools, CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED),
         std::pair(&numMultiprocessors,
                   CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)})
     RETURN_IF_FAILED(driver.cuDeviceGetAttribute(value, attribute, ordinal));
   arch = major * 10 + minor;
+  if (arch < kOldestGpu)
+    return makeError(CcclErrorUnavailable, "GPU ", ordinal, " is sm_", arch,
+                     ", and CUDA 13 needs sm_", kOldestGpu, " or later");
+  if (!hasPools)
+    return makeError(CcclErrorUnavailable, "GPU ", ordinal,
+                     " has no stream-ordered memory pools; a virtual GPU may "
+                     "need unified memory turned on");
 
   static auto &pools = *new InsertOnlyMap<int, CUmemoryPool>;
   auto shared =

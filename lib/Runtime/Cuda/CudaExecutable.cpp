@@ -373,12 +373,31 @@ Status CudaExecutable::synchronize(void *stream) const {
   });
 }
 
+/// Refuses the waits with which the driver would end a capture.
+static Status checkCanWait(const CudaContext &context, CUstream producer,
+                           CUstream waiter) {
+  Result<bool> fromGraph = context.isCapturing(producer);
+  RETURN_IF_FAILED(fromGraph);
+  Result<bool> inGraph = context.isCapturing(waiter);
+  RETURN_IF_FAILED(inGraph);
+  if (*inGraph && !*fromGraph)
+    return makeError(CcclErrorInvalidArgument,
+                     "a stream that is captured in a graph cannot wait for one "
+                     "that is not");
+  if (*fromGraph && isLegacyStream(waiter))
+    return makeError(CcclErrorInvalidArgument,
+                     "the legacy default stream cannot wait for one that is "
+                     "captured in a graph");
+  return {};
+}
+
 Status CudaExecutable::orderStreams(void *producer, void *waiter) const {
   auto from = static_cast<CUstream>(producer),
        to = static_cast<CUstream>(waiter);
   if (from == to || (isLegacyStream(from) && isLegacyStream(to)))
     return {};
   return context.withContext([&]() -> Status {
+    RETURN_IF_FAILED(checkCanWait(context, from, to));
     Result<CUevent> event = context.recordEvent(from);
     RETURN_IF_FAILED(event);
     Status waited =
