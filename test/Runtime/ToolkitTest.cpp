@@ -6,8 +6,11 @@
 #include <csignal>
 #include <filesystem>
 #include <fstream>
+#include <future>
 #include <random>
+#include <set>
 #include <sstream>
+#include <sys/resource.h>
 
 using namespace mlir::cccl::runtime;
 using namespace mlir::cccl::runtime::test;
@@ -108,6 +111,21 @@ TEST_F(Toolkit, SourceFindsTheToolkitsHeaders) {
   if (fs::exists(CCCL_MLIR_CUDA_ROOT "/include/cccl"))
     source += "#include <cuda/std/cstdint>\n";
   expectInlined({compile("op.cu", source + kAdd)});
+}
+
+TEST_F(Toolkit, CompilingLeavesTheStackLimitAlone) {
+  auto getLimit = [] {
+    rlimit limit = {};
+    getrlimit(RLIMIT_STACK, &limit);
+    return limit.rlim_cur;
+  };
+  std::set limits = {getLimit()};
+  auto compiling =
+      std::async(std::launch::async, compile, "op.cu", kAdd, kArch);
+  while (compiling.wait_for(std::chrono::microseconds(200)) !=
+         std::future_status::ready)
+    limits.insert(getLimit());
+  EXPECT_EQ(limits.size(), 1U);
 }
 
 TEST_F(Toolkit, BadSource) {

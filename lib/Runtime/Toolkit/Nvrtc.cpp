@@ -63,7 +63,9 @@ static Result<NvrtcOutput> compile(const Nvrtc &nvrtc, nvrtcProgram program,
     RETURN_IF_FAILED(
         nvrtc.check(nvrtc.nvrtcAddNameExpression(program, expression.c_str())));
   std::string archOption = concat("-arch=compute_", arch);
-  std::vector options = {archOption.c_str(), "-dlto", "-rdc=true"};
+  // The limit is the whole process's, and what it starts meanwhile inherits it.
+  std::vector options = {archOption.c_str(), "-dlto", "-rdc=true",
+                         "-modify-stack-limit=false"};
   for (const std::string &option : input.options)
     options.push_back(option.c_str());
   Status status = nvrtc.check(nvrtc.nvrtcCompileProgram(
@@ -125,6 +127,12 @@ Result<std::string> runtime::compileCudaSource(const NamedBytes &source,
         fs::is_directory(path, error))
       input.options.push_back("--include-path=" + path.string());
   Result<NvrtcOutput> output = runNvrtc(input, arch);
+  // NVRTC opens headers itself, and its log quotes the invisible mark.
+  if (output.failed() &&
+      output.error().message.find(kByteOrderMark) != std::string::npos)
+    return makeError(CcclErrorCompile, output.error().message,
+                     "\nNVRTC cannot read a byte-order mark in a header; save "
+                     "that file as UTF-8 without one");
   RETURN_IF_FAILED(output);
   return std::move(output->ltoIr);
 }
