@@ -266,3 +266,10 @@ nb::object dlpack::exportResult(const ResultHandle &result, DataType type,
   return versioned ? exportAs<VersionedTensor>(result, type, ordinal)
                    : exportAs<LegacyTensor>(result, type, ordinal);
 }
+
+nb::object dlpack::exportCopy(nb::handle copy, nb::handle maxVersion) {
+  nb::object capsule = copy.attr("__dlpack__")("max_version"_a = maxVersion);
+  if (auto *managed = peek<VersionedTensor>(capsule))
+    managed->flags |= VersionedTensor::kCopied;
+  return capsule;
+}

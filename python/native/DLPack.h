@@ -30,6 +30,9 @@ std::optional<BorrowedArray> tryImport(nb::handle object, Stream stream);
 nb::object exportResult(const ResultHandle &result, DataType type, int ordinal,
                         bool versioned);
 
+/// A capsule of a NumPy array, which says that it is a copy of the original.
+nb::object exportCopy(nb::handle copy, nb::handle maxVersion);
+
 } // namespace mlir::cccl::python::dlpack
 
 #endif // CCCL_MLIR_PYTHON_DLPACK_H

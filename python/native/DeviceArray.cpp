@@ -76,7 +76,7 @@ nb::object DeviceArray::toDLPack(nb::handle stream, nb::handle maxVersion,
                "__cuda_array_interface__ or copy_to_host()");
   if (device.equal(nb::make_tuple(nb::device::cpu::value, 0)) &&
       !copy.is(Py_False))
-    return copyToHost().attr("__dlpack__")("max_version"_a = maxVersion);
+    return dlpack::exportCopy(copyToHost(), maxVersion);
   if (copy.is(Py_True) ||
       (!device.is_none() && !device.equal(getDLPackDevice())))
     raiseError(PyExc_BufferError,

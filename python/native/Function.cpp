@@ -134,31 +134,44 @@ nb::object Function::wrapResult(size_t index, ResultHandle result, bool onGpu,
                               stream));
 }
 
+void Function::giveBack(std::span<const Argument> arguments,
+                        const std::optional<BorrowedArray> &scratch,
+                        Stream stream, bool madeDeviceArray) const {
+  bool hasDeviceArray = madeDeviceArray;
+  auto visit = [&](const BorrowedArray &array) {
+    if (array.producer)
+      array.producer->waitFor(stream, program.get());
+    hasDeviceArray |= array.isResult;
+  };
+  for (const Argument &argument : arguments)
+    visit(argument.array);
+  if (scratch)
+    visit(*scratch);
+  if (hasDeviceArray)
+    Stream().waitFor(stream, program.get());
+}
+
 nb::object Function::call(const nb::args &objects, nb::handle streamObject,
                           nb::handle scratchObject) {
   Stream stream = Stream::fromPython(streamObject);
   std::vector<Argument> arguments = borrowArguments(objects, stream);
   std::optional<BorrowedArray> scratch = borrowScratch(scratchObject, stream);
-  std::vector<ResultHandle> results = run(arguments, stream, scratch);
+  std::vector<ResultHandle> results;
+  try {
+    results = run(arguments, stream, scratch);
+  } catch (nb::python_error &) {
+    // The kernels from before the failure may still be running.
+    giveBack(arguments, scratch, stream, /*madeDeviceArray=*/false);
+    throw;
+  }
 
-  // An array's own stream may go on to use it, or to free it.
-  for (const Argument &argument : arguments)
-    if (argument.array.producer)
-      argument.array.producer->waitFor(stream, program.get());
-  if (scratch && scratch->producer)
-    scratch->producer->waitFor(stream, program.get());
-
-  bool onGpu = keepsResultsOnGpu(arguments);
-  bool hasDeviceArray = scratch && scratch->isResult;
-  for (const Argument &argument : arguments)
-    hasDeviceArray |= argument.array.isResult;
+  bool onGpu = keepsResultsOnGpu(arguments), madeDeviceArray = false;
   nb::list values;
   for (size_t i = 0; i < results.size(); ++i) {
     values.append(wrapResult(i, std::move(results[i]), onGpu, stream));
-    hasDeviceArray |= nb::isinstance<DeviceArray>(values[i]);
+    madeDeviceArray |= nb::isinstance<DeviceArray>(values[i]);
   }
-  if (hasDeviceArray)
-    Stream().waitFor(stream, program.get());
+  giveBack(arguments, scratch, stream, madeDeviceArray);
 
   if (results.empty())
     return nb::none();
@@ -169,7 +182,8 @@ nb::object Function::call(const nb::args &objects, nb::handle streamObject,
 
 void Function::bind(nb::module_ &module) {
   nb::class_<Function>(module, "Function", "An entry point of a Program.")
-      .def_prop_ro("name", &Function::getName)
+      .def_prop_ro("name",
+                   [](const Function &self) { return toName(self.getName()); })
       .def("__call__", &Function::call, "args"_a, "stream"_a = nb::none(),
            "scratch"_a = nb::none())
       .def("scratch_size", &Function::getScratchSize, "args"_a,
@@ -184,10 +198,11 @@ void Function::bind(nb::module_ &module) {
              return nb::make_tuple(
                  nb::module_::import_("cccl_mlir._compile")
                      .attr("load_function"),
-                 nb::make_tuple(takeBytes(bytes), self.getName()));
+                 nb::make_tuple(takeBytes(bytes), toName(self.getName())));
            })
       .def("__repr__", [](const Function &self) {
         return nb::str("<cccl_mlir.Function {!r} on {}>")
-            .format(self.getName(), ccclProgramGetDevice(self.program.get()));
+            .format(toName(self.getName()),
+                    ccclProgramGetDevice(self.program.get()));
       });
 }

@@ -37,6 +37,11 @@ private:
   std::vector<ResultHandle>
   run(std::span<const Argument> arguments, Stream stream,
       const std::optional<BorrowedArray> &scratch) const;
+  /// Makes each array's own stream, which may go on to use it or to free it,
+  /// wait for the call.
+  void giveBack(std::span<const Argument> arguments,
+                const std::optional<BorrowedArray> &scratch, Stream stream,
+                bool madeDeviceArray) const;
   bool keepsResultsOnGpu(std::span<const Argument> arguments) const;
   nb::object wrapResult(size_t index, ResultHandle result, bool onGpu,
                         Stream stream) const;

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <cstring>
 
 using namespace mlir::cccl::python;
 using namespace nanobind::literals;
@@ -38,7 +39,7 @@ private:
   nb::bytes serialize() const;
   /// A null name finds the only function, or `main`.
   Function &lookUp(const char *name);
-  Function &getItem(const char *name);
+  Function &getItem(const nb::str &name);
   nb::tuple getFunctionNames() const;
   nb::tuple getRemarks() const;
   const char *getDevice() const { return ccclProgramGetDevice(program.get()); }
@@ -123,9 +124,12 @@ Function &Program::lookUp(const char *name) {
   return *std::ranges::find(functions, function, &Function::getHandle);
 }
 
-Function &Program::getItem(const char *name) {
+Function &Program::getItem(const nb::str &name) {
+  nb::bytes bytes = fromName(name);
+  if (std::strlen(bytes.c_str()) != bytes.size())
+    raiseError(PyExc_KeyError, "no function is named %R", name.ptr());
   try {
-    return lookUp(name);
+    return lookUp(bytes.c_str());
   } catch (nb::python_error &error) {
     raiseError(PyExc_KeyError, "%S", error.value().ptr());
   }
@@ -134,7 +138,7 @@ Function &Program::getItem(const char *name) {
 nb::tuple Program::getFunctionNames() const {
   nb::list names;
   for (const Function &function : functions)
-    names.append(function.getName());
+    names.append(toName(function.getName()));
   return nb::tuple(names);
 }
 

@@ -25,7 +25,7 @@ static nb::object makeStructDtype(const CcclElementType *element) {
   nb::list names, formats, offsets;
   for (size_t i = 0, e = ccclElementTypeGetNumFields(element); i < e; ++i) {
     const char *name = ccclElementTypeGetFieldName(element, i);
-    names.append(*name ? nb::str(name) : nb::str("f{}").format(i));
+    names.append(*name ? toName(name) : nb::str("f{}").format(i));
     formats.append(numpy::makeDtype(ccclElementTypeGetFieldType(element, i)));
     offsets.append(ccclElementTypeGetFieldOffset(element, i));
   }

@@ -38,6 +38,14 @@ nb::tuple python::toTuple(std::span<const int64_t> values) {
   return nb::tuple(list);
 }
 
+nb::object python::toName(const char *bytes) {
+  return nb::bytes(bytes).attr("decode")("utf-8", "surrogateescape");
+}
+
+nb::bytes python::fromName(const nb::str &name) {
+  return nb::bytes(name.attr("encode")("utf-8", "surrogateescape"));
+}
+
 nb::bytes python::takeBytes(CcclBytes *bytes) {
   std::unique_ptr<CcclBytes, decltype(&ccclBytesDestroy)> owner(
       bytes, ccclBytesDestroy);

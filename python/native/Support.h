@@ -55,6 +55,11 @@ inline nb::object stealOrRaise(PyObject *object) {
 
 nb::tuple toTuple(std::span<const int64_t> values);
 
+/// A name from the IR, which need not be UTF-8. `fromName` gives its bytes
+/// back.
+nb::object toName(const char *bytes);
+nb::bytes fromName(const nb::str &name);
+
 /// Copies `bytes`, and destroys them.
 nb::bytes takeBytes(CcclBytes *bytes);
 

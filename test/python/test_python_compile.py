@@ -1,6 +1,7 @@
 """cccl_mlir.compile, and the Program that it returns."""
 
 import gc
+import pickle
 import subprocess
 import sys
 import tomllib
@@ -203,3 +204,15 @@ def test_call_releases_the_gil(ltoir):
             pass
         flags[1] = 1
     assert call.result() == 1
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "latin-1"])
+def test_names_in_a_saved_file(encoding):
+    ir = '!s = !cccl.struct<"é": i8>\r\nfunc.func @"é"(%x: !s) -> !s {\r\n return %x : !s }'
+    name = "\udce9" if encoding == "latin-1" else "é"
+    program = cccl_mlir.compile(ir.encode(encoding), device="host")
+    assert program.function_names == (name,)
+    assert program[name].name == name
+    assert pickle.loads(pickle.dumps(program[name]))((5,))[name] == 5
+    with pytest.raises(KeyError):
+        program[name + "\0"]

@@ -1,5 +1,6 @@
 """Results that stay on the GPU. These tests need no other GPU library."""
 
+import ctypes
 import gc
 
 import numpy as np
@@ -94,6 +95,18 @@ def test_dlpack_versions(iota):
     assert '"dltensor"' in repr(iota(3).__dlpack__())
     assert '"dltensor"' in repr(iota(3).__dlpack__(stream=-1, max_version=(0, 8)))
     assert '"dltensor_versioned"' in repr(iota(3).__dlpack__(max_version=(1, 0)))
+
+
+def test_dlpack_marks_a_copy(iota):
+    def get_flags(**options):
+        capsule = iota(3).__dlpack__(max_version=(1, 0), **options)
+        get_pointer = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)(
+            ("PyCapsule_GetPointer", ctypes.pythonapi)
+        )
+        # They follow the version, the context and the deleter.
+        return ctypes.c_uint64.from_address(get_pointer(capsule, b"dltensor_versioned") + 24).value
+
+    assert (get_flags(), get_flags(dl_device=(1, 0))) == (0, 2)
 
 
 @protocols

@@ -331,3 +331,38 @@ def test_the_interfaces_stream_waits_for_the_call(cupy, start_slow_fill):
     with own:
         increment(OnlyCudaArrayInterface(x), stream=other)
         assert_same(x.get(), np.full(32, 2, "i4"))
+
+
+@only_on_cuda
+def test_the_interfaces_stream_waits_for_a_call_that_fails(cupy, start_slow_fill):
+    own, other = (cupy.cuda.Stream(non_blocking=True) for _ in range(2))
+    ir = INCREMENT.replace("%x: !view", "%x: !view, %ok: i1")
+    increment = cccl_mlir.compile(
+        ir.replace("return", 'cf.assert %ok, "late"\nreturn'), device="cuda"
+    )
+    x = cupy.zeros(32, "i4")
+    increment(x, True)
+    with other:
+        start_slow_fill()
+    with own:
+        with pytest.raises(cccl_mlir.ExecutionError, match="late"):
+            increment(OnlyCudaArrayInterface(x), False, stream=other)
+        assert_same(x.get(), np.full(32, 2, "i4"))
+
+
+@only_on_cuda
+def test_an_array_of_another_stream_keeps_a_capture_valid(cupy):
+    increment = cccl_mlir.compile(INCREMENT, device="cuda")
+    x = cupy.zeros(32, "i4")
+    elsewhere = OnlyCudaArrayInterface(x, stream=1)
+    cupy.cuda.Device().synchronize()
+    with cupy.cuda.Stream(non_blocking=True) as stream:
+        stream.begin_capture()
+        try:
+            with pytest.raises(ValueError, match="cannot wait for one that is not"):
+                increment(elsewhere, stream=stream)
+            increment(x, stream=stream)
+        finally:
+            graph = stream.end_capture()
+        graph.launch(stream)
+        assert_same(x.get(), np.ones(32, "i4"))
