@@ -132,6 +132,15 @@ Backend Compilation::getBackend() const {
                                        : Backend::Auto;
 }
 
+/// Generated code calls these itself, and would reach the user's function.
+static bool isReserved(StringRef name) {
+  constexpr std::array kPrefixes = {"ccclRt", "ccclSim", "__cccl_", "__nv_"};
+  return name == "vprintf" || name == "__assertfail" ||
+         llvm::any_of(kPrefixes, [&](StringRef prefix) {
+           return name.starts_with(prefix);
+         });
+}
+
 LogicalResult Compilation::bufferize(Source source) {
   if (failed(parse(source)) || failed(run([&](OpPassManager &pm) {
         pm.addPass(createCheckLimitsPass());
@@ -152,8 +161,12 @@ LogicalResult Compilation::bufferize(Source source) {
     if (function.isPublic())
       signatures.push_back(
           getSignature(function, originals.at(function.getSymNameAttr())));
-  for (auto op : module->getOps<ExternOp>())
+  for (auto op : module->getOps<ExternOp>()) {
+    if (isReserved(op.getSymName()))
+      return op.emitOpError() << "has the name '" << op.getSymName()
+                              << "', which is reserved for generated code";
     externs.push_back({op.getSymName().str(), op.getLoc(), op.getSourceAttr()});
+  }
   return success();
 }
 

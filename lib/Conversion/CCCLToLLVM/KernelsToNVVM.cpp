@@ -15,6 +15,16 @@ namespace mlir::cccl {
 using namespace mlir;
 using namespace mlir::cccl;
 
+/// A GPU would print the conversions of any further arguments as they stand.
+static WalkResult checkPrintf(gpu::PrintfOp op) {
+  constexpr size_t kMaxArguments = 32;
+  if (op.getArgs().size() <= kMaxArguments)
+    return WalkResult::advance();
+  return op.emitOpError() << "has " << op.getArgs().size()
+                          << " arguments, but a GPU prints at most "
+                          << kMaxArguments;
+}
+
 namespace {
 
 struct ConvertKernelsToNVVM
@@ -22,6 +32,8 @@ struct ConvertKernelsToNVVM
   using Base::Base;
 
   void runOnOperation() override {
+    if (getOperation().walk(checkPrintf).wasInterrupted())
+      return signalPassFailure();
     Lowering lowering(getOperation());
     configureGpuToNVVMTypeConverter(lowering.converter);
     configureGpuToNVVMConversionLegality(lowering.target);
