@@ -5,6 +5,7 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 root=$PWD
 build=$root/build
+preset=
 venv=$root/.venv
 
 say() { echo "==> $*"; }
@@ -96,7 +97,7 @@ site_packages() { "$venv/bin/python" -c 'import sysconfig; print(sysconfig.get_p
 set_up_python() {
   [[ -x $venv/bin/pip ]] || create_venv
   install_requirements "$venv" scripts/requirements.txt
-  echo "$build/python" >"$(site_packages)/cccl-mlir-build.pth"
+  echo "$root/build/python" >"$(site_packages)/cccl-mlir-build.pth"
 }
 
 is_cuda_13() {
@@ -117,17 +118,27 @@ set_up_cuda() {
   cuda_root=$(site_packages)/nvidia/cu13
 }
 
+# Makes set_up_and_build use the preset `sanitize`.
+use_sanitizers() {
+  preset=sanitize
+  build=$root/build-sanitize
+  if is_debian; then
+    install_packages libclang-rt-22-dev llvm-22
+  fi
+}
+
 # set_up_and_build TARGET...
 set_up_and_build() {
   install_toolchain
   set_up_python
   set_up_cuda
 
-  say "Configuring build/ with the CUDA of $cuda_root"
+  say "Configuring ${build##*/}/ with the CUDA of $cuda_root"
   local options=(-DCCCL_MLIR_BUILD_PYTHON=ON -DCCCL_MLIR_BUILD_TESTS=ON -DCMAKE_INSTALL_LIBDIR=lib
     "-DCCCL_MLIR_CUDA_ROOT=$cuda_root" "-DCCCL_MLIR_CCCL_ROOT=$(site_packages)/nvidia/cu13"
     "-DPython_EXECUTABLE=$venv/bin/python")
   [[ -z ${MLIR_DIR:-} ]] || options+=("-DMLIR_DIR=$MLIR_DIR" -ULLVM_DIR)
+  [[ -z $preset ]] || options+=("--preset=$preset")
   cmake -S "$root" -B "$build" -G Ninja --log-level=WARNING "${options[@]}"
 
   say "Building; the first time takes some minutes"

@@ -1,5 +1,6 @@
 # What ctest runs. The other folders here are pytest's.
 add_subdirectory(CAPI)
+add_subdirectory(Fuzz)
 add_subdirectory(Runtime)
 
 # Install/ builds this against an install. Here, the linter finds its flags.

@@ -16,6 +16,7 @@ config.suffixes = [".mlir", ".test"]
 config.excludes = [
     "0.1",
     "CAPI",
+    "Fuzz",
     "Inputs",
     "Runtime",
     "benchmarks",
@@ -25,7 +26,17 @@ config.excludes = [
     "tools",
 ]
 
+preload = []
+if config.sanitizer_runtime:
+    config.available_features.add("sanitizers")
+    config.cmake_options.append(
+        "-DCMAKE_EXE_LINKER_FLAGS=" + shlex.join(config.sanitizer_link_options)
+    )
+    preload = ["env", f"LD_PRELOAD={config.sanitizer_runtime}"]
+
 config.substitutions += [
+    # Goes before a program that is not ours, but loads one of our libraries.
+    ("%{preload}", shlex.join(preload)),
     ("%{python}", shlex.quote(sys.executable)),
     ("%{build}", shlex.quote(config.cccl_build_dir)),
     ("%{cmake}", shlex.quote(config.cmake)),

@@ -42,6 +42,10 @@ set_source_files_properties(Toolkit/Installation.cpp PROPERTIES
   COMPILE_DEFINITIONS CCCL_MLIR_CUDA_ROOT="${CCCL_MLIR_CUDA_ROOT}")
 set_source_files_properties(Cub/Unit.cpp PROPERTIES
   COMPILE_DEFINITIONS CCCL_MLIR_CCCL_FOLDER="${CCCL_MLIR_CCCL_FOLDER}")
+if(CCCL_MLIR_SANITIZE)
+  set_source_files_properties(Simulator/Fiber.cpp PROPERTIES
+    COMPILE_DEFINITIONS CCCL_MLIR_SANITIZE)
+endif()
 file(GLOB_RECURSE cub_kernels CONFIGURE_DEPENDS Cub/Kernels/*)
 cccl_embed_files(CCCLRuntime CubKernels.inc ${cub_kernels})
 cccl_embed_text(CCCLRuntime Cub/Kernel.ll)

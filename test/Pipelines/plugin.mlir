@@ -1,6 +1,6 @@
 // The system's mlir-opt loads the dialect, and its own passes keep the meaning of our ops.
 // REQUIRES: shared-mlir
-// DEFINE: %{opt} = mlir-opt %s --load-dialect-plugin=%{plugin}
+// DEFINE: %{opt} = %{preload} mlir-opt %s --load-dialect-plugin=%{plugin}
 
 // RUN: %{opt} --inline --canonicalize --cse | FileCheck %s --check-prefix=CLEAN
 // CLEAN-LABEL: func.func @twice

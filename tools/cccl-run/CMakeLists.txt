@@ -1,5 +1,5 @@
-add_cccl_tool(cccl-run
-  cccl-run.cpp
+# Arrays as literals and as .npy files.
+add_library(CCCLRunArrays STATIC
   Array.cpp
   Dtype.cpp
   ElementLiteral.cpp
@@ -7,5 +7,8 @@ add_cccl_tool(cccl-run
   Encoding.cpp
   Literal.cpp
   Npy.cpp
-  Outputs.cpp
   PythonLiteral.cpp)
+target_link_libraries(CCCLRunArrays PUBLIC CCCLToolsCommon)
+
+add_cccl_tool(cccl-run cccl-run.cpp Outputs.cpp)
+target_link_libraries(cccl-run PRIVATE CCCLRunArrays)

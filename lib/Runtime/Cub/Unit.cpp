@@ -106,14 +106,29 @@ static Result<std::string> compile(NvrtcInput input, int arch) {
 }
 
 /// Each number is mangled as "Li", its digits and "E".
-static Shape parseShape(std::string_view mangled) {
-  Shape shape{};
-  mangled.remove_prefix(mangled.find("spelledShape"));
+static bool parseShape(std::string_view mangled, Shape &shape) {
+  size_t at = mangled.find("spelledShape");
   for (auto [field, member] : kShapeFields) {
-    mangled.remove_prefix(mangled.find("Li") + 2);
-    std::from_chars(mangled.begin(), mangled.end(), shape.*member);
+    at = mangled.find("Li", at);
+    if (at == std::string_view::npos)
+      return false;
+    at += 2;
+    std::from_chars(mangled.begin() + at, mangled.end(), shape.*member);
   }
-  return shape;
+  return true;
+}
+
+bool CubUnit::read(std::string_view compiled) {
+  shapes.resize(algorithm.kernels.size());
+  for (Shape &shape : shapes) {
+    size_t end = compiled.find('\n');
+    if (end == std::string_view::npos ||
+        !parseShape(compiled.substr(0, end), shape))
+      return false;
+    compiled.remove_prefix(end + 1);
+  }
+  ltoIr = compiled;
+  return true;
 }
 
 static Result<std::shared_ptr<const CubUnit>>
@@ -122,12 +137,9 @@ createUnit(const CubAlgorithm &algorithm, const std::string &config, int arch) {
       algorithm, concat("cub_", algorithm.name, "_", getDigest(config))});
   Result<std::string> compiled = compile(getSource(*unit, config), arch);
   RETURN_IF_FAILED(compiled);
-  std::string_view rest = *compiled;
-  while (unit->shapes.size() < algorithm.kernels.size()) {
-    unit->shapes.push_back(parseShape(rest));
-    rest.remove_prefix(rest.find('\n') + 1);
-  }
-  unit->ltoIr = rest;
+  if (!unit->read(*compiled))
+    return makeError(CcclErrorCompile, "the compiled kernels are damaged; "
+                                       "empty the cache");
   return {std::move(unit)};
 }
 

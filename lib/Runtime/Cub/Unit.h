@@ -17,6 +17,10 @@ struct CubUnit {
   /// The function that does the work of a kernel.
   std::string getSymbol(size_t kernel) const;
 
+  /// Takes the shapes and the LTO-IR from what a compilation or the cache
+  /// gives. False if that is damaged.
+  bool read(std::string_view compiled);
+
   const CubAlgorithm &algorithm;
   std::string name;
   /// For each of the algorithm's kernels.

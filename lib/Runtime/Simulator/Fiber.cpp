@@ -15,6 +15,10 @@
 #include <sys/mman.h>
 #include <system_error>
 
+#ifdef CCCL_MLIR_SANITIZE
+#include <sanitizer/asan_interface.h>
+#endif
+
 using namespace mlir::cccl::runtime;
 namespace fcontext = boost::context::detail;
 
@@ -26,18 +30,43 @@ namespace {
 /// What a fiber hands to the next.
 struct Switch {
   void **savedContext;
+  ByteRange *savedStack;
   void (*function)();
 };
 } // namespace
 
+// ASan must know which stack is in use, or it blames a new frame for what an
+// abandoned one left there.
+#ifdef CCCL_MLIR_SANITIZE
+static void announceFreshStack(ByteRange stack) {
+  __asan_unpoison_memory_region(stack.data, stack.size);
+}
+
+static void announceDeparture(ByteRange nextStack) {
+  __sanitizer_start_switch_fiber(nullptr, nextStack.data, nextStack.size);
+}
+
+static void announceArrival(ByteRange &previousStack) {
+  __sanitizer_finish_switch_fiber(
+      nullptr, const_cast<const void **>(&previousStack.data),
+      &previousStack.size);
+}
+#else
+static void announceFreshStack(ByteRange) {}
+static void announceDeparture(ByteRange) {}
+static void announceArrival(ByteRange &) {}
+#endif
+
 static const Switch &completeSwitch(fcontext::transfer_t transfer) {
   const auto &handover = *static_cast<Switch *>(transfer.data);
+  announceArrival(*handover.savedStack);
   *handover.savedContext = transfer.fctx;
   return handover;
 }
 
 void Fiber::restart(void (*function)()) {
   this->function = function;
+  announceFreshStack(stack);
   context =
       fcontext::make_fcontext(addBytes(stack.data, stack.size), stack.size,
                               [](fcontext::transfer_t transfer) {
@@ -46,7 +75,8 @@ void Fiber::restart(void (*function)()) {
 }
 
 void Fiber::switchTo(Fiber &next) {
-  Switch handover = {&context, next.function};
+  Switch handover = {&context, &stack, next.function};
+  announceDeparture(next.stack);
   completeSwitch(fcontext::jump_fcontext(next.context, &handover));
 }
 
