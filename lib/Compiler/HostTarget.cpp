@@ -24,8 +24,16 @@ void cccl::initializeNativeTarget() {
       llvm::InitializeNativeTargetAsmPrinter();
 }
 
-std::string cccl::describeThisCpu() {
+static JITTargetMachineBuilder detectThisCpu() {
   JITTargetMachineBuilder cpu = cantFail(JITTargetMachineBuilder::detectHost());
+  // Their conversions to bfloat16 flush subnormals to zero.
+  if (cpu.getTargetTriple().isX86())
+    cpu.addFeatures({"-avx512bf16", "-avxneconvert"});
+  return cpu;
+}
+
+std::string cccl::describeThisCpu() {
+  JITTargetMachineBuilder cpu = detectThisCpu();
   std::vector<std::string> features = cpu.getFeatures().getFeatures();
   llvm::sort(features);
   return cpu.getCPU() + llvm::join(features, "");
@@ -34,7 +42,7 @@ std::string cccl::describeThisCpu() {
 HostTarget::HostTarget(Cpu cpu, bool optimize) : optimize(optimize) {
   initializeNativeTarget();
   JITTargetMachineBuilder builder =
-      cpu == Cpu::This ? cantFail(JITTargetMachineBuilder::detectHost())
+      cpu == Cpu::This ? detectThisCpu()
                        : JITTargetMachineBuilder(
                              llvm::Triple(llvm::sys::getProcessTriple()));
   machine =
