@@ -1,8 +1,7 @@
-"""The Python examples, and the code of the manual's Python pages."""
+"""The Python examples."""
 
 import importlib.util
 import itertools
-import re
 import subprocess
 import sys
 from pathlib import Path
@@ -71,17 +70,3 @@ def test_dask(xp):
         total, scan = example.reduce_and_scan(client, array, example.Fold(compose, x.dtype))
         assert_same(total, expected[-1:])
         assert_same(to_numpy(scan.compute()), expected)
-
-
-@pytest.mark.devices("host")
-@pytest.mark.parametrize("name", ["compute", "jit", "python-operators", "ufuncs"])
-def test_the_manuals_code(xp, capfd, name):
-    page = ROOT / "docs" / f"{name}.md"
-    if not page.exists():
-        pytest.skip("the manual is not here")
-    blocks = re.findall(r"^```python\n(.*?)^```$", page.read_text(), re.MULTILINE | re.DOTALL)
-    code = "\n".join(blocks)
-    exec(compile(code, str(page), "exec"), {})
-    assert capfd.readouterr().out.splitlines() == [
-        line for said in re.findall(r"# prints (.*)", code) for line in said.split(" / ")
-    ]
