@@ -10,10 +10,18 @@ install(EXPORT c-targets NAMESPACE cccl-mlir:: DESTINATION ${package_dir})
 
 install(FILES include/cccl-mlir-c/Dialect.h COMPONENT mlir
         DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/cccl-mlir-c)
+# What only our own libraries share is no API.
+set(private_headers
+  "/(CCCLToGPU|CCCLToLoops)$"
+  "/(CCCLToLLVM/Symbols|Transforms/Decompose)\\.h$"
+  "/Utils/(Groups|KernelNames|Keys|Operators|Remarks|Words)\\.h$"
+  "/Runtime/(Cub|DiskCache|Encoding|HostAbi|ProfilerRange|SimulatorAbi)\\.h$")
+list(JOIN private_headers | private_headers)
 install(DIRECTORY include/cccl-mlir ${PROJECT_BINARY_DIR}/include/cccl-mlir
         TYPE INCLUDE COMPONENT mlir
         FILES_MATCHING PATTERN *.h PATTERN *.inc PATTERN *.td
-                       PATTERN CMakeFiles EXCLUDE)
+                       PATTERN CMakeFiles EXCLUDE
+                       REGEX "${private_headers}" EXCLUDE)
 install(EXPORT mlir-targets NAMESPACE cccl-mlir:: COMPONENT mlir
         DESTINATION ${package_dir})
 install(FILES cmake/StaticMLIR.cmake COMPONENT mlir DESTINATION ${package_dir})

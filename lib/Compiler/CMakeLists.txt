@@ -1,5 +1,6 @@
 cccl_add_library(CCCLPipelines
   Dialects.cpp
+  KernelOptions.cpp
   Pipelines.cpp
   DEPENDS CCCLFromLinalg CCCLTargetNVVM CCCLToCUB CCCLToGPU CCCLToLLVM
           CCCLToLoops CCCLTransforms)
@@ -13,6 +14,7 @@ cccl_add_library(CCCLCompiler
   HostJit.cpp
   HostTarget.cpp
   Limits.cpp
+  Linking.cpp
   Object.cpp
   Options.cpp
   Recipe.cpp

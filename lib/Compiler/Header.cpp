@@ -1,6 +1,7 @@
 //===- Header.cpp - The C header of an object file ------------------------===//
 
 #include "AheadOfTime.h"
+#include "cccl-mlir/Dialect/CCCL/Utils/KernelNames.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -111,9 +112,7 @@ std::string cccl::spellHeader(StringRef symbol,
   os << formatv(kPrologue, symbol, getEmbeddedName(symbol));
   StringSet<> taken;
   for (auto [index, signature] : llvm::enumerate(signatures)) {
-    std::string name = (symbol + "_call_" + signature.name).str();
-    std::ranges::replace_if(
-        name, [](char c) { return !llvm::isAlnum(c); }, '_');
+    std::string name = toIdentifier(symbol + "_call_" + signature.name);
     while (!taken.insert(name).second)
       name += formatv("_{0}", index);
     printFunction(signature, index, name, os);

@@ -2,7 +2,8 @@
 
 #include "cccl-mlir/Compiler/Options.h"
 
-#include "cccl-mlir/Compiler/Pipelines.h"
+#include "Errors.h"
+#include "KernelOptions.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Support/FileSystem.h"
@@ -14,10 +15,6 @@ using namespace mlir::cccl::runtime;
 
 /// The oldest architecture that CUDA 13 compiles for.
 constexpr int kMinArch = 75;
-
-static Error invalid(const Twine &message) {
-  return {CcclErrorInvalidArgument, message.str()};
-}
 
 static Result<std::vector<Target>> parseTargets(StringRef list) {
   std::vector<Target> targets;
@@ -85,7 +82,7 @@ Status CompileOptions::set(std::string_view name, std::string_view text) {
   } else if (name == "tuning") {
     std::string error;
     llvm::raw_string_ostream os(error);
-    if (failed(parseKernelOptions(value, os)))
+    if (failed(parseKernelOptions(value, os, /*takesArch=*/false)))
       return invalid(error);
     tuning = value;
   } else {

@@ -2,6 +2,7 @@
 
 #include "cccl-mlir/Compiler/Pipelines.h"
 
+#include "KernelOptions.h"
 #include "cccl-mlir/Dialect/CCCL/Transforms/Passes.h"
 #include "cccl-mlir/Target/NVVM/Target.h"
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
@@ -142,42 +143,6 @@ void cccl::buildUpstreamGpuPipeline(
   pm.addPass(createSCFToControlFlowPass());
 }
 
-FailureOr<ConvertCCCLToGPUPassOptions>
-cccl::parseKernelOptions(StringRef text, raw_ostream &errors) {
-  ConvertCCCLToGPUPassOptions options;
-  const std::pair<StringRef, std::variant<unsigned *, int *>> fields[] = {
-      {"sm", &options.sm},
-      {"block-threads", &options.blockThreads},
-      {"items-per-thread", &options.itemsPerThread},
-      {"items-per-run", &options.itemsPerRun},
-      {"resident-blocks", &options.residentBlocks},
-      {"tree-radix", &options.treeRadix},
-      {"max-blocks", &options.maxBlocks},
-      {"prefetch-bytes", &options.prefetchBytes},
-      {"position-bits", &options.positionBits}};
-
-  SmallVector<StringRef> entries;
-  llvm::SplitString(text, entries, ", ");
-  for (StringRef entry : entries) {
-    auto [key, value] = entry.split('=');
-    const auto *field =
-        llvm::find_if(fields, [&](const auto &f) { return f.first == key; });
-    if (field == std::end(fields)) {
-      errors << "unknown tuning key '" << key << "'; the keys are ";
-      llvm::interleaveComma(llvm::make_first_range(llvm::drop_begin(fields)),
-                            errors);
-      return failure();
-    }
-    if (std::visit(
-            [&](auto *number) { return value.getAsInteger(10, *number); },
-            field->second)) {
-      errors << key << " must be a whole number, but is '" << value << "'";
-      return failure();
-    }
-  }
-  return options;
-}
-
 /// Registers a pipeline whose options are those of `convert-cccl-to-gpu`.
 static void registerKernelPipeline(
     StringRef name, StringRef description,
@@ -189,7 +154,7 @@ static void registerKernelPipeline(
         std::string error;
         llvm::raw_string_ostream os(error);
         FailureOr<ConvertCCCLToGPUPassOptions> options =
-            parseKernelOptions(text, os);
+            parseKernelOptions(text, os, /*takesArch=*/true);
         if (failed(options))
           return reportError(error);
         build(pm, *options);
@@ -210,7 +175,7 @@ struct BufferizationPipelineOptions
   Option<Backend> backend{
       *this, "backend", llvm::cl::desc("The back end that fusion plans for"),
       llvm::cl::init(Backend::Auto),
-      llvm::cl::values(clEnumValN(Backend::Auto, "auto", "The faster one"),
+      llvm::cl::values(clEnumValN(Backend::Auto, "auto", "Same as native"),
                        clEnumValN(Backend::Native, "native", "Our kernels"),
                        clEnumValN(Backend::Cub, "cub", "CUB's kernels"))};
 };

@@ -2,6 +2,7 @@
 
 #include "Recipe.h"
 
+#include "Errors.h"
 #include "Fingerprint.h"
 #include "cccl-mlir/Runtime/Encoding.h"
 
@@ -12,10 +13,6 @@ using namespace mlir::cccl::runtime;
 constexpr std::string_view kMagic = "\x89"
                                     "cccl program\r\n\x1a";
 constexpr uint64_t kFormat = 1;
-
-static Error invalid(const Twine &message) {
-  return {CcclErrorInvalidArgument, message.str()};
-}
 
 static Error damaged() {
   return invalid("the serialized program is truncated or damaged");

@@ -114,6 +114,7 @@ static void testBadOptions(void) {
       {"backend", "other", "unknown backend 'other'"},
       {"arch", "sm_50", "unknown architecture 'sm_50'"},
       {"tuning", "warps=2", "unknown tuning key 'warps'"},
+      {"tuning", "sm=80", "unknown tuning key 'sm'"},
       {"tuning", "tree-radix=x", "tree-radix must be a whole number"}};
   CcclOptions *options = ccclOptionsCreate();
   for (size_t i = 0; i < sizeof(cases) / sizeof(*cases); ++i)

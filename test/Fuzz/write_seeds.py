@@ -79,7 +79,9 @@ def cached_values():
     with tempfile.TemporaryDirectory() as cache:
         options = {"env": os.environ | {"CCCL_MLIR_CACHE_DIR": cache}, "check": True}
         run("cccl-run", SUM, "--device=host", "--input=1xf32", **options)
-        run("cccl-compile", SUM, "--arch=sm_90", "--backend=cub", "--emit=ptx", "-o", "-", **options)
+        run(
+            "cccl-compile", SUM, "--arch=sm_90", "--backend=cub", "--emit=ptx", "-o", "-", **options
+        )
         for path in Path(cache).glob("*.cccl-cache"):
             entry = path.read_bytes()
             # A program's key has nulls in it, and ends with a hash in hexadecimal.

@@ -361,3 +361,54 @@ def test_errors_are_still_reported(both, name):
     for program in both("%x: !v, %y: !v, %z: !v", "!v", body):
         with pytest.raises(cccl_mlir.ExecutionError):
             program(np.ones(10, i32), np.ones(9, i32), np.arange(-6, 4, dtype=i32))
+
+
+def test_a_narrowed_count_is_not_the_count(both):
+    body = """
+      %k = @where(%x, %x)
+      %n = @length(%k)
+      %byte = arith.index_cast %n : index to i8
+      %zero = arith.constant 0 : i8
+      %r = arith.maxsi %byte, %zero : i8
+      return %r : i8"""
+    direct = """
+      %out = @like(%x)
+      %cell = tensor.empty() : tensor<index>
+      %k, %count = cccl.select ins(%x, %x : !v, !v) outs(%out : !v) out_count(%cell : tensor<index>)
+      %n = tensor.extract %count[] : tensor<index>"""
+    for text in (body, direct + body[body.index("%byte") :]):
+        for program in both("%x: !v", "i8", text):
+            check((program(np.ones(200, i32)), program(np.ones(100, i32))), (0, 100))
+
+
+ROW_SHARES = """
+  %zero = arith.constant 0 : i32
+  %totals = cccl.reduce along $along init(%zero : i32) ins(%m : !m) outs(%rows : !v)
+    operator<arith.addi i32> $store
+  %r = cccl.transform ins(%m, %totals, %x : !m, !v, !v) outs(%m : !m)
+    maps [affine_map<(i, j) -> (i, j)>, affine_map<(i, j) -> (i)>, affine_map<(i, j) -> (i)>]
+    operator (%a: i32, %total: i32, %b: i32) {
+      %less = arith.subi %a, %total : i32
+      %sum = arith.addi %less, %b : i32
+      cccl.yield %sum : i32
+    }
+  return %r : !m"""
+
+
+def test_row_totals_beside_a_selection(both, rng):
+    body = """
+      %cell = tensor.empty() : !n
+      %x, %n = cccl.select ins(%y, %y : !v, !v) outs(%rows : !v) out_count(%cell : !n)"""
+    body += ROW_SHARES.replace("$along", "[1]").replace("$store", "")
+    m, y = rng.integers(-9, 9, (3, 40), i32), i32([4, 5, 6])
+    for program in both("%m: !m, %y: !v, %rows: !v", "!m", body):
+        check(program(m, y, np.zeros(3, i32)), m - m.sum(1)[:, None] + y[:, None])
+
+
+def test_a_total_of_all_that_is_stored_among_rows(both, rng):
+    store = "store (%total: i32) { cccl.write %total[%at] : i32 }"
+    body = "%at = arith.constant 1 : index"
+    body += ROW_SHARES.replace("$along", "[0, 1]").replace("$store", store)
+    m, y = rng.integers(-9, 9, (3, 40), i32), i32([4, 5, 6])
+    for program in both("%m: !m, %x: !v, %rows: !v", "!m", body):
+        check(program(m, y, np.zeros(3, i32)), m + (y - [0, m.sum(), 0])[:, None])

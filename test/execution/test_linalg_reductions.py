@@ -80,6 +80,16 @@ ASSOCIATIVE = {
         "%b = arith.cmpi slt, %y, %x : i32 %s = arith.select %b, %y, %x : i32",
         np.minimum,
     ),
+    "many_masks": (
+        "i32",
+        "%b = arith.trunci %x : i32 to i1 %y0 = arith.addi %y, %x : i32"
+        + "".join(
+            f" %t{i} = arith.addi %y{i}, %x : i32 %y{i + 1} = arith.select %b, %t{i}, %y{i} : i32"
+            for i in range(40)
+        )
+        + " %s = arith.subi %y40, %x : i32",
+        lambda y, x: y + 40 * x * (x & 1),
+    ),
 }
 SEQUENTIAL = {
     "reversed_difference": ("i32", "%s = arith.subi %x, %y : i32", lambda y, x: x - y),

@@ -159,3 +159,28 @@ def test_tally_adds_to_bins_and_ignores_other_indices(build, rng, algorithm, siz
             np.add.at(tallies, 2 * x[(x >= 0) & (x < count)] + 1, 1)
             program(x, out, buffer[1:-1:2])
             check((out, buffer), (expected, tallies))
+
+
+@pytest.mark.parametrize("n", [100, 16385])
+def test_an_operator_that_shares_a_step_with_the_items(build, draw, n):
+    program = build("""
+    func.func @main(%x: memref<?x?xi32>, %out: memref<?x?xi32>, %s: i32) {
+      cccl.line_transform along [1] ins(%x : memref<?x?xi32>) outs(%out : memref<?x?xi32>)
+        operator (%i: index, %j: index, %v: i32) {
+          %square = arith.muli %s, %s : i32
+          %cube = arith.muli %square, %s : i32
+          %shifted = arith.addi %v, %cube : i32
+          %total = cccl.all_reduce %shifted : i32 operator (%a: i32, %b: i32) {
+            %same_square = arith.muli %s, %s : i32
+            %same_cube = arith.muli %same_square, %s : i32
+            %sum = arith.addi %a, %b : i32
+            %less = arith.subi %sum, %same_cube : i32
+            cccl.yield %less : i32
+          }
+          cccl.yield %total : i32
+        }
+      return
+    }""")
+    x, out = draw(i32, (2, n)), np.zeros((2, n), i32)
+    program(x, out, 3)
+    check(out, np.broadcast_to(x.sum(1, i32, keepdims=True) + 27, x.shape))

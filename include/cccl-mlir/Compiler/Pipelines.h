@@ -49,10 +49,6 @@ void buildCudaPipeline(OpPassManager &pm,
 void buildUpstreamGpuPipeline(OpPassManager &pm,
                               const ConvertCCCLToGPUPassOptions &options);
 
-/// Parses the options of `convert-cccl-to-gpu`, separated by commas or spaces.
-FailureOr<ConvertCCCLToGPUPassOptions> parseKernelOptions(StringRef text,
-                                                          raw_ostream &errors);
-
 } // namespace mlir::cccl
 
 #endif // CCCL_MLIR_COMPILER_PIPELINES_H

@@ -56,10 +56,8 @@ void CubEmitter::forEach(Val capacity, function_ref<Val()> count,
 
 CubCall::CubCall(CubEmitter &e, StringRef algorithm)
     : e(e), algorithm(algorithm) {
-  std::string stem = ("cccl_" + e.function.getName() + "_cub_" + algorithm +
-                      spellHeldOps(e.op, algorithm))
-                         .str();
-  std::ranges::replace_if(stem, [](char c) { return !llvm::isAlnum(c); }, '_');
+  std::string stem = toIdentifier("cccl_" + e.function.getName() + "_cub_" +
+                                  algorithm + spellHeldOps(e.op, algorithm));
   name = stem;
   for (int i = 1; !e.names.calls.insert(name).second; ++i)
     name = stem + "_" + std::to_string(i);

@@ -1,7 +1,6 @@
 //===- Folds.cpp - Reductions and scans on CUB ----------------------------===//
 
 #include "Algorithms.h"
-#include "cccl-mlir/Dialect/CCCL/Utils/AlgorithmBuilder.h"
 #include "cccl-mlir/Dialect/CCCL/Utils/Keys.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"

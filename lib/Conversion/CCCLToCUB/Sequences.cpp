@@ -110,21 +110,12 @@ void cccl::defineConvert(CubEmitter &e, CubCall &call, AlgorithmOpInterface op,
 // Traversal
 //===----------------------------------------------------------------------===//
 
-static bool hasSegments(AlgorithmOpInterface op) {
-  auto table = dyn_cast<TableOpInterface>(*op);
-  return table && table.hasTable() && table.holdsBounds();
-}
-
 Traversal::Traversal(CubEmitter &e, AlgorithmOpInterface op)
     : e(e), op(op), shape(emitShape(e, op)),
-      isGrouped(hasSegments(op) || !op.getCrossDims().empty()),
+      isGrouped(getTableOfBounds(op) || !op.getCrossDims().empty()),
       isReversed(isa<ScanOp>(op) && cast<ScanOp>(op).getReverse()) {}
 
-bool Traversal::isRowMajor() const {
-  SmallVector<unsigned> crossDims = op.getCrossDims();
-  return !isReversed &&
-         (crossDims.empty() || crossDims.back() + 1 == crossDims.size());
-}
+bool Traversal::isRowMajor() const { return !isReversed && linesAreRows(op); }
 
 Val Traversal::getCapacity() const {
   return isGrouped ? Groups(e, op, /*ignoreCounts=*/true).size()
@@ -149,7 +140,7 @@ Values Traversal::getIndices(ValueRange place) const {
   if (!isGrouped)
     return delinearize(isReversed ? getItemCount() - 1 - position : position,
                        shape);
-  if (hasSegments(op) && !isReversed)
+  if (getTableOfBounds(op) && !isReversed)
     return {position};
   Groups groups(e, op);
   Group group = groups.get(e.val(place.front()));

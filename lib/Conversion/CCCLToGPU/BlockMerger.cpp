@@ -22,22 +22,11 @@ Val SortedPair::findSplit(Kernel &k, const KeyOrdering &ordering, Val numMerged,
                   : k.bisect(begin, end, isBefore);
 }
 
-/// Whether `op` ends, and does nothing else, whatever bits it is given. A pure
-/// op need not: it may divide by zero, or loop for as long as they say.
-static bool isHarmless(Operation &op) {
-  if (isa<arith::CeilDivSIOp, arith::CeilDivUIOp, arith::DivSIOp,
-          arith::DivUIOp, arith::FloorDivSIOp, arith::RemSIOp, arith::RemUIOp>(
-          op))
-    return false;
-  return isa<GetFieldOp, ToWordsOp, YieldOp>(op) ||
-         isa<arith::ArithDialect, math::MathDialect>(op.getDialect());
-}
-
 // A thread that has run out of items reads on past the end of the tile.
 BlockMerger::BlockMerger(Kernel &k, AlgorithmOpInterface op,
                          int64_t itemsPerThread)
     : k(k), ordering(k, cast<OrderedOpInterface>(*op)),
-      needsGuard(!llvm::all_of(op.getOperatorRegion().getOps(), isHarmless)),
+      needsGuard(!toleratesPadding(op.getOperatorRegion())),
       itemsPerThread(itemsPerThread),
       tile(k, op.getItemTypes(),
            (k.getTuning().tile.threads + 1) * itemsPerThread + 1) {}

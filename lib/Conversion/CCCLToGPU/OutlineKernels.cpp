@@ -2,6 +2,7 @@
 
 #include "cccl-mlir/Conversion/CCCLToGPU/DeviceCode.h"
 #include "cccl-mlir/Conversion/Passes.h"
+#include "cccl-mlir/Dialect/CCCL/Utils/KernelNames.h"
 #include "cccl-mlir/Dialect/CCCL/Utils/Remarks.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/Dialect/GPU/Utils/GPUUtils.h"
@@ -18,11 +19,8 @@ using namespace mlir::cccl;
 /// A C identifier that tells a profiler's user which function and op it is.
 static std::string getKernelName(gpu::LaunchOp launch) {
   auto function = launch->getParentOfType<SymbolOpInterface>();
-  std::string name = ("cccl_" + function.getName() + "_" +
-                      launch.getFunction().value_or("kernel"))
-                         .str();
-  std::ranges::replace_if(name, [](char c) { return !llvm::isAlnum(c); }, '_');
-  return name;
+  return toIdentifier("cccl_" + function.getName() + "_" +
+                      launch.getFunction().value_or("kernel"));
 }
 
 /// A kernel's parameters may have 32764 bytes, and CUB's have some more.

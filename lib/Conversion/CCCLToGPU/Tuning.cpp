@@ -142,13 +142,6 @@ static int64_t getMaxSharedBytes(unsigned sm) {
   return kibibytes << 10;
 }
 
-static int64_t getRegisterBytes(TypeRange types) {
-  int64_t bytes = 0;
-  for (Type type : types)
-    bytes += std::max<int64_t>(getElementSize(type), 4);
-  return bytes;
-}
-
 /// The bytes that a thread holds for each item, in registers or, for a staged
 /// one, in shared memory.
 static int64_t getHeldBytes(AlgorithmOpInterface op, Family family) {

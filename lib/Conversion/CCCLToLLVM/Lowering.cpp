@@ -4,6 +4,7 @@
 
 #include "cccl-mlir/Conversion/CCCLToLLVM/Symbols.h"
 #include "cccl-mlir/Dialect/CCCL/IR/CCCLOps.h"
+#include "cccl-mlir/Dialect/CCCL/Utils/Remarks.h"
 #include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
 #include "mlir/Conversion/ComplexToLLVM/ComplexToLLVM.h"
 #include "mlir/Conversion/ControlFlowToLLVM/ControlFlowToLLVM.h"
@@ -212,12 +213,7 @@ Value Lowering::getString(OpBuilder &b, Location loc, StringRef text) {
 }
 
 Value Lowering::getLocationString(OpBuilder &b, Location loc) {
-  std::string text;
-  if (auto position = loc->findInstanceOf<FileLineColLoc>())
-    llvm::raw_string_ostream(text)
-        << position.getFilename().getValue() << ':' << position.getLine() << ':'
-        << position.getColumn();
-  return getString(b, loc, text);
+  return getString(b, loc, spellLocation(loc));
 }
 
 void Lowering::addPackedWrapper(LLVM::LLVMFuncOp callee, StringRef name,

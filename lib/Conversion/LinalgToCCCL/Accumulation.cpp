@@ -53,11 +53,14 @@ struct Chain {
   Value getCarried(Operation *step) const;
   bool match(Value value);
   /// What `value` adds to the accumulator, or null for nothing.
-  Value emitAddend(Emitter &e, Value value, const IRMapping &copy) const;
+  Value emitAddend(Emitter &e, Value value, const IRMapping &copy,
+                   DenseMap<Value, Value> &known) const;
 
   Value accumulator;
   DenseSet<Value> dependents;
   std::optional<Kind> kind = std::nullopt;
+  /// Both sides of a select may lead to the same step.
+  DenseSet<Value> visited = DenseSet<Value>();
 };
 
 } // namespace
@@ -78,6 +81,8 @@ bool Chain::match(Value value) {
   Operation *step = value.getDefiningOp();
   if (!step)
     return value == accumulator;
+  if (!visited.insert(value).second)
+    return true;
   if (auto select = dyn_cast<arith::SelectOp>(step))
     return !dependents.contains(select.getCondition()) &&
            !isa<ComplexType>(value.getType()) && match(select.getTrueValue()) &&
@@ -89,19 +94,20 @@ bool Chain::match(Value value) {
   return match(getCarried(step));
 }
 
-Value Chain::emitAddend(Emitter &e, Value value, const IRMapping &copy) const {
+Value Chain::emitAddend(Emitter &e, Value value, const IRMapping &copy,
+                        DenseMap<Value, Value> &known) const {
   Operation *step = value.getDefiningOp();
-  if (!step || !kind)
-    return {};
+  if (!step || !kind || known.contains(value))
+    return known.lookup(value);
   auto get = [&](unsigned i) {
     return copy.lookupOrDefault(step->getOperand(i));
   };
   if (isa<arith::SelectOp>(step)) {
     Value identity = emitIdentity(e, *kind, value.getType());
-    Value ifTrue = emitAddend(e, step->getOperand(1), copy);
-    Value ifFalse = emitAddend(e, step->getOperand(2), copy);
-    return e.select(e.val(get(0)), ifTrue ? ifTrue : identity,
-                    ifFalse ? ifFalse : identity);
+    Value ifTrue = emitAddend(e, step->getOperand(1), copy, known);
+    Value ifFalse = emitAddend(e, step->getOperand(2), copy, known);
+    return known[value] = e.select(e.val(get(0)), ifTrue ? ifTrue : identity,
+                                   ifFalse ? ifFalse : identity);
   }
   Value carried = getCarried(step);
   Value addend = isa<math::FmaOp>(step)
@@ -109,8 +115,8 @@ Value Chain::emitAddend(Emitter &e, Value value, const IRMapping &copy) const {
                      : get(carried == step->getOperand(0));
   if (isSubtraction(step))
     addend = emitNegation(e, addend);
-  Value earlier = emitAddend(e, carried, copy);
-  return earlier ? emitStep(e, *kind, earlier, addend) : addend;
+  Value earlier = emitAddend(e, carried, copy, known);
+  return known[value] = earlier ? emitStep(e, *kind, earlier, addend) : addend;
 }
 
 static std::optional<Accumulation>
@@ -127,8 +133,10 @@ matchChains(Emitter &e, const DenseSet<Value> &dependents,
   }
   auto emitItem = [=, &e](const IRMapping &copy) {
     Values item;
-    for (auto [chain, value] : llvm::zip_equal(chains, updated))
-      item.push_back(chain.emitAddend(e, value, copy));
+    for (auto [chain, value] : llvm::zip_equal(chains, updated)) {
+      DenseMap<Value, Value> known;
+      item.push_back(chain.emitAddend(e, value, copy, known));
+    }
     return item;
   };
   auto combine = [=, &e](ValueRange earlier, ValueRange later) {

@@ -1,5 +1,7 @@
 //===- ModulePrinter.cpp - A gpu.module as LLVM 7 text --------------------===//
 
+#include "ModulePrinter.h"
+
 #include "FunctionPrinter.h"
 #include "cccl-mlir/Dialect/CCCL/IR/CCCLDialect.h"
 #include "cccl-mlir/Runtime/Toolkit.h"

@@ -8,6 +8,7 @@
 
 #include "cccl-mlir/Target/NVVM/Target.h"
 
+#include "ModulePrinter.h"
 #include "cccl-mlir/Dialect/CCCL/IR/CCCLDialect.h"
 #include "cccl-mlir/Runtime/Toolkit.h"
 

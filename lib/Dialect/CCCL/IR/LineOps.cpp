@@ -22,6 +22,27 @@ SmallVector<Type> LineTransformOp::getStoredTypes() {
   return getYieldedTypes(getOperatorRegion());
 }
 
+FailureOr<SmallVector<Operation *>> AllReduceOp::getSharedSteps() {
+  SetVector<Value> used;
+  getUsedValuesDefinedAbove(getOperatorRegion(), getOperatorRegion(), used);
+  SetVector<Operation *> steps;
+  for (size_t numVisited = 0; numVisited < used.size();) {
+    Value value = used[numVisited++];
+    if (value.getParentRegion() != (*this)->getParentRegion())
+      continue;
+    Operation *step = value.getDefiningOp();
+    if (!step || isa<AllReduceOp>(step) || !isMemoryEffectFree(step))
+      return failure();
+    steps.insert(step);
+    used.insert_range(step->getOperands());
+    getUsedValuesDefinedAbove(step->getRegions(), used);
+  }
+  SmallVector<Operation *> ordered = steps.takeVector();
+  llvm::sort(ordered,
+             [](Operation *a, Operation *b) { return a->isBeforeInBlock(b); });
+  return ordered;
+}
+
 LogicalResult AllReduceOp::verifyRegions() {
   Region &line =
       cast<LineTransformOp>((*this)->getParentOp()).getOperatorRegion();
@@ -37,11 +58,7 @@ LogicalResult AllReduceOp::verifyRegions() {
     return emitOpError() << "operator must take two accumulators and yield "
                          << "one, which is " << spell(types);
 
-  bool usesItem = false;
-  visitUsedValuesDefinedAbove(region, [&](OpOperand *use) {
-    usesItem |= use->get().getParentRegion() == &line;
-  });
-  if (usesItem)
+  if (failed(getSharedSteps()))
     return emitOpError("operator uses a value that belongs to one item");
   return success();
 }

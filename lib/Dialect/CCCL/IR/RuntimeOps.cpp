@@ -28,6 +28,14 @@ LogicalResult AssertOp::verify() {
   return success();
 }
 
+LogicalResult WorkspaceOp::verify() {
+  auto bytes =
+      MemRefType::get(ShapedType::kDynamic, getType().getElementType());
+  if (getType() != bytes)
+    return emitOpError() << "must give " << bytes;
+  return success();
+}
+
 LogicalResult CubCallOp::verifySymbolUses(SymbolTableCollection &symbols) {
   if (getSizes().empty())
     return emitOpError("needs a size");

@@ -4,12 +4,12 @@ cccl_add_library(CCCLTransforms
   CheckLimits.cpp
   CheckSupported.cpp
   ChooseBackend.cpp
+  Decompose/Binners.cpp
   Decompose/Bins.cpp
   Decompose/Decompose.cpp
   Decompose/LargeItems.cpp
   Decompose/Lines.cpp
   Decompose/Maps.cpp
-  Decompose/Materialize.cpp
   Decompose/TopK.cpp
   ExpandOps.cpp
   FoldIterators.cpp
@@ -17,6 +17,7 @@ cccl_add_library(CCCLTransforms
   Fusion/Analysis.cpp
   Fusion/Arguments.cpp
   Fusion/Consumers.cpp
+  Fusion/Counts.cpp
   Fusion/DeadValues.cpp
   Fusion/Emission.cpp
   Fusion/Fuse.cpp
@@ -24,15 +25,17 @@ cccl_add_library(CCCLTransforms
   Fusion/Lines.cpp
   Fusion/Operands.cpp
   Fusion/Producers.cpp
+  Fusion/Reshapes.cpp
   Fusion/Riders.cpp
+  Fusion/Scalars.cpp
   Fusion/Selections.cpp
   Fusion/Siblings.cpp
-  Fusion/Views.cpp
-  Fusion/Waits.cpp
+  Fusion/Slices.cpp
   IndexChecks.cpp
   LengthChecks.cpp
   LowerCopies.cpp
   LowerReshapes.cpp
+  Materialize.cpp
   NormalForm.cpp
   Normalize.cpp
   PrepareEntryPoints.cpp

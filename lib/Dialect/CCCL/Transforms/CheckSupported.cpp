@@ -31,6 +31,15 @@ static LogicalResult checkArrayType(Operation *op, Type type) {
   return success();
 }
 
+/// The passes leave these for each other, and trust them.
+static LogicalResult checkAttributes(Operation *op) {
+  for (NamedAttribute attribute : op->getDiscardableAttrs())
+    if (attribute.getName().strref().starts_with("cccl."))
+      return op->emitOpError() << "has the attribute " << attribute.getName()
+                               << ", which is reserved for lowered code";
+  return success();
+}
+
 static LogicalResult check(Operation *op, ModuleOp module) {
   bool isDefinition = isa<ExternOp, func::FuncOp, memref::GlobalOp>(op);
   if (op->getParentOp() == module && !isDefinition)
@@ -46,6 +55,8 @@ static LogicalResult check(Operation *op, ModuleOp module) {
   if (isa<CubCallOp>(op))
     return op->emitOpError(
         "is already lowered; give an algorithm 'backend<cub>'");
+  if (isa<DeviceGlobalOp, WorkspaceOp>(op))
+    return op->emitOpError("is reserved for lowered code");
   if (isa<func::ConstantOp>(op))
     return op->emitOpError(
         "is not supported; pass a function as a 'cccl.operator'");
@@ -54,9 +65,10 @@ static LogicalResult check(Operation *op, ModuleOp module) {
     if (!isElementType(type) || type.isInteger(1))
       return op->emitOpError() << "is not supported on " << type;
   }
-  return success(llvm::all_of(op->getResultTypes(), [&](Type type) {
-    return succeeded(checkArrayType(op, type));
-  }));
+  return success(succeeded(checkAttributes(op)) &&
+                 llvm::all_of(op->getResultTypes(), [&](Type type) {
+                   return succeeded(checkArrayType(op, type));
+                 }));
 }
 
 namespace {
@@ -66,7 +78,7 @@ struct CheckSupported : cccl::impl::CheckSupportedPassBase<CheckSupported> {
     ModuleOp module = getOperation();
     WalkResult result = module.getBody()->walk<WalkOrder::PreOrder>(
         [&](Operation *op) { return WalkResult(check(op, module)); });
-    if (result.wasInterrupted())
+    if (result.wasInterrupted() || failed(checkAttributes(module)))
       return signalPassFailure();
     markAllAnalysesPreserved();
   }

@@ -82,7 +82,7 @@ static void checkTable(Emitter &e, AlgorithmOpInterface op) {
   bool isComputed =
       table.getTable().empty() && !table.getTableCount() &&
       llvm::all_of(region.front().without_terminator(), [](Operation &nested) {
-        return isa<arith::ArithDialect>(nested.getDialect());
+        return isa_and_nonnull<arith::ArithDialect>(nested.getDialect());
       });
   if (!isComputed || !isa<ReduceOp, ScanOp, SortOp>(op))
     return;

@@ -33,6 +33,8 @@ static LogicalResult verifyInlinable(func::FuncOp function,
     return refuse(function.isExternal()
                       ? "it has no body"
                       : "it has several blocks; run 'lift-cf-to-scf' first");
+  if (!isa<func::ReturnOp>(function.front().getTerminator()))
+    return refuse("it never returns");
 
   SetVector<Operation *> reached;
   auto visit = [&](Operation *user) {
@@ -57,7 +59,7 @@ static void inlineBody(func::CallOp call, func::FuncOp callee) {
   mapping.map(callee.getArguments(), call.getOperands());
   for (Operation &op : callee.front().without_terminator())
     b.clone(op, mapping);
-  for (auto [result, returned] : llvm::zip(
+  for (auto [result, returned] : llvm::zip_equal(
            call.getResults(), callee.front().getTerminator()->getOperands()))
     result.replaceAllUsesWith(mapping.lookup(returned));
   call.erase();

@@ -2,7 +2,6 @@
 
 #include "Printf.h"
 
-#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 
 using namespace mlir;
@@ -28,7 +27,8 @@ static FailureOr<SmallVector<Conversion>> parseFormat(gpu::PrintfOp op) {
     rest = rest.drop_front().ltrim("-+ #0").ltrim("0123456789");
     if (rest.consume_front("."))
       rest = rest.ltrim("0123456789");
-    bool isLong = rest.consume_front("ll") || rest.consume_front("l");
+    bool isLongLong = rest.consume_front("ll");
+    bool isLong = isLongLong || rest.consume_front("l");
     bool isShort = !isLong && rest.consume_front("h");
     char letter = rest.empty() ? '?' : rest.front();
     rest = rest.substr(1);
@@ -37,7 +37,7 @@ static FailureOr<SmallVector<Conversion>> parseFormat(gpu::PrintfOp op) {
                           StringRef("ouxX").contains(letter)};
     if (StringRef("diouxX").contains(letter) || (letter == 'c' && !isLong))
       conversion.type = b.getIntegerType(isLong ? 64 : 32);
-    else if (StringRef("aAeEfFgG").contains(letter) && !isShort)
+    else if (StringRef("aAeEfFgG").contains(letter) && !isShort && !isLongLong)
       conversion.type = b.getF64Type();
     else
       return op.emitOpError()

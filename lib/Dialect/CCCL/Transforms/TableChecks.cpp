@@ -1,7 +1,7 @@
 //===- TableChecks.cpp - Checks of offsets and edges ----------------------===//
 
 #include "Checks.h"
-#include "Decompose/Rewrites.h"
+#include "Materialize.h"
 #include "cccl-mlir/Dialect/CCCL/Transforms/Passes.h"
 #include "cccl-mlir/Dialect/CCCL/Utils/AlgorithmBuilder.h"
 #include "cccl-mlir/Dialect/CCCL/Utils/Groups.h"
@@ -18,11 +18,6 @@ using namespace mlir;
 using namespace mlir::cccl;
 
 constexpr int64_t kNone = std::numeric_limits<int64_t>::max();
-
-static TableOpInterface getTableOfBounds(Operation *op) {
-  auto table = dyn_cast<TableOpInterface>(op);
-  return table && table.hasTable() && table.holdsBounds() ? table : nullptr;
-}
 
 void cccl::insertSegmentChecks(Emitter &e, AlgorithmOpInterface op, Val applies,
                                Val segment, Val start, Val end) {

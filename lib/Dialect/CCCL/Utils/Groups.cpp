@@ -7,6 +7,11 @@
 using namespace mlir;
 using namespace mlir::cccl;
 
+TableOpInterface cccl::getTableOfBounds(Operation *op) {
+  auto table = dyn_cast<TableOpInterface>(op);
+  return table && table.hasTable() && table.holdsBounds() ? table : nullptr;
+}
+
 Val cccl::emitTableLength(Emitter &e, TableOpInterface op) {
   return emitCounted(e, op.getTableCount(), e.val(op.getTableLength()));
 }
@@ -37,8 +42,7 @@ Groups::Groups(Emitter &e, AlgorithmOpInterface op, bool ignoreCounts)
     : e(e), shape(ignoreCounts ? emitShape(e, op) : emitCountedShape(e, op)),
       lineDims(op.getLineDims()), crossDims(op.getCrossDims()),
       numGroups(emitProduct(e, getSizes(crossDims))) {
-  auto table = dyn_cast<TableOpInterface>(*op);
-  if (table && table.hasTable() && table.holdsBounds()) {
+  if (TableOpInterface table = getTableOfBounds(op)) {
     segments = table;
     numGroups = ignoreCounts ? e.val(table.getTableLength())
                              : emitTableLength(e, table);

@@ -3,6 +3,7 @@
 #include "cccl-mlir/Dialect/CCCL/Utils/KernelNames.h"
 
 #include "mlir/IR/Builders.h"
+#include "llvm/ADT/StringExtras.h"
 
 #include <set>
 
@@ -41,4 +42,10 @@ std::string cccl::spellHeldOps(Operation *op, StringRef alreadyNamed) {
   names.erase(op->getName().stripDialect());
   names.erase(alreadyNamed);
   return names.empty() ? "" : "_with_" + llvm::join(names, "_");
+}
+
+std::string cccl::toIdentifier(const Twine &name) {
+  std::string text = name.str();
+  std::ranges::replace_if(text, [](char c) { return !llvm::isAlnum(c); }, '_');
+  return text;
 }

@@ -2,7 +2,6 @@
 
 #include "cccl-mlir/Dialect/CCCL/Utils/Keys.h"
 
-#include "cccl-mlir/Dialect/CCCL/Utils/Words.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Complex/IR/Complex.h"
 #include "llvm/ADT/TypeSwitch.h"

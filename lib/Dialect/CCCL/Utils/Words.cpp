@@ -118,3 +118,10 @@ Values cccl::emitZeros(Emitter &e, TypeRange types) {
     return joinPieces(e, Values(pieces.size(), e.integer(pieces[0], 0)), type);
   });
 }
+
+int64_t cccl::getRegisterBytes(TypeRange types) {
+  int64_t bytes = 0;
+  for (Type type : types)
+    bytes += std::max<int64_t>(getElementSize(type), 4);
+  return bytes;
+}

@@ -98,3 +98,11 @@ func.func @cub_call_of_no_size() {
   cccl.cub_call "for_each" {} as "call" functions {} sizes()
   return
 }
+
+// -----
+
+func.func @workspace_length(%bytes: index) {
+  // expected-error @below {{must give 'memref<?xi8>'}}
+  %0 = cccl.workspace %bytes : memref<4xi8>
+  return
+}

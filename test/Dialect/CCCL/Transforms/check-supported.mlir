@@ -85,3 +85,29 @@ func.func @cub_call(%n: index) {
   cccl.cub_call "for_each" {} as "call" functions {} sizes(%n)
   return
 }
+
+// -----
+
+// expected-error @below {{has the attribute "cccl.cub_requests", which is reserved for lowered code}}
+module attributes {cccl.cub_requests} {}
+
+// -----
+
+// expected-error @below {{has the attribute "cccl.export", which is reserved for lowered code}}
+func.func private @exported() attributes {cccl.export}
+
+// -----
+
+func.func @device_global(%x: memref<2xi32>) {
+  // expected-error @below {{is reserved for lowered code}}
+  %0 = cccl.device_global %x : memref<2xi32>
+  return
+}
+
+// -----
+
+func.func @workspace(%n: index) {
+  // expected-error @below {{is reserved for lowered code}}
+  %0 = cccl.workspace %n : memref<?xi8>
+  return
+}

@@ -29,3 +29,11 @@ func.func @mismatch(%x: f32) {
   gpu.printf "%d", %x : f32
   return
 }
+
+// -----
+
+func.func @long_long_float(%x: f64) {
+  // expected-error @below {{has '%llf', which is not a conversion}}
+  gpu.printf "%llf", %x : f64
+  return
+}

@@ -117,3 +117,10 @@ func.func @outputs_do_not_size_a_selection(%y: memref<?xf32>, %total: memref<f32
   cccl.unique outs(%y : memref<?xf32>) maps [affine_map<(i) -> ()>] ins(%total : memref<f32>)
   return
 }
+
+// -----
+
+// expected-error @below {{must be inlined, but it never returns}}
+func.func private @stuck(%op: !cccl.operator<() -> ()>) -> i32 {
+  ub.unreachable
+}

@@ -48,7 +48,8 @@ def CCCL_AllReduceOp : CCCL_Op<"all_reduce", [
     It stands directly in the operator of a `cccl.line_transform`, and gives
     each item of the line the same totals. Its own operator takes two
     accumulators, and must be associative and commutative. It may use only
-    values from outside the `cccl.line_transform`.
+    values from outside the `cccl.line_transform`, and what ops without effects
+    make of those.
 
     ```mlir
     func.func @distance_from_least(%x: memref<?xi32>, %out: memref<?xi32>) {
@@ -71,6 +72,11 @@ def CCCL_AllReduceOp : CCCL_Op<"all_reduce", [
   let assemblyFormat = [{
     $values attr-dict `:` type($values)
     `operator` `` custom<RegionWithArguments>($operator_region)
+  }];
+  let extraClassDeclaration = [{
+    /// The ops of the enclosing operator that this one needs, in their order.
+    /// Fails if one of them may differ from item to item.
+    FailureOr<SmallVector<Operation *>> getSharedSteps();
   }];
   let hasRegionVerifier = 1;
 }

@@ -50,6 +50,7 @@ def CCCL_WorkspaceOp : CCCL_Op<"workspace"> {
   let arguments = (ins Index:$bytes);
   let results = (outs Res<MemRefRankOf<[I8], [1]>, "", [MemAlloc]>:$result);
   let assemblyFormat = "$bytes attr-dict `:` type($result)";
+  let hasVerifier = 1;
 }
 
 def CCCL_DeviceGlobalOp

@@ -8,7 +8,7 @@ include "mlir/Pass/PassBase.td"
 def BackendOption : Option<"backend", "backend", "::mlir::cccl::Backend",
        "::mlir::cccl::Backend::Auto", "For the ops that name none", [{
   ::llvm::cl::values(
-      clEnumValN(::mlir::cccl::Backend::Auto, "auto", "The faster one"),
+      clEnumValN(::mlir::cccl::Backend::Auto, "auto", "Same as native"),
       clEnumValN(::mlir::cccl::Backend::Native, "native", "Our kernels"),
       clEnumValN(::mlir::cccl::Backend::Cub, "cub", "CUB's kernels"))
 }]>;

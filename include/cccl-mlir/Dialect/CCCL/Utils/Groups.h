@@ -7,6 +7,9 @@
 
 namespace mlir::cccl {
 
+/// The op if it has a table of offsets or edges, or else null.
+TableOpInterface getTableOfBounds(Operation *op);
+
 /// The table's length, cut to its count, which is read where `e` emits.
 Val emitTableLength(Emitter &e, TableOpInterface op);
 
@@ -43,7 +46,6 @@ public:
   /// bounds that the host knows.
   Groups(Emitter &e, AlgorithmOpInterface op, bool ignoreCounts = false);
 
-  bool areSegments() const { return segments; }
   Val size() const { return numGroups; }
   Val getNumItems() const { return emitProduct(e, shape); }
 

@@ -19,6 +19,9 @@ void noteHeld(Operation *host, Operation *guest);
 /// from one that is `alreadyNamed`.
 std::string spellHeldOps(Operation *op, StringRef alreadyNamed = {});
 
+/// `name` with an underscore for all but its letters and digits.
+std::string toIdentifier(const Twine &name);
+
 } // namespace mlir::cccl
 
 #endif // CCCL_MLIR_DIALECT_CCCL_UTILS_KERNELNAMES_H

@@ -9,10 +9,20 @@
 #define CCCL_MLIR_DIALECT_CCCL_UTILS_REMARKS_H
 
 #include "mlir/IR/Remarks.h"
+#include "llvm/Support/FormatVariadic.h"
 
 namespace mlir::cccl {
 
 constexpr StringLiteral kRemarkCategory = "cccl";
+
+/// "file:line:column", or nothing.
+inline std::string spellLocation(Location loc) {
+  auto place = loc->findInstanceOf<FileLineColLoc>();
+  if (!place || place.getFilename().empty())
+    return {};
+  return llvm::formatv("{0}:{1}:{2}", place.getFilename().strref(),
+                       place.getLine(), place.getColumn());
+}
 
 inline remark::RemarkOpts getRemarkOptions(StringRef name) {
   return remark::RemarkOpts::name(name).category(kRemarkCategory);

@@ -28,6 +28,9 @@ int64_t getNumItemWords(TypeRange types);
 /// Elements whose bytes are all zero.
 Values emitZeros(Emitter &e, TypeRange types);
 
+/// Each value takes a register at least.
+int64_t getRegisterBytes(TypeRange types);
+
 } // namespace mlir::cccl
 
 #endif // CCCL_MLIR_DIALECT_CCCL_UTILS_WORDS_H

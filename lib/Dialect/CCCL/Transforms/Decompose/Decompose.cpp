@@ -2,6 +2,7 @@
 
 #include "cccl-mlir/Dialect/CCCL/Transforms/Decompose.h"
 
+#include "../Materialize.h"
 #include "Rewrites.h"
 #include "cccl-mlir/Dialect/CCCL/Transforms/Passes.h"
 #include "cccl-mlir/Dialect/CCCL/Utils/KernelNames.h"
@@ -86,6 +87,8 @@ bool cccl::hasKernel(AlgorithmOpInterface op) {
 
 /// Says whether it replaced `op`, which the caller then erases.
 static bool emitReplacement(AlgorithmOpInterface op, DecomposeFor target) {
+  if (auto lines = dyn_cast<LineTransformOp>(*op))
+    separateOperators(lines);
   materializeEffectfulTable(op);
   if (repeatsLoad(op, target))
     materializeEffectfulLoad(op);

@@ -3,6 +3,7 @@
 #include "Rewrites.h"
 #include "cccl-mlir/Dialect/CCCL/Transforms/Decompose.h"
 #include "cccl-mlir/Dialect/CCCL/Utils/Groups.h"
+#include "cccl-mlir/Dialect/CCCL/Utils/Words.h"
 #include "mlir/IR/IRMapping.h"
 #include "llvm/ADT/MapVector.h"
 
@@ -13,12 +14,24 @@ using namespace mlir::cccl;
 
 int64_t cccl::getLineItemsPerThread(LineTransformOp op) {
   constexpr int64_t kRegisterBytes = 128;
-  int64_t bytes = 0;
-  for (Type type : AlgorithmOpInterface(op).getItemTypes())
-    bytes += std::max<int64_t>(getElementSize(type), 4);
+  int64_t bytes = getRegisterBytes(AlgorithmOpInterface(op).getItemTypes());
   int64_t fitting = kRegisterBytes / std::max<int64_t>(bytes, 1);
   return static_cast<int64_t>(
       std::bit_floor<uint64_t>(std::clamp<int64_t>(fitting, 2, 16)));
+}
+
+void cccl::separateOperators(LineTransformOp op) {
+  for (auto reduce : op.getOperatorRegion().getOps<AllReduceOp>()) {
+    Region &region = reduce.getOperatorRegion();
+    SmallVector<Operation *> steps =
+        reduce.getSharedSteps().value_or(SmallVector<Operation *>());
+    for (Operation *step : llvm::reverse(steps)) {
+      Operation *copy = OpBuilder(region).clone(*step);
+      step->replaceUsesWithIf(copy, [&](OpOperand &use) {
+        return region.isAncestor(use.getOwner()->getParentRegion());
+      });
+    }
+  }
 }
 
 namespace {

@@ -7,10 +7,9 @@
 
 namespace mlir::cccl {
 
-// These copy what a region with side effects yields to scratch memory, which
-// the op then reads as often as it likes.
-void materializeEffectfulLoad(AlgorithmOpInterface op);
-void materializeEffectfulTable(AlgorithmOpInterface op);
+/// Gives the operator of each `all_reduce` its own copy of the steps that it
+/// shares with the items, so that it can run anywhere.
+void separateOperators(LineTransformOp op);
 
 // Each of these emits what an op does, and the caller erases the op. A load or
 // a table that they run more than once must have no side effects.

@@ -34,9 +34,9 @@ static int64_t getOwnCost(Operation *op) {
           complex::ConjOp, complex::CreateOp, complex::ImOp, complex::MulOp,
           complex::NegOp, complex::ReOp, complex::SubOp>(op))
     return 1;
-  bool isSlow =
-      isa<DivFOp, RemFOp>(op) ||
-      isa<complex::ComplexDialect, math::MathDialect>(op->getDialect());
+  bool isSlow = isa<DivFOp, RemFOp>(op) ||
+                isa_and_nonnull<complex::ComplexDialect, math::MathDialect>(
+                    op->getDialect());
   return isSlow ? kSlow : 1;
 }
 
@@ -134,14 +134,25 @@ bool fusion::isKnownSize(Value array, unsigned dim, OpFoldResult size) {
   return asked && asked.getSource() == array && asked.getConstantIndex() == dim;
 }
 
+Algorithm fusion::getCounter(Value count) {
+  auto op = count ? count.getDefiningOp<CompactingOpInterface>() : nullptr;
+  bool counts =
+      op && llvm::is_contained(op.getOutCountsMutable(),
+                               getTiedDestination(cast<OpResult>(count)));
+  return counts ? cast<Algorithm>(*op) : nullptr;
+}
+
 Value fusion::getCountOnDevice(OpFoldResult size) {
   auto value = dyn_cast<Value>(size);
   Operation *source = value ? value.getDefiningOp() : nullptr;
-  if (isa_and_nonnull<arith::IndexCastOp, arith::IndexCastUIOp>(source))
+  // A cast to a narrow integer would change the number.
+  if (isa_and_nonnull<arith::IndexCastOp, arith::IndexCastUIOp>(source) &&
+      (value.getType().isIndex() || value.getType().isInteger(64)))
     source = source->getOperand(0).getDefiningOp();
   auto read = dyn_cast_or_null<tensor::ExtractOp>(source);
-  bool isCount =
-      read && read.getIndices().empty() && getElementSize(read.getType()) >= 4;
+  bool isCount = read && read.getIndices().empty() &&
+                 (read.getType().isIndex() || read.getType().isInteger(32) ||
+                  read.getType().isInteger(64));
   return isCount ? read.getTensor() : Value();
 }
 

@@ -51,6 +51,8 @@ bool areSameForEachItem(Value a, Value b);
 /// Whether the op reduces or scans all its items together.
 bool isWholeFold(Algorithm op);
 
+/// The algorithm of which `count` is an `out_count`, or null.
+Algorithm getCounter(Value count);
 /// The 0-d count of which `size` is the host's copy, or null.
 Value getCountOnDevice(OpFoldResult size);
 

@@ -1,6 +1,7 @@
 //===- Lines.cpp - Reductions of rows with their broadcast consumer -------===//
 
 #include "Rules.h"
+#include "cccl-mlir/Dialect/CCCL/Utils/Groups.h"
 #include "mlir/IR/IRMapping.h"
 
 using namespace mlir;
@@ -75,6 +76,7 @@ bool LineGroup::isAligned(OpOperand &use) {
 
 bool LineGroup::mayJoin(Algorithm op, Algorithm user) {
   if (!op || op->getBlock() != root->getBlock() || op.getCount() ||
+      op->getNumResults() != op.getOutputs().size() ||
       f.getAccess(op) != Access::None || !f.canHost(root, op) ||
       llvm::any_of(op->getResults(), isLeftInArgument) ||
       !llvm::all_of(llvm::seq(op->getNumResults()),
@@ -237,8 +239,9 @@ bool fusion::fuseLines(Fuser &f, TransformOp op) {
   if (!reduce || reduce.getRank() != Algorithm(op).getRank())
     return false;
   SmallVector<unsigned> crossDims = reduce.getCrossDims();
-  if (crossDims.size() == reduce.getRank() ||
-      crossDims.back() + 1 != crossDims.size())
+  if (crossDims.empty())
+    return false;
+  if (crossDims.size() == reduce.getRank() || !linesAreRows(reduce))
     return f.refuse(reduce, op,
                     "the reduction is not along the last dimensions");
   if (f.usesCub(op))

@@ -24,20 +24,24 @@ bool skipOverwrittenResults(Fuser &f, Algorithm op);
 bool dropUnusedOutputs(Fuser &f, Algorithm op);
 bool dropUnusedValues(Fuser &f, Algorithm op);
 
-// Waits.cpp
+// Counts.cpp
 bool foldBoundOfCount(Fuser &f, arith::CmpIOp op);
 bool foldClampOfCount(Fuser &f, arith::MaxSIOp op);
 bool fitOutputsToItems(Fuser &f, Algorithm op);
 bool useCountOnDevice(Fuser &f, Algorithm op);
 bool useTableCountOnDevice(Fuser &f, SearchOp op);
-bool keepScalarOnDevice(Fuser &f, tensor::ExtractOp op);
 /// Not a rule, but what is done once at the end.
 void delayReadOfCount(tensor::ExtractOp op);
 
-// Views.cpp
+// Scalars.cpp
+bool keepScalarOnDevice(Fuser &f, tensor::ExtractOp op);
+
+// Slices.cpp
 bool dropWholeSlice(Fuser &f, tensor::ExtractSliceOp op);
 bool sortOnlySlice(Fuser &f, SortOp op);
 bool computeOnlySlice(Fuser &f, tensor::ExtractSliceOp op);
+
+// Reshapes.cpp
 bool expandDomain(Fuser &f, Algorithm op);
 
 // Producers.cpp

@@ -75,8 +75,7 @@ static bool canSkipItems(Algorithm op, SelectOp select) {
       llvm::any_of(op.getInputs(),
                    [&](Value input) { return isSelected(select, input); }) ||
       op.getMixedShape() == Algorithm(select).getMixedShape();
-  return ignoresPositions && takesAll && op.getCount() &&
-         op.getCount().getDefiningOp() == select &&
+  return ignoresPositions && takesAll && getCounter(op.getCount()) == select &&
          op.getLoadRegion().getArgument(0).use_empty() &&
          llvm::all_of(op.getInputs(), [&](Value input) {
            return isSelected(select, input) ||
@@ -221,7 +220,7 @@ Algorithm Masker::build(SelectOp) {
 
 bool fusion::fuseSelection(Fuser &f, Algorithm op) {
   auto select =
-      op.getCount() ? op.getCount().getDefiningOp<SelectOp>() : nullptr;
+      dyn_cast_or_null<SelectOp>(getCounter(op.getCount()).getOperation());
   if (!select || select->getBlock() != op->getBlock() ||
       !canSkipItems(op, select))
     return false;

@@ -2,7 +2,6 @@
 
 #include "Rules.h"
 #include "cccl-mlir/Dialect/CCCL/Transforms/Decompose.h"
-#include "cccl-mlir/Dialect/CCCL/Utils/Words.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;

@@ -1,6 +1,8 @@
 //===- Materialize.cpp - Running a load exactly once ----------------------===//
 
-#include "Rewrites.h"
+#include "Materialize.h"
+
+#include "cccl-mlir/Dialect/CCCL/Utils/AlgorithmBuilder.h"
 #include "cccl-mlir/Dialect/CCCL/Utils/Groups.h"
 
 using namespace mlir;
