@@ -75,10 +75,12 @@ def returning(
     function: Callable[..., Any], dtypes: Sequence[np.dtype[Any]]
 ) -> Callable[..., Sequence[Any]]:
     """`function`, with a list of its results. They get the signs and names that the IR lacks."""
+    is_single, lacks_nothing = len(dtypes) == 1, all(dtype.char in "?bhilefdFD" for dtype in dtypes)
 
     def call(*args: object, stream: int | None = None) -> Sequence[Any]:
-        results = function(*args, stream=stream)
-        return list(map(_with_dtype, [results] if len(dtypes) == 1 else results or (), dtypes))
+        result = function(*args, stream=stream)
+        results = (result,) if is_single else result or ()
+        return results if lacks_nothing else list(map(_with_dtype, results, dtypes))
 
     return call
 

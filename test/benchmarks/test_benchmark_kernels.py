@@ -22,7 +22,7 @@ KERNELS = {
     "unique-by-key": (1, True),
     "histogram-256": (4, True),
     "segmented-reduce-1k": (3, False),
-    "axis-reduce-square-rows": (3, True),
+    "axis-reduce-square-rows": (4, True),
     "sort-u32": (2, False),
     "sort-u64": (2, False),
     "sort-pairs": (2, False),
@@ -62,7 +62,9 @@ def test_a_row_uses_no_local_memory(emit, name):
 
 
 def test_spills_would_be_seen(emit):
-    assert any(frame_sizes(emit("scan-f32", "cubin", "--tuning=resident-blocks=4")))
+    assert any(
+        frame_sizes(emit("scan-f32", "cubin", "--tuning=block-threads=512,resident-blocks=4"))
+    )
 
 
 @pytest.mark.parametrize("name", KERNELS)

@@ -18,7 +18,7 @@ EXCLUDED = {
 def pytest_configure():
     # numba-cuda 0.30 needs this name, which NumPy 2.5 removed.
     if not hasattr(np, "row_stack"):
-        np.vstack = np.vstack
+        vars(np)["row_stack"] = np.vstack
     numba, cuda = map(importlib.import_module, ("numba", "numba.cuda"))
     numba.vectorize = cuda.vectorize = cccl_mlir.vectorize
     numba.guvectorize = cuda.guvectorize = cccl_mlir.guvectorize

@@ -42,7 +42,8 @@ def test_offsets_are_clamped_unless_checked(cccl_run, device):
 
 @pytest.mark.parametrize("ir", [GATHER, SEGMENTED_SCAN], ids=["gather", "segments"])
 def test_checks_are_compiled_only_on_request(cccl_compile, ir):
-    assert len(cccl_compile(ir, "--checked")) > len(cccl_compile(ir))
+    """A kernel's check reports through an atomic."""
+    assert cccl_compile(ir, "--checked").count("atom.") > cccl_compile(ir).count("atom.")
 
 
 def test_help_has_the_flag(tool):

@@ -58,6 +58,7 @@ private:
   void launchTeams(StringRef phase, const TeamLayout &teams, Val numRounds,
                    LineFn body);
   void launchChunks(StringRef phase, ChunkFn body);
+  void launchShortRows();
 
   Kernel &k;
   AlgorithmOpInterface op;
@@ -110,8 +111,22 @@ void LineEmitter::launchChunks(StringRef phase, ChunkFn body) {
               });
 }
 
+void LineEmitter::launchShortRows() {
+  int64_t threads = k.getTuning().tile.threads;
+  k.launch("short", lines.size().ceilDiv(threads), [&] {
+    const Groups &rows = folder.enterKernel();
+    Val row = k.block() * threads + k.thread();
+    k.when(row < rows.size(), [&] { folder.reduceAlone(rows.get(row)); });
+  });
+}
+
 void LineEmitter::emit() {
-  k.when(numChunks.equals(1), [&] {
+  Val isShort = k.boolean(false);
+  if (getFamily(op) == Family::Rows) {
+    isShort = lines.getLineLength() <= kMinRunsPerLane * k.getTuning().tile.run;
+    k.when(isShort, [&] { launchShortRows(); });
+  }
+  k.when(!isShort && numChunks.equals(1), [&] {
     launchTeams("lines", layout, k.index(1),
                 [&](const Team &team, const Group &line, Val isReal, Val) {
                   folder.foldWhole(team, line, isReal);

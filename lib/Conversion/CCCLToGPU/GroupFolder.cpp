@@ -247,9 +247,9 @@ void GroupFolder::scanItems(const Team &team, const Chunk &chunk,
        });
 }
 
-void GroupFolder::storeTotal(const Team &team, const Group &group,
-                             const Partial &total, Val isReal) const {
-  k.when(isReal && team.rank.equals(0), [&] {
+void GroupFolder::storeTotal(const Group &group, const Partial &total,
+                             Val isOwner) const {
+  k.when(isOwner, [&] {
     Partial result = combine(combine.fromInit(init), total);
     k.when(result.exists, [&] {
       emitStore(k, op, groups->getResultIndices(group), result.value);
@@ -269,7 +269,25 @@ void GroupFolder::foldWhole(const Team &team, const Group &group,
   if (scanOp)
     scanItems(team, whole, combine.none(), load);
   else
-    storeTotal(team, group, reduceItems(team, whole), isReal);
+    storeTotal(group, reduceItems(team, whole), isReal && team.rank.equals(0));
+}
+
+void GroupFolder::reduceAlone(const Group &row) const {
+  groups->getResultIndices(row);
+  Chunk whole{row, k.index(0), row.length, /*slot=*/k.index(0)};
+  Values total = combine.none().flatten();
+  auto addEach = [&](Val begin, Val end, auto load) {
+    total = k.loop(begin, end, 1, total, [&](Val place, ValueRange before) {
+      Items items = (this->*load)(whole, place, k.boolean(true));
+      return combine(Partial::unflatten(k, before), combine.some(items.front()))
+          .flatten();
+    });
+  };
+  int64_t run = k.getTuning().tile.run;
+  Val numRuns = row.length / run;
+  addEach(k.index(0), numRuns, &GroupFolder::foldRuns);
+  addEach(numRuns * run, row.length, &GroupFolder::loadItems);
+  storeTotal(row, Partial::unflatten(k, total), k.boolean(true));
 }
 
 void GroupFolder::totalChunk(const Team &team, const Chunk &chunk) const {
@@ -295,7 +313,8 @@ void GroupFolder::combineChunks(const Team &team, const Group &group,
     return gather(totals, firstSlot, places, has);
   };
   if (!scanOp)
-    return storeTotal(team, group, reduce(team, length, load), isReal);
+    return storeTotal(group, reduce(team, length, load),
+                      isReal && team.rank.equals(0));
   scan(team, length, combine.none(), load,
        [&](Val place, const Partial &, ValueRange through) {
          totals.store(firstSlot + place, through);

@@ -53,6 +53,8 @@ public:
   const Groups &enterKernel();
 
   void foldWhole(const Team &team, const Group &group, Val isReal) const;
+  /// Reduces a row in one lane, with none of the cost of a team.
+  void reduceAlone(const Group &row) const;
 
   void totalChunk(const Team &team, const Chunk &chunk) const;
   /// Stores a reduction's result, or prepares the totals for `scanChunk`.
@@ -84,8 +86,7 @@ private:
   Partial reduceItems(const Team &team, const Chunk &chunk) const;
   void scanItems(const Team &team, const Chunk &chunk, const Partial &carry,
                  LoadFn load) const;
-  void storeTotal(const Team &team, const Group &group, const Partial &total,
-                  Val isReal) const;
+  void storeTotal(const Group &group, const Partial &total, Val isOwner) const;
 
   Kernel &k;
   mutable AlgorithmOpInterface op;

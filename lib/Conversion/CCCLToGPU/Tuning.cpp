@@ -184,10 +184,14 @@ static TileShape getTileShape(AlgorithmOpInterface op, const Entry &entry,
   Family family = entry.family;
   bool sorts = family == Family::Radix || merges(family);
   // A reduction folds its items as they arrive; the others hold their results.
+  // Its code still grows with both the items and the accumulator.
   bool foldsOnArrival = (family == Family::Reduce || family == Family::Rows) &&
-                        loadedBytes != 0 && heldBytes <= kMaxVectorBytes;
-  int64_t itemBytes =
-      std::max<int64_t>({loadedBytes, foldsOnArrival ? 0 : heldBytes, 1});
+                        loadedBytes != 0 && heldBytes <= 4 * kMaxVectorBytes;
+  int64_t foldedBytes = heldBytes <= kMaxVectorBytes
+                            ? 0
+                            : 4 * llvm::divideCeilSigned(heldBytes, 32);
+  int64_t itemBytes = std::max<int64_t>(
+      {loadedBytes, foldsOnArrival ? foldedBytes : heldBytes, 1});
 
   SmallVector<int64_t> sizes = getElementSizes(getStreamedInputs(op));
   sizes.append(getElementSizes(getStreamedOutputs(op)));

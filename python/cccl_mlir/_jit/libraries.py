@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from .._native import DeviceArray
+
 
 class Library(NamedTuple):
     # Takes one of its arrays. None is the legacy default stream.
@@ -19,6 +21,7 @@ def _to_scalar(result: Any) -> Any:
 
 
 _NUMPY = Library(lambda _: None, _to_scalar)
+_CONTAINERS = tuple, list, dict
 _PLAIN = frozenset((np.ndarray, bool, int, float, type(None)))
 
 
@@ -31,21 +34,33 @@ def _load(package: str) -> Library | None:
         "cupy": lambda _: xp.cuda.get_current_stream().ptr,
         "torch": lambda x: xp.cuda.current_stream(x.device).cuda_stream if x.is_cuda else None,
     }
-    return Library(streams.get(package, _NUMPY.current_stream), xp.from_dlpack)
+    take = xp.from_dlpack
+
+    def take_capsule(result: Any) -> Any:
+        """The call ran on CuPy's stream, so it need not look for a device or ask for a wait."""
+        return take(result.__dlpack__(stream=-1) if type(result) is DeviceArray else result)
+
+    return Library(
+        streams.get(package, _NUMPY.current_stream), take_capsule if package == "cupy" else take
+    )
+
+
+@functools.lru_cache(64)
+def _library_of(kind: type) -> Library | None:
+    """A subclass of the library's array may be anyone's."""
+    packages = (base.__module__.partition(".")[0] for base in kind.__mro__)
+    return next(filter(None, map(_load, packages)), None)
 
 
 def _search(values: Iterable[Any]) -> tuple[Library, int | None] | None:
     for value in values:
         if (kind := type(value)) in _PLAIN:
             continue
-        if isinstance(value, tuple | list | dict):
+        if isinstance(value, _CONTAINERS):
             if found := _search(value.values() if isinstance(value, dict) else value):
                 return found
-        elif hasattr(kind, "__dlpack__"):
-            # A subclass of the library's array may be anyone's.
-            for base in kind.__mro__:
-                if library := _load(base.__module__.partition(".")[0]):
-                    return library, library.current_stream(value) or None
+        elif hasattr(kind, "__dlpack__") and (library := _library_of(kind)):
+            return library, library.current_stream(value) or None
     return None
 
 
