@@ -15,6 +15,8 @@ class Trace:
         self.b = Builder()
         self.prints = False
         self.arguments: list[Slot] = []
+        # The arrays that an operator stores to.
+        self.written: set[Slot] = set()
         self._parameters: dict[tuple[int, str], str] = {}
         self._externs: dict[str, str] = {}
         self._link: dict[bytes | str, None] = {}

@@ -7,15 +7,16 @@ from typing import Any
 
 from .._dispatch import Slot, StandIn, attribute
 from .._ir.builder import clause, commas
-from .._ir.types import spell_array
+from .._ir.types import DType, spell_array
 from .._operators.capture import capture
 from .._operators.values import Host, Value
 from .._ufuncs import tensors
 from .._ufuncs.gufunc import Gufunc
 from .._ufuncs.loop import Loop, view_of
+from .._ufuncs.signatures import Parameter
 from . import folds
 from .array import TracedArray
-from .graph import Size, Tensor, current
+from .graph import Shape, Size, Tensor, current
 from .maps import broadcast_shapes, cast, dense, elementwise, stretch, to_array, to_strong
 from .registry import PROTOCOLS
 from .scalar import Scalar
@@ -67,10 +68,41 @@ class Vectorized(StandIn):
         return _deliver(folds.scan([to_array(array)], self._combine, axis)[0], out)
 
 
-def _to_buffer(array: TracedArray) -> tensors.Tensor:
-    tensor, type_ = dense(array), spell_array(array.dtype, array.ndim, strided=True)
-    op = f"bufferization.to_buffer {tensor.name} read_only : {tensor.type} to {type_}"
-    return tensors.Tensor(current().b.value(op), type_, array.dtype, array.ndim)
+def _allocate(shape: Shape, dtype: DType) -> tensors.Tensor:
+    graph, type_ = current(), spell_array(dtype, len(shape))
+    name = graph.b.value(f"memref.alloc({commas(map(graph.index, shape))}) : {type_}")
+    return tensors.Tensor(name, type_, dtype, len(shape))
+
+
+def _fill(buffer: tensors.Tensor, array: TracedArray) -> None:
+    current().b.emit(f"cccl.transform {clause('ins', [dense(array)])} {clause('outs', [buffer])}")
+
+
+def _from_buffer(buffer: tensors.Tensor, shape: Shape) -> TracedArray:
+    made = Tensor("", buffer.dtype, shape)
+    op = f"bufferization.to_tensor {buffer.name} restrict writable : {buffer.type} to {made.type}"
+    return TracedArray.of(made._replace(name=current().b.value(op)))
+
+
+def _define_input(
+    buffer: tensors.Tensor, array: TracedArray, *, is_written: bool
+) -> tensors.Tensor | None:
+    """One that is written is a copy, which this returns."""
+    b = current().b
+    if not is_written:
+        tensor = dense(array)
+        op = f"bufferization.to_buffer {tensor.name} read_only : {tensor.type}"
+        b.emit(f"{buffer.name} = {op} to {buffer.type}")
+        return None
+    _fill(copy := _allocate(array.sizes, array.dtype), array)
+    b.emit(f"{buffer.name} = memref.cast {copy.name} : {copy.type} to {buffer.type}")
+    return copy
+
+
+def _is_own(array: TracedArray) -> bool:
+    """Whether the function under `jit` made it, and may update it."""
+    is_argument = array.memory.is_argument if array.memory else array.slot is not None
+    return not (is_argument or array.is_scalar or array.refusal)
 
 
 class Guvectorized(StandIn):
@@ -105,35 +137,42 @@ class Guvectorized(StandIn):
         for array, loop_sizes in zip(inputs, loops, strict=True):
             stretch(array, domain + array.sizes[len(loop_sizes) :])
 
-        b, buffers = (
-            graph.b,
-            [_to_buffer(cast(x, p.dtype)) for x, p in zip(inputs, parameters, strict=False)],
-        )
-        results = [
-            Tensor("", parameter.dtype, domain + tuple(sizes[name] for name in core))
-            for parameter, core in zip(
-                parameters[gufunc.nin :], gufunc._layout.outputs, strict=True
-            )
-        ]
-        for i, result in enumerate(results):
-            type_ = spell_array(result.dtype, len(result.shape))
-            name = b.value(f"memref.alloc({commas(map(graph.index, result.shape))}) : {type_}")
-            buffers.append(tensors.Tensor(name, type_, result.dtype, len(result.shape)))
-            if outputs:
-                # The function may read its output, or leave some of it as it was.
-                before = dense(stretch(outputs[i], result.shape))
-                b.emit(f"cccl.transform {clause('ins', [before])} {clause('outs', buffers[-1:])}")
+        shapes = [domain + tuple(sizes[name] for name in core) for core in gufunc._layout.outputs]
+        results = list(map(_allocate, shapes, (x.dtype for x in parameters[gufunc.nin :])))
+        # The function may read its output, or leave some of it as it was.
+        for result, output, shape in zip(results, outputs, shapes, strict=False):
+            _fill(result, stretch(output, shape))
+        self._emit_loop(inputs, results, parameters, domain)
 
-        function = capture(graph.trace, graph.recording.read(attribute("py_func"), self.slot))
-        loop = Loop(graph.context)
-        loop.emit(
-            function, list(map(view_of, buffers)), cores, parameters, list(map(graph.index, domain))
-        )
-
-        made = []
-        for result, buffer in zip(results, buffers[gufunc.nin :], strict=True):
-            op = f"bufferization.to_tensor {buffer.name} restrict writable"
-            name = b.value(f"{op} : {buffer.type} to {result.type}")
-            made.append(TracedArray.of(result._replace(name=name)))
+        made = list(map(_from_buffer, results, shapes))
         made = list(map(_deliver, made, outputs)) or made
         return tuple(made) if gufunc.nout > 1 else made[0]
+
+    def _emit_loop(
+        self,
+        inputs: Sequence[TracedArray],
+        results: Sequence[tensors.Tensor],
+        parameters: Sequence[Parameter],
+        domain: Shape,
+    ) -> None:
+        graph = current()
+        b, cores = graph.b, self.slot.value._layout.cores
+        arrays = [cast(x, wanted.dtype) for x, wanted in zip(inputs, parameters, strict=False)]
+        buffers = [
+            tensors.Tensor(b.name(), spell_array(x.dtype, x.ndim, strided=True), x.dtype, x.ndim)
+            for x in arrays
+        ]
+        views = list(map(view_of, [*buffers, *results]))
+        function = capture(graph.trace, graph.recording.read(attribute("py_func"), self.slot))
+        # Only tracing the function tells which inputs it stores to.
+        with b.diverted() as lines:
+            sizes = list(map(graph.index, domain))
+            Loop(graph.context).emit(function, views, cores, parameters, sizes)
+        copies = [
+            _define_input(buffer, array, is_written=view.array.slot in graph.trace.written)
+            for buffer, array, view in zip(buffers, arrays, views, strict=False)
+        ]
+        b.lines += lines
+        for array, copy in zip(inputs, copies, strict=True):
+            if copy and copy.dtype == array.dtype and _is_own(array):
+                _deliver(_from_buffer(copy, array.sizes), array)

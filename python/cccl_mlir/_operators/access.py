@@ -152,6 +152,7 @@ def writable_element(context: Context, owner: Value, key: Value) -> View:
         raise unsupported("assigning to more than one element at once")
     if element.array.kind.read_only:
         raise ValueError("the array is read-only")
+    context.trace.written.add(element.array.slot)
     return element
 
 
