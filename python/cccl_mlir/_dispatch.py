@@ -86,6 +86,20 @@ def _constant(value: Hashable, spelling: str) -> Reader:
     return functools.partial(operator.getitem, (value,), 0)
 
 
+@dataclass(frozen=True)
+class _Failure:
+    """Reads which exception a reader raises."""
+
+    reader: Reader
+
+    def __call__(self, *inputs: Any) -> Hashable:
+        try:
+            self.reader(*inputs)
+        except Exception as error:
+            return weakref.ref(type(error))
+        return None
+
+
 class Recording:
     """The reads of one call."""
 
@@ -108,6 +122,14 @@ class Recording:
         """Read a value that the code does not depend on."""
         return self._step(reader, inputs, Guard.NONE)
 
+    def unborrowed(self, slot: Slot) -> Slot:
+        """The object itself, where reading its kind gave a view of its elements."""
+        if not slot.array or slot.index is None:
+            return slot
+        step, _ = self.path[slot.index - len(self.roots)]
+        inputs = [self._slots[index] for index in step.inputs]
+        return self._step(step.reader, inputs, Guard.NONE)
+
     def locate(self, slot: Slot) -> int:
         """Where a walk keeps the slot."""
         if slot.index is not None:
@@ -119,7 +141,15 @@ class Recording:
         indices = () if is_fixed else tuple(map(self.locate, inputs))
         if not is_fixed and (known := self._known.get((reader, indices, guard))):
             return known
-        value = inputs[0].value if reader is None else reader(*(slot.value for slot in inputs))
+        try:
+            value = inputs[0].value if reader is None else reader(*(slot.value for slot in inputs))
+        except Exception as error:
+            # The function may catch it, and then its code is only for calls that fail alike.
+            if reader and not is_fixed:
+                step = Step(_Failure(reader), indices, int(Guard.VALUE), {})
+                self._slots.append(Slot(len(self._slots), None))
+                self.path.append((step, weakref.ref(type(error))))
+            raise
         key = value if guard is Guard.VALUE else None
         if guard is Guard.KIND:
             value, key = describe(value, self._stream)
@@ -146,6 +176,9 @@ class Dispatcher:
 
     def __init__(self) -> None:
         self._tree: dict[Hashable, Step] = {}
+        # A walk ends at a step that raises, so the paths that go on from one are kept apart, by
+        # which of their steps raised.
+        self._trees_past_failures: dict[tuple[int, ...], dict[Hashable, Step]] = {}
         self._paths = 0
         self._instances.add(self)
 
@@ -157,6 +190,9 @@ class Dispatcher:
     def _add(
         self, roots: tuple[object, ...], stream: int | None, trace: Tracer
     ) -> tuple[Any, list[Any]]:
+        for tree in list(self._trees_past_failures.values()):
+            if found := walk(tree, roots, stream):
+                return found
         recording = Recording(roots, stream)
         try:
             target, arguments = trace(recording)
@@ -170,7 +206,8 @@ class Dispatcher:
         self._paths += 1
         if self._paths > _MOST_PATHS:
             self.clear()
-        branches = self._tree
+        failed = tuple(i for i, (step, _) in enumerate(path) if isinstance(step.reader, _Failure))
+        branches = self._trees_past_failures.setdefault(failed, {}) if failed else self._tree
         key: Hashable = None
         for step, outcome in path:
             present = branches.setdefault(key, step)
@@ -179,7 +216,7 @@ class Dispatcher:
             branches, key = present.branches, outcome
 
     def clear(self) -> None:
-        self._tree, self._paths = {}, 0
+        self._tree, self._trees_past_failures, self._paths = {}, {}, 0
 
     @classmethod
     def clear_all(cls) -> None:

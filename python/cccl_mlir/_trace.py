@@ -15,7 +15,7 @@ class Trace:
         self.b = Builder()
         self.prints = False
         self.arguments: list[Slot] = []
-        # The arrays that an operator stores to.
+        # The arrays that an operator may store to.
         self.written: set[Slot] = set()
         self._parameters: dict[tuple[int, str], str] = {}
         self._externs: dict[str, str] = {}

@@ -8,16 +8,17 @@ import contextlib
 import dis
 import enum
 import functools
+import numbers
 import operator
 import weakref
 from collections import OrderedDict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from types import BuiltinFunctionType, CellType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 import numpy as np
 
-from .._dispatch import Slot, StandIn, attribute, fixed, item
+from .._dispatch import Reader, Slot, StandIn, attribute, fixed, item
 from .._ir.types import NUMBERS, python_zero, spell_tensor
 from .._operators.arithmetic import UFUNCS
 from .._operators.capture import has_python_call, is_heap_type
@@ -31,10 +32,12 @@ from .array import PythonNumber, TracedArray, is_python_number
 from .graph import Tensor, current
 from .maps import cast
 from .registry import call_numpy, call_ufunc, refuse
+from .rewriting import rewrite
 from .scalar import Scalar, on_host
 from .vectorized import Guvectorized, Vectorized
 
 _OF_NUMBERS = (int, float, complex, bool, round, min, max, pow, divmod)
+_MATCHED_WHOLE = (bytearray, bytes, dict, float, frozenset, int, list, set, str, tuple)
 _OF_DTYPES = (
     np.can_cast,
     np.dtype,
@@ -95,7 +98,13 @@ def _bind(slot: Slot) -> Any:
         recording.ask(None, slot)
         if value is print:
             raise refuse("print, which would run only while the function is traced,")
-        is_replaced = _is_librarys(value) or value is len or value in _OF_NUMBERS
+        is_replaced = _is_librarys(value) or value in (
+            callable,
+            issubclass,
+            len,
+            type,
+            *_OF_NUMBERS,
+        )
         return Library(slot) if is_replaced else value
     if isinstance(value, Ufunc | Gufunc):
         return (Vectorized if isinstance(value, Ufunc) else Guvectorized)(slot)
@@ -132,6 +141,56 @@ def _unwrap(value: Any) -> Any:
     return value.slot.value if isinstance(value, Library) else value
 
 
+def _class_of(value: Any) -> type:
+    """That of the object which `value` stands for. The guard of its kind covers it."""
+    if isinstance(value, PythonNumber):
+        return type(python_zero(value.dtype))
+    if isinstance(value, TracedArray):
+        return value.dtype.type if value.is_scalar else np.ndarray
+    return type(value.slot.value if isinstance(value, StandIn) and value.slot else value)
+
+
+def _slot_of(value: Any) -> Slot | None:
+    if isinstance(value, StandIn):
+        return value.slot
+    if isinstance(value, tuple | list | dict | slice | range):
+        return next((slot for slot, bound in current().bound.items() if bound is value), None)
+    return None
+
+
+def _is_same(a: Any, b: Any) -> bool:
+    """`a is b`, of the objects that they stand for."""
+    a, b, recording = _unwrap(a), _unwrap(b), current().recording
+    if a is b or _class_of(a) is not _class_of(b):
+        return a is b
+    if _class_of(a) in (bool, np.bool_):
+        return bool(a) == bool(b)
+    if (first := _slot_of(a)) and (second := _slot_of(b)):
+        return bool(recording.ask(operator.is_, *map(recording.unborrowed, (first, second))))
+    if isinstance(a, Scalar | PythonNumber) or isinstance(b, Scalar | PythonNumber):
+        raise refuse("`is` between numbers (use ==)")
+    # A class is the same in every call.
+    a, b = (x.slot.value if isinstance(x, Captured) else x for x in (a, b))
+    return a is b
+
+
+def _match_class(count: int, subject: Any, kind: Any, names: tuple[str, ...]) -> Any:
+    """The attributes that a class pattern asks for, or None if it does not match."""
+    if not isinstance(subject, kind):
+        return None
+    real = kind.slot.value if isinstance(kind, StandIn) and kind.slot else kind
+    positional = getattr(real, "__match_args__", ())
+    is_whole = count == 1 and not positional and issubclass(real, _MATCHED_WHOLE)
+    if count > len(positional) and not is_whole:
+        raise TypeError(f"{real.__name__}() accepts {len(positional)} positional sub-patterns")
+    try:
+        return (subject,) * is_whole + tuple(
+            getattr(subject, x) for x in positional[:count] + names
+        )
+    except AttributeError:
+        return None
+
+
 class Library(StandIn):
     """A function or a class of NumPy's or Python's own, which is the same in every call."""
 
@@ -151,13 +210,25 @@ class Library(StandIn):
     def __hash__(self) -> int:
         return hash(self.slot.value)
 
+    def __repr__(self) -> str:
+        return repr(self.slot.value)
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in ("__name__", "__qualname__"):
+            raise AttributeError(f"{self!r} has no attribute {name!r} under jit")
+        return getattr(self.slot.value, name)
+
+    def __or__(self, other: Any) -> "Library":
+        kind = other.slot.value if isinstance(other, Library | Captured) else other
+        return Library(fixed(self.slot.value | kind))
+
+    __ror__ = __or__
+
     def __instancecheck__(self, instance: object) -> bool:
-        if isinstance(instance, Scalar | PythonNumber):
-            return isinstance(_as_dtype(instance), self.slot.value)
-        if isinstance(instance, TracedArray):
-            kind = instance.dtype.type if instance.is_scalar else np.ndarray
-            return issubclass(kind, self.slot.value)
-        return isinstance(instance, self.slot.value)
+        return issubclass(_class_of(instance), self.slot.value)
+
+    def __subclasscheck__(self, kind: Any) -> bool:
+        return issubclass(kind, self.slot.value)
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         function = self.slot.value
@@ -165,6 +236,17 @@ class Library(StandIn):
         first = args[0] if args else None
         if function is len:
             return first.shape[0] if isinstance(first, TracedArray) and first.ndim else len(*args)
+        if function is type and len(args) == 1:
+            if isinstance(first, Captured):
+                return bind(current().recording.read(type, first.slot))
+            return bind(current().recording.read(None, fixed(_class_of(first))))
+        if function is callable:
+            return any("__call__" in vars(base) for base in _class_of(*args).__mro__)
+        if function is issubclass:
+            kinds = (x.slot.value if isinstance(x, Captured) else x for x in args[:1])
+            return function(*kinds, *args[1:])
+        if function is np.isscalar:
+            return issubclass(_class_of(*args), (*np.ScalarType, np.generic, numbers.Number))
         if function in _OF_DTYPES:
             return function(*map(_as_dtype, args), **kwargs)
         if function is np.errstate:
@@ -217,6 +299,11 @@ class _Globals(dict[str, Any]):
         return bind(current().recording.read(global_reader(name), self._function))
 
 
+@functools.cache
+def _importer(name: str, level: int, names: tuple[str, ...] | None) -> Reader:
+    return lambda function: __import__(name, function.__globals__, None, names, level)
+
+
 def _rebind(slot: Slot) -> FunctionType:
     read = current().recording.read
     code = current().recording.ask(attribute("__code__"), slot)
@@ -229,9 +316,13 @@ def _rebind(slot: Slot) -> FunctionType:
     cells = tuple(
         CellType(bind(read(cell_reader(*pair), slot))) for pair in enumerate(code.co_freevars)
     )
-    copy = FunctionType(
-        code, _Globals(slot), None, bind(read(attribute("__defaults__"), slot)), cells
-    )
+    handlers: dict[str, Callable[..., Any]] = {
+        "IS_OP": lambda is_negated, a, b: _is_same(a, b) != is_negated,
+        "MATCH_CLASS": _match_class,
+        "IMPORT_NAME": lambda *request: bind(read(_importer(*request), slot)),
+    }
+    defaults = bind(read(attribute("__defaults__"), slot))
+    copy = FunctionType(rewrite(code, handlers), _Globals(slot), None, defaults, cells)
     copy.__kwdefaults__ = bind(read(attribute("__kwdefaults__"), slot))
     return copy
 
@@ -247,14 +338,7 @@ class Captured(StandIn):
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__") and name not in ("__func__", "__self__"):
             raise AttributeError(name)
-        recording = current().recording
-        try:
-            slot = recording.read(attribute(name), self.slot)
-        except AttributeError:
-            # The function may catch this, as `hasattr` does.
-            recording.ask(hasattr, self.slot, fixed(name))
-            raise
-        return bind(slot)
+        return bind(current().recording.read(attribute(name), self.slot))
 
     def __setattr__(self, name: str, value: object) -> None:
         raise refuse("assigning to an attribute of a captured object")
@@ -281,12 +365,20 @@ class Captured(StandIn):
     def __instancecheck__(self, instance: object) -> bool:
         if isinstance(instance, Captured | Scalar):
             return bool(current().recording.ask(isinstance, instance.slot, self.slot))
-        return isinstance(instance, self.slot.value)
+        return self.__subclasscheck__(_class_of(instance))
+
+    def __subclasscheck__(self, kind: Any) -> bool:
+        return bool(current().recording.ask(issubclass, fixed(kind), self.slot))
+
+    def __str__(self) -> str:
+        return str(current().recording.ask(str, self.slot))
 
     def __bool__(self) -> bool:
         return bool(current().recording.ask(bool, self.slot))
 
     def __eq__(self, other: object) -> bool:
+        if isinstance(self.slot.value, type):
+            return _is_same(self, other)
         raise refuse(f"comparing a {type(self.slot.value).__name__}")
 
     def _refuse_operator(self, *_: object) -> Any:

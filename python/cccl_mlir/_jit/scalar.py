@@ -74,7 +74,13 @@ class Scalar(StandIn):
         return hash(self.recording.ask(None, self.slot))
 
     def __repr__(self) -> str:
-        return f"<traced {type(self.slot.value).__name__}>"
+        return str(self.recording.ask(repr, self.slot))
+
+    def __str__(self) -> str:
+        return str(self.recording.ask(str, self.slot))
+
+    def __format__(self, spec: str) -> str:
+        return str(self.recording.ask(format, self.slot, fixed(spec)))
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *args: Any, **kwargs: Any) -> Any:
         if (

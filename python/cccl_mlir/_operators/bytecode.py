@@ -9,6 +9,7 @@ import functools
 import operator
 import sys
 from collections.abc import Iterator
+from dataclasses import dataclass
 from types import CodeType
 from typing import Any, NamedTuple
 
@@ -140,6 +141,18 @@ def _branch(opname: str, target: int) -> _Ops:
         return [("constant", None), ("binary", operator.is_), (name, target)]
     jump = ("jump_if_true" if "TRUE" in opname else "jump_if_false", target)
     return [("copy", 1), jump, ("pop", None)] if opname.endswith("OR_POP") else [jump]
+
+
+@dataclass(eq=False)
+class Original:
+    """The last constant of code that `jit` has rewritten."""
+
+    code: CodeType
+
+
+def as_written(code: CodeType) -> CodeType:
+    last = code.co_consts[-1] if code.co_consts else None
+    return last.code if isinstance(last, Original) else code
 
 
 def _call(code: CodeType, ops: list[dis.Instruction], at: int) -> _Ops:

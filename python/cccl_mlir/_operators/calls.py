@@ -16,6 +16,7 @@ from .._trace import Trace
 from .access import get_attribute, get_item
 from .arithmetic import apply_ufunc
 from .atomics import emit_atomic, is_atomic
+from .bytecode import as_written
 from .capture import capture, has_own_operators, has_python_call, is_from_numba
 from .context import Context
 from .diagnostics import advice
@@ -155,7 +156,7 @@ class Interpreter(Context):
     def _call_function(
         self, slot: Slot, args: Sequence[Value], kwargs: Mapping[str, Value]
     ) -> Value:
-        code: CodeType = self.recording.ask(attribute("__code__"), slot)
+        code = as_written(self.recording.ask(attribute("__code__"), slot))
         if self._active.count(code) >= _DEEPEST_NESTING:
             raise unsupported("recursion")
         arguments = self._bind(slot, code, args, dict(kwargs))

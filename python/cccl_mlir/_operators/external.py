@@ -108,6 +108,7 @@ def _pass_value(context: Context, value: Value) -> State:
     if not isinstance(value, View):
         dtype = as_record(type_of(value))
         return State(pack(context.b, value, dtype), spell(dtype), spell(dtype))
+    context.trace.written.add(value.array.slot)
     return pass_array(value)
 
 

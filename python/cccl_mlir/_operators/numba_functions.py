@@ -133,6 +133,7 @@ def call_numba(context: Context, function: Slot, args: Sequence[Value]) -> Value
     wrapper = _Wrapper(context)
     call = wrapper.spell(Group(tuple(args)))
     state = [pass_array(view) for view in wrapper.arrays]
+    context.trace.written.update(view.array.slot for view in wrapper.arrays)
     key = call, tuple(wrapper.dtypes), tuple(view.array.kind.dtype for view in wrapper.arrays)
     known = _compiled.setdefault(function.value, {})
     if key not in known:
