@@ -17,6 +17,8 @@ class Trace:
         self.arguments: list[Slot] = []
         # The arrays that an operator may store to.
         self.written: set[Slot] = set()
+        # By parameter, the integers of Python's that a narrower dtype must hold, and not wrap.
+        self.exact_integers: dict[str, Slot] = {}
         self._parameters: dict[tuple[int, str], str] = {}
         self._externs: dict[str, str] = {}
         self._link: dict[bytes | str, None] = {}

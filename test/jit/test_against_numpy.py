@@ -39,7 +39,8 @@ CASES = {
     "creation": (
         "x * np.arange(len(x))", "np.arange(c, -9, -2)", "np.arange(0, a, 0.125)",
         "np.zeros((2, len(x)))", "np.ones_like(k)", "np.full(c, a)", "np.full_like(x, c)",
-        "np.linspace(0, a, c + 3)",
+        "np.linspace(0, a, c + 3)", "np.arange(0, 5, c - 0.5, dtype=int)",
+        "np.arange(c, 0, -1, dtype='u1')",
     ),
     "scalars": (
         "len(x) // 2", "x / np.sqrt(len(x))", "np.float32(a) * k", "x.size + m.shape[0]",
@@ -112,6 +113,7 @@ CASES = {
     "moments": (
         "k.mean()", "t.mean(-1)", "x.var()", "m.std(1, ddof=1, keepdims=True)",
         "(y + 1j * x).var()", "x.astype('f2').mean()", "m.mean(1, where=k > 2)",
+        "np.full(70000, 2**-7, 'f2').mean(dtype='f2')",
         "x.std(where=k > 2, ddof=1)", "t.var(-1, where=t > 0.1, keepdims=True)",
     ),
     "scans": (

@@ -133,6 +133,7 @@ def test_associative_scan():
 
 
 def test_associative_reduce():
+    assert associative_reduce(np.add, np.arange(3), 0.5) == 3.5
     assert associative_reduce(compose, ([2, 3, 4], np.int64([1, 1, 1])), (1, 0)) == (24, 17)
     assert_alike(
         associative_reduce(np.maximum, X.reshape(3, -1), 0.99),
@@ -301,6 +302,9 @@ def update(x):
         (lambda x: 2 * SERIES, cccl_mlir.UnsupportedError, "operator on a Series .pass in its"),
         (lambda x: SERIES.sum(), cccl_mlir.UnsupportedError, "pass in its columns"),
         (3, TypeError, "expected a callable, found int"),
+        (lambda x: np.where(x > 0, x.astype("u1"), 300), OverflowError, "uint8"),
+        (lambda x: associative_scan(math.hypot, x.astype(int)), TypeError, "convert the items"),
+        (lambda x: associative_reduce(max, x.astype("u1"), 300), OverflowError, "uint8"),
         (lambda x: x << 1, TypeError, "left_shift"),
     ],
 )

@@ -39,6 +39,13 @@ def fits(integer: Any, dtype: DType) -> bool:
     return bool(np.iinfo(dtype).min <= integer <= np.iinfo(dtype).max)
 
 
+def check_fit(number: Any, dtype: DType) -> None:
+    if number != int(number):
+        raise TypeError(f"{number} cannot be converted to {dtype}")
+    if not fits(number, dtype):
+        raise OverflowError(f"{number} is out of bounds for {dtype}")
+
+
 def python_zero(dtype: DType) -> Any:
     """It stands for any number of Python's of that kind, which NumPy promotes by type alone."""
     return np.zeros((), dtype).item()

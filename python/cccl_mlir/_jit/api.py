@@ -6,18 +6,15 @@ from collections.abc import Callable, Sequence
 from types import MethodType
 from typing import Any, NamedTuple
 
-from .._dispatch import Dispatcher, Recording, Slot, StandIn, fixed
+from .._dispatch import Dispatcher, Recording, Slot
 from .._errors import ExecutionError
 from .._native import Program
-from .._operators.capture import capture
-from .._operators.sequences import items_of
-from .._operators.values import Group, Value
 from .._pickling import reduce_decorated
 from .._programs import Module, get_function, get_program, returning
 from .._settings import read_settings
 from . import bins, composites, creation, folds, orders, products  # noqa: F401
 from .binding import bind
-from .graph import Graph, Tensor, current, is_tracing
+from .graph import Graph, Tensor, is_tracing
 from .libraries import find_library
 from .maps import broadcast
 from .results import Rebuild, flatten
@@ -115,22 +112,6 @@ def jit(function: Callable[..., Any]) -> Jit:
     return Jit(function)
 
 
-def _combine_with(op: Any, is_tuple: bool) -> folds.Combine:
-    graph = current()
-    slot = op.slot if isinstance(op, StandIn) and op.slot else graph.recording.read(None, fixed(op))
-
-    def combine(*sides: Sequence[Value]) -> Sequence[Value]:
-        callee = capture(graph.trace, slot)
-        result = graph.context.call(callee, [Group(tuple(x)) if is_tuple else x[0] for x in sides])
-        if not is_tuple:
-            return [result]
-        if len(parts := items_of(graph.context, result)) != len(sides[0]):
-            raise TypeError(f"op must return {len(sides[0])} values, but returns {len(parts)}")
-        return parts
-
-    return combine
-
-
 def associative_scan(
     op: Callable[[Any, Any], Any], xs: Any, *, axis: int = 0, reverse: bool = False
 ) -> Any:
@@ -144,7 +125,7 @@ def associative_scan(
     is_tuple = isinstance(xs, tuple | list)
     results = folds.scan(
         broadcast(xs if is_tuple else [xs]),
-        _combine_with(op, is_tuple),
+        folds.combine_with(op, is_tuple),
         axis,
         reverse=bool(reverse),
     )
@@ -163,9 +144,10 @@ def associative_reduce(
         return _REDUCE(op, xs, init, axis=axis)
     is_tuple = isinstance(xs, tuple | list)
     initial = init if is_tuple or init is None else [init]
-    results = folds.reduce(
-        broadcast(xs if is_tuple else [xs]), _combine_with(op, is_tuple), axis, initial
-    )
+    arrays = broadcast(xs if is_tuple else [xs])
+    if initial is not None:
+        arrays = [folds.widen_for(*pair) for pair in zip(arrays, initial, strict=True)]
+    results = folds.reduce(arrays, folds.combine_with(op, is_tuple), axis, initial)
     return tuple(results) if is_tuple else results[0]
 
 

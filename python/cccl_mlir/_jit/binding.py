@@ -27,6 +27,7 @@ from .._operators.frame import cell_reader, global_reader
 from .._operators.items import to_number
 from .._operators.values import Constant
 from .._ufuncs.gufunc import Gufunc
+from .._ufuncs.reduction import Reduction, reduce
 from .._ufuncs.ufunc import Ufunc
 from .array import PythonNumber, TracedArray, is_python_number
 from .graph import Tensor, current
@@ -34,7 +35,7 @@ from .maps import cast
 from .registry import call_numpy, call_ufunc, refuse
 from .rewriting import rewrite
 from .scalar import Scalar, on_host
-from .vectorized import Guvectorized, Vectorized
+from .vectorized import Guvectorized, Vectorized, call_reduction
 
 _OF_NUMBERS = (int, float, complex, bool, round, min, max, pow, divmod)
 _MATCHED_WHOLE = (bytearray, bytes, dict, float, frozenset, int, list, set, str, tuple)
@@ -397,6 +398,8 @@ class Captured(StandIn):
             if not issubclass(value, tuple | Exception):
                 raise refuse(f"making a {value.__name__}")
             return value(*args, **kwargs)
+        if isinstance(value, Reduction):
+            return call_reduction(self._function, *args, **kwargs)
         if not isinstance(value, FunctionType):
             # This package's own objects say what they mean here.
             if hasattr(type(value), "_call_traced"):
@@ -407,6 +410,8 @@ class Captured(StandIn):
         recording.ask(attribute("__code__"), self.slot)
         if value.__module__ == f"{__package__}.api":
             return value(*args, **kwargs)
+        if value is reduce:
+            return functools.partial(call_reduction, *args, *kwargs.values())
         if str(value.__module__).partition(".")[0] == "cccl_mlir":
             raise refuse(f"calling {value.__qualname__}")
         return _rebind(self.slot)(*args, **kwargs)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from .._ir.number import Number
-from .._ir.types import INT64
+from .._ir.types import INT64, kind_of
 from .._operators.items import to_number
 from .._operators.values import Value
 from .array import PythonNumber, TracedArray, show_size
@@ -80,11 +80,17 @@ def _arange(start: Any, stop: Any = None, step: Any = 1, dtype: Any = None) -> A
     is_length = is_plain and isinstance(start, PythonNumber) and start.is_size
     length = numbers[1] if is_length else graph.calculate(_count_steps, *numbers)
 
+    result = common if dtype is None else np.dtype(dtype)
+    require_fit(bounds[0], result)
+
     def element(indices: list[Number], *values: Value) -> Value:
         origin, distance = (to_number(graph.b, value, common) for value in values)
-        return (origin + indices[0].to(common) * distance).to(
-            common if dtype is None else np.dtype(dtype)
-        )
+        if is_plain or (result == common and common.kind == "i"):
+            return (origin + indices[0].to(common) * distance).to(result)
+        # NumPy converts the first two elements, and goes on by their difference.
+        wide = np.promote_types(result, "f4") if kind_of(result) in "fc" else INT64
+        origin, second = (x.to(result).to(wide) for x in (origin, origin + distance))
+        return (origin + indices[0].to(wide) * (second - origin)).to(result)
 
     made: TracedArray = generate(
         (length,), [stretch(x, (length,)) for x in (first, stride)], element

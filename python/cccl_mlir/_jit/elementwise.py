@@ -148,6 +148,8 @@ def where(condition: Any, x: Any = None, y: Any = None) -> Any:
     if x is None or y is None:
         raise ValueError("either both or neither of x and y should be given")
     b, dtype = current().b, result_type(to_array(x), to_array(y))
+    for value in x, y:
+        require_fit(value, dtype)
     limits = after(np.where, [x, y], dtype)
 
     def choose(test: Value, *values: Value) -> Value:

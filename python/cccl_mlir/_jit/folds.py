@@ -7,15 +7,30 @@ from typing import Any
 
 import numpy as np
 
+from .._dispatch import StandIn, fixed
 from .._ir.builder import clause, typed
-from .._ir.types import BOOL, FLOAT32, FLOAT64, INT64, DType, kind_of, spell
+from .._ir.types import BOOL, FLOAT32, FLOAT64, INT64, DType, is_number, kind_of, spell
 from .._operators.arithmetic import apply_ufunc
+from .._operators.capture import capture
 from .._operators.items import pack, to_number
-from .._operators.values import Value
+from .._operators.sequences import items_of
+from .._operators.values import Group, Value
+from .._ufuncs.folds import keeping_kind
+from .._ufuncs.signatures import adapts
 from .array import TracedArray, show_size
 from .graph import Tensor, current
 from .indexing import check_indices, gather, to_indices
-from .maps import below, cast, dense, positions, require_fit, stretch, to_array
+from .maps import (
+    below,
+    cast,
+    dense,
+    positions,
+    require_exact,
+    require_fit,
+    result_type,
+    stretch,
+    to_array,
+)
 from .registry import implements, refuse
 from .shapes import expand_dims, moveaxis, ravel, to_axes, to_axis, unravel
 
@@ -26,6 +41,31 @@ _ASSOCIATIVE = {
     np.logical_xor, np.bitwise_and, np.bitwise_or, np.bitwise_xor, np.gcd, np.lcm, np.hypot,
     np.logaddexp, np.logaddexp2,
 }  # fmt: skip
+
+
+def combine_with(op: Any, is_tuple: bool = False) -> Combine:
+    """`op` is the user's."""
+    graph = current()
+    slot = op.slot if isinstance(op, StandIn) and op.slot else graph.recording.read(None, fixed(op))
+
+    def combine(*sides: Sequence[Value]) -> Sequence[Value]:
+        callee = capture(graph.trace, slot)
+        result = graph.context.call(callee, [Group(tuple(x)) if is_tuple else x[0] for x in sides])
+        parts = items_of(graph.context, result) if is_tuple else [result]
+        if len(parts) != len(sides[0]):
+            raise TypeError(f"op must return {len(sides[0])} values, but returns {len(parts)}")
+        return list(map(keeping_kind, parts, sides[0]))
+
+    return combine
+
+
+def widen_for(items: TracedArray, initial: Any) -> TracedArray:
+    """In a dtype that holds the initial value too."""
+    start = to_array(initial)
+    if is_number(items.dtype) and not adapts(start.dtype, items.dtype):
+        return cast(items, result_type(items, start))
+    require_exact(initial, items.dtype)
+    return items
 
 
 def _along(axes: Sequence[int], rank: int) -> str:
@@ -212,10 +252,9 @@ def _average(
     else:
         count = _count_nonzero(stretch(to_array(where), array.sizes), axis, keepdims=keepdims)
     total = _reduce(np.add, array, axis, dtype, keepdims=keepdims, where=where)
-    divisor = cast(
-        np.maximum(to_array(count) - ddof, 0),
-        total.real.dtype if kind_of(total.dtype) in "fc" else INT64,
-    )
+    # A float16 cannot hold the count.
+    wide = np.promote_types(total.real.dtype, FLOAT32) if kind_of(total.dtype) in "fc" else INT64
+    divisor = cast(np.maximum(to_array(count) - ddof, 0), wide)
     return cast(total / divisor, total.dtype)
 
 

@@ -11,7 +11,16 @@ from .._dispatch import StandIn
 from .._ir.builder import clause, declared, typed
 from .._ir.clauses import maps_clause
 from .._ir.number import Number
-from .._ir.types import INT64, NUMBERS, DType, is_number, python_zero, spell, spell_tensor
+from .._ir.types import (
+    INT64,
+    NUMBERS,
+    DType,
+    check_fit,
+    is_number,
+    python_zero,
+    spell,
+    spell_tensor,
+)
 from .._operators.capture import capture, capture_literal
 from .._operators.diagnostics import advice
 from .._operators.items import pack, to_number, type_of
@@ -283,6 +292,18 @@ def require_fit(value: Any, dtype: DType) -> None:
         if not np.can_cast(to_array(value).dtype, dtype):
             message = f"a Python integer is out of bounds for {dtype}"
             current().require(_fits, [to_size(value), lowest, highest], OverflowError, message)
+
+
+def require_exact(value: Any, dtype: DType) -> None:
+    """As in a ufunc outside `jit`, any scalar that becomes an integer must keep its value."""
+    array = to_array(value)
+    if dtype.kind not in "iu" or np.can_cast(array.dtype, dtype):
+        return
+    if isinstance(value, TracedArray):
+        kind = OverflowError if array.dtype.kind in "iu" else ValueError
+        require_all(cast(array, dtype) == array, kind, f"{dtype} cannot hold a scalar's value")
+    else:
+        on_host(check_fit, value, dtype)
 
 
 def require_shape(array: TracedArray, shape: Shape, message: str) -> None:

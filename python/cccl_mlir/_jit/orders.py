@@ -70,7 +70,7 @@ def _lexsort(keys: Any, axis: Any = -1) -> TracedArray:
     return _sort(arrays[::-1], axis)[-1] if arrays[0].ndim else to_array(np.intp(0))
 
 
-def _is_count(k: Any, size: Any) -> Any:
+def is_count(k: Any, size: Any) -> Any:
     return 0 <= k <= size
 
 
@@ -79,7 +79,7 @@ def top_k(x: Any, k: Any) -> tuple[Any, Any]:
     if not array.ndim:
         raise ValueError("top_k needs an array with at least one dimension")
     graph.require(
-        _is_count, [count, array.sizes[-1]], ValueError, "k must be from 0 to the number of items"
+        is_count, [count, array.sizes[-1]], ValueError, "k must be from 0 to the number of items"
     )
     if array.ndim > 1:
         values, places = _sort([array], -1, descending=True)

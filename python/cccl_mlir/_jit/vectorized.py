@@ -1,29 +1,76 @@
-"""What the functions of `vectorize` and `guvectorize` mean under `jit`."""
+"""What the functions of `vectorize`, `guvectorize` and `reduce` mean under `jit`."""
 
 import functools
 import operator
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from .._dispatch import Slot, StandIn, attribute
 from .._ir.builder import clause, commas
+from .._ir.number import Number
 from .._ir.types import DType, spell_array
 from .._operators.capture import capture
-from .._operators.values import Host, Value
+from .._operators.values import Value
 from .._ufuncs import tensors
+from .._ufuncs.folds import keeping_kind
 from .._ufuncs.gufunc import Gufunc
 from .._ufuncs.loop import Loop, view_of
-from .._ufuncs.signatures import Parameter
+from .._ufuncs.signatures import Parameter, Signature
+from .._ufuncs.ufunc import Ufunc
 from . import folds
 from .array import TracedArray
 from .graph import Shape, Size, Tensor, current
-from .maps import broadcast_shapes, cast, dense, elementwise, stretch, to_array, to_strong
-from .registry import PROTOCOLS
+from .maps import (
+    broadcast_shapes,
+    cast,
+    dense,
+    elementwise,
+    require_exact,
+    stretch,
+    to_array,
+    to_size,
+    to_strong,
+)
+from .orders import is_count
+from .registry import PROTOCOLS, refuse
 from .scalar import Scalar
 
 
 def _deliver(result: Any, out: Any) -> Any:
     return result if out is None else PROTOCOLS["copyto"](out, result)
+
+
+def _check_stream(stream: Any) -> None:
+    if stream is not None and not (isinstance(stream, int | Scalar) and stream == 0):
+        raise refuse("a `stream` for one of the calls")
+
+
+def _reduce(
+    items: TracedArray, combine: folds.Combine, axis: Any, initial: Any, keepdims: bool = False
+) -> TracedArray:
+    if initial is not None:
+        require_exact(initial, items.dtype)
+    return folds.reduce([items], combine, axis, None if initial is None else [initial], keepdims)[0]
+
+
+def call_reduction(
+    op: Any, /, arr: Any, size: Any = None, res: Any = None, init: Any = 0, stream: Any = 0
+) -> Any:
+    """`cccl_mlir.reduce(op)(arr, ...)`."""
+    _check_stream(stream)
+    if (items := to_array(arr)).ndim != 1:
+        raise TypeError("expected an array with one dimension")
+    if size is not None:
+        sizes, message = [to_size(size), items.sizes[0]], "size is beyond the array's elements"
+        current().require(is_count, sizes, ValueError, message)
+        items = items[:size]
+    total = _reduce(items, folds.combine_with(op), 0, init)
+    if res is None:
+        return total
+    if to_array(res).dtype != total.dtype:
+        raise TypeError(f"res: expected {total.dtype}, found {to_array(res).dtype}")
+    res[(0,) * res.ndim] = total
+    return None
 
 
 class Vectorized(StandIn):
@@ -32,18 +79,35 @@ class Vectorized(StandIn):
     def __init__(self, slot: Slot) -> None:
         self.slot = slot
 
-    def _apply(self, *values: Value) -> Value:
-        return current().context.call(Host(self.slot), values)
+    def _ufunc(self) -> Ufunc:
+        current().recording.ask(attribute("_signatures"), self.slot)
+        ufunc: Ufunc = self.slot.value
+        return ufunc
 
-    def _combine(self, earlier: Sequence[Value], later: Sequence[Value]) -> Sequence[Value]:
-        return [self._apply(*earlier, *later)]
+    def _body(self, signature: Signature | None) -> Callable[..., Value]:
+        return lambda *values: Ufunc._emit_with(current().context, self.slot, signature, values)
 
-    def __call__(self, *args: Any, out: Any = None) -> Any:
-        return _deliver(elementwise(self._apply, *args), out)
+    def _start_fold(self, array: Any, stream: Any) -> tuple[TracedArray, folds.Combine]:
+        _check_stream(stream)
+        if not (items := to_array(array)).ndim:
+            raise TypeError("expected an array with at least one dimension")
+        body = self._body(self._ufunc()._choose_for_fold(items.dtype))
+        return items, lambda earlier, later: [keeping_kind(body(*earlier, *later), *earlier)]
 
-    def outer(self, a: Any, b: Any, *, out: Any = None) -> Any:
-        first, second = to_strong(a), to_strong(b)
-        return self(first[..., *[None] * second.ndim], second, out=out)
+    def __call__(self, *args: Any, out: Any = None, stream: Any = None) -> Any:
+        _check_stream(stream)
+        arrays = list(map(to_array, args))
+        signature = self._ufunc()._choose([x.dtype for x in arrays], [x.is_scalar for x in arrays])
+        for i, (arg, array) in enumerate(zip(args, arrays, strict=True)):
+            if signature and array.is_scalar:
+                require_exact(arg, signature.parameters[i].dtype)
+            elif isinstance(arg, Scalar) and isinstance(array.source, Number):
+                current().trace.exact_integers[array.source.name] = arg.slot
+        return _deliver(elementwise(self._body(signature), *arrays), out)
+
+    def outer(self, a: Any, b: Any, *, out: Any = None, stream: Any = None) -> Any:
+        first, second = (to_strong(x).snapshot().as_array() for x in (a, b))
+        return self(first[..., *[None] * second.ndim], second, out=out, stream=stream)
 
     def reduce(
         self,
@@ -53,6 +117,7 @@ class Vectorized(StandIn):
         out: Any = None,
         keepdims: Any = False,
         initial: Any = None,
+        stream: Any = None,
     ) -> Any:
         recording = current().recording
         if (
@@ -60,12 +125,12 @@ class Vectorized(StandIn):
             and (slot := recording.read(attribute("identity"), self.slot)).value is not None
         ):
             initial = Scalar(recording, slot)
-        start = None if initial is None else [initial]
-        (total,) = folds.reduce([to_array(array)], self._combine, axis, start, bool(keepdims))
-        return _deliver(total, out)
+        items, combine = self._start_fold(array, stream)
+        return _deliver(_reduce(items, combine, axis, initial, bool(keepdims)), out)
 
-    def accumulate(self, array: Any, axis: Any = 0, *, out: Any = None) -> Any:
-        return _deliver(folds.scan([to_array(array)], self._combine, axis)[0], out)
+    def accumulate(self, array: Any, axis: Any = 0, *, out: Any = None, stream: Any = None) -> Any:
+        items, combine = self._start_fold(array, stream)
+        return _deliver(folds.scan([items], combine, axis)[0], out)
 
 
 def _allocate(shape: Shape, dtype: DType) -> tensors.Tensor:
@@ -113,7 +178,8 @@ class Guvectorized(StandIn):
     def __init__(self, slot: Slot) -> None:
         self.slot = slot
 
-    def __call__(self, *args: Any, out: Any = None) -> Any:
+    def __call__(self, *args: Any, out: Any = None, stream: Any = None) -> Any:
+        _check_stream(stream)
         graph, gufunc = current(), self.slot.value
         assert isinstance(gufunc, Gufunc)
         graph.recording.ask(attribute("signature"), self.slot)
@@ -122,6 +188,9 @@ class Guvectorized(StandIn):
         parameters = gufunc._choose([x.dtype for x in operands], [x.is_scalar for x in operands])
         inputs, outputs = operands[: gufunc.nin], operands[gufunc.nin :]
         cores = gufunc._layout.cores
+        for arg, array, wanted in zip(args, inputs, parameters, strict=False):
+            if array.is_scalar:
+                require_exact(arg, wanted.dtype)
 
         sizes: dict[str, Size] = {}
         loops = []

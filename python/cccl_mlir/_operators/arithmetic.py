@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from .._dispatch import fixed
 from .._ir.number import Number
-from .._ir.types import BOOL, INT64, UINT64, DType, fits, is_number
+from .._ir.types import BOOL, INT64, UINT64, DType, check_fit, fits, is_number
 from .._ir.ufuncs import EMITTERS
 from . import routines
 from .context import Context
@@ -106,6 +107,11 @@ def _multiply_out(base: Number, exponent: int) -> Number:
     return power
 
 
+def _require_fit(context: Context, number: Number, dtype: DType) -> None:
+    if number.weak and (slot := context.trace.exact_integers.get(number.name)):
+        context.recording.compute(check_fit, slot, fixed(dtype))
+
+
 def apply_ufunc(context: Context, ufunc: np.ufunc, args: Sequence[Value]) -> Value:
     name = ufunc.__name__
     if getattr(np, name, None) is not ufunc or (
@@ -128,6 +134,8 @@ def apply_ufunc(context: Context, ufunc: np.ufunc, args: Sequence[Value]) -> Val
         if isinstance(operand, Constant) and dtype.kind in "iu" and not fits(operand.value, dtype):
             fix = "; use np.uint64 for both" * (dtype == INT64 and fits(operand.value, UINT64))
             raise OverflowError(f"{operand.value} is out of bounds for {dtype}{fix}")
+        if isinstance(operand, Number) and dtype.kind in "iu" and dtype != operand.dtype:
+            _require_fit(context, operand, dtype)
         numbers.append(to_number(context.b, operand, dtype))
 
     first, last = numbers[0], operands[-1]

@@ -8,10 +8,11 @@ import numpy as np
 
 from .._dispatch import Slot, fixed
 from .._ir.builder import clause, commas
-from .._ir.types import spell
+from .._ir.types import as_record, is_number, spell
 from .._operators.capture import capture
-from .._operators.items import pack
-from .._operators.values import Value
+from .._operators.items import pack, type_of
+from .._operators.values import Value, is_numeric
+from .signatures import adapts
 from .tensors import ArrayCall, Shape, Tensor, check_shape
 
 
@@ -33,6 +34,17 @@ def _result_shape(shape: Shape, axes: tuple[int, ...], keep: bool) -> Shape:
     return tuple(1 if i in axes else size for i, size in enumerate(shape) if keep or i not in axes)
 
 
+def keeping_kind(result: Value, item: Value) -> Value:
+    """What combines items must give one, and not a float for integers, say."""
+    if is_numeric(result) and is_numeric(item):
+        found, wanted = (as_record(type_of(x)) for x in (result, item))
+        if is_number(wanted) and not adapts(found, wanted):
+            raise TypeError(
+                f"the function gives {found} for items of {wanted}, so convert the items first"
+            )
+    return result
+
+
 class Fold:
     def __init__(self, call: ArrayCall, array: Slot, combine: Callable[..., Value]) -> None:
         assert array.array
@@ -41,7 +53,9 @@ class Fold:
         self._shape = call.shape_of(array)
         self._array = array
         self._rank = array.array.rank
-        self._using, _ = call.operator([dtype, dtype], combine, dtype)
+        self._using, _ = call.operator(
+            [dtype, dtype], lambda a, b: keeping_kind(combine(a, b), a), dtype
+        )
 
     def _emit(self, op: str, out: Slot, output: Tensor) -> None:
         call, in_place = self._call, op.startswith("scan")

@@ -8,7 +8,7 @@ import numpy as np
 from .._dispatch import Recording, Slot, attribute, fixed, item
 from .._ir.builder import clause, commas
 from .._ir.number import Number
-from .._ir.types import NUMBERS, DType, fits, spell_array, spell_tensor
+from .._ir.types import NUMBERS, DType, check_fit, spell_array, spell_tensor
 from .._native import Array
 from .._operators.calls import Interpreter
 from .._operators.capture import capture
@@ -46,13 +46,6 @@ def broadcast(*shapes: Shape) -> Shape:
 def check_shape(found: Shape, expected: Shape) -> None:
     if found != expected:
         raise ValueError(f"out has the shape {found}, but the result has {expected}")
-
-
-def _check_fit(number: Any, dtype: DType) -> None:
-    if number != int(number):
-        raise TypeError(f"{number} cannot be converted to {dtype}")
-    if not fits(number, dtype):
-        raise OverflowError(f"{number} is out of bounds for {dtype}")
 
 
 class ArrayCall:
@@ -118,7 +111,7 @@ class ArrayCall:
     def require_fit(self, slot: Slot, dtype: DType) -> None:
         """A scalar that becomes an integer must keep its value."""
         if dtype.kind in "iu" and not np.can_cast(self.dtype_of(slot), dtype):
-            self.recording.compute(_check_fit, slot, fixed(dtype))
+            self.recording.compute(check_fit, slot, fixed(dtype))
 
     def output(self, slot: Slot) -> Tensor:
         """The caller's `out`."""

@@ -138,17 +138,31 @@ class Ufunc:
             raise no_match(self.__name__, dtypes, self._signatures, problem)
         return found[0]
 
+    def _choose_for_fold(self, dtype: DType) -> Signature | None:
+        signature = self._choose([dtype, dtype], [False, False])
+        if signature and signature.result is not None and signature.result != dtype:
+            raise TypeError(
+                f"{signature} does not give the type that it takes, so it cannot combine items"
+            )
+        return signature
+
     def _body(self, call: ArrayCall, signature: Signature | None) -> Callable[..., Value]:
         function = capture(call.trace, call.recording.read(None, call.recording.roots[0]))
         return lambda *args: _apply(call.context, function, signature, args)
 
     def _emit_call(self, context: Context, slot: Slot, args: Sequence[Value]) -> Value:
-        """A call from an operator, or from a function under `jit`."""
+        """A call from an operator."""
         context.recording.ask(attribute("_signatures"), slot)
         signature = None
         if self._signatures:
             numbers = [to_number(context.b, arg) for arg in args]
             signature = self._choose([x.dtype for x in numbers], [x.weak for x in numbers])
+        return self._emit_with(context, slot, signature, args)
+
+    @staticmethod
+    def _emit_with(
+        context: Context, slot: Slot, signature: Signature | None, args: Sequence[Value]
+    ) -> Value:
         return _apply(context, get_attribute(context, Host(slot), "py_func"), signature, args)
 
     def _emit_map(
@@ -165,8 +179,11 @@ class Ufunc:
         signature = self._choose(
             [call.dtype_of(x) for x in operands], [not x.array for x in operands]
         )
-        for i in scalars if signature else ():
-            call.require_fit(operands[i], signature.parameters[i].dtype)  # type: ignore[union-attr]
+        for i, number in scalars.items():
+            if signature:
+                call.require_fit(operands[i], signature.parameters[i].dtype)
+            elif type(operands[i].value) is int:
+                call.trace.exact_integers[number.name] = operands[i]
         body = self._body(call, signature)
         output = None if out.value is None else call.output(out)
 
@@ -239,13 +256,7 @@ class Ufunc:
         array = call.read_operand(recording.roots[2])
         if not array.array or not array.array.rank:
             raise TypeError("expected an array with at least one dimension")
-        dtype = array.array.dtype
-        signature = self._choose([dtype, dtype], [False, False])
-        if signature and signature.result is not None and signature.result != dtype:
-            raise TypeError(
-                f"{signature} does not give the type that it takes, so it cannot combine items"
-            )
-        fold = Fold(call, array, self._body(call, signature))
+        fold = Fold(call, array, self._body(call, self._choose_for_fold(array.array.dtype)))
         return fold, recording.read(None, recording.roots[1]), array.array.rank
 
     def _trace_reduce(self, recording: Recording) -> tuple[Any, Sequence[Slot]]:
