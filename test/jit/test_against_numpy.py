@@ -76,6 +76,19 @@ CASES = {
         "np.iinfo(k.dtype).max", "np.zeros(1, np.result_type(x, a))", "np.sqrt(a).astype('f4')",
         "np.clip(k, -c, 100 * c)", "np.sum(x[0], 0)", "np.less(k, c, dtype=bool)",
     ),
+    "huge-integers": (
+        "x * 10**20", "y / 2**(70 + c)", "k / 2**70", "k < 2**70", "np.where(k, y, -(10**20))",
+        "x.clip(0, 10**20)", "np.full_like(y, 10**20 * c)",
+    ),
+    "parameters": (
+        "x.astype('f8', order='C', casting='safe')", "m.copy(order='C')", "np.copy(m, 'F')",
+        "m.reshape(2, -1, order='F')", "t.flatten('F')", "np.sum(m, 0, None, None, True)",
+        "m.max(0, None, True)", "np.unique(m, axis=None)", "np.zeros(m.shape, order='C')",
+        "np.arange(stop=c)", "np.ones(np.array([c, 2]))", "m.reshape(np.array([-1, 2]))",
+        "np.add.reduce(m, 1, None, None, True)", "k.sum(initial=None)", "(k > 4) ** 2",
+        "np.take(x, i, 0, None, 'clip')", "np.round(y, 2, None)", "np.linspace(0, 1, c, False, False)",
+        "np.stack([y, x], dtype=int, casting='unsafe')", "np.add(x, y, order='C')",
+    ),
     "complex": ("(m + 1j * x).max(1)", "np.minimum(s + 1j, y)", "np.fmax(s + 1j, y)"),
     "composites": (
         "m @ x.astype(int)", "np.dot(t[0], t[1].T)", "np.outer(k[:2], y)", "np.roll(m, c, 1)",

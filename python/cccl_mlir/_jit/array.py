@@ -140,11 +140,20 @@ class TracedArray(NDArrayOperatorsMixin, StandIn):
     def itemsize(self) -> int:
         return self.dtype.itemsize
 
-    def astype(self, dtype: Any, *, copy: bool = True) -> Any:
-        return call_numpy(np.astype, self, dtype, copy=copy)
+    def astype(
+        self,
+        dtype: Any,
+        order: Any = "K",
+        casting: Any = "unsafe",
+        subok: Any = True,
+        copy: Any = True,
+    ) -> Any:
+        if not np.can_cast(self.dtype, np.dtype(dtype), casting):
+            raise TypeError(f"{self.dtype} cannot be cast to {np.dtype(dtype)} as {casting!r}")
+        return call_numpy(np.astype, self, dtype, order=order, copy=copy)
 
-    def copy(self) -> Any:
-        return self.astype(self.dtype)
+    def copy(self, order: Any = "C") -> Any:
+        return self.astype(self.dtype, order)
 
     def item(self) -> Any:
         return PROTOCOLS["item"](self)
@@ -155,14 +164,14 @@ class TracedArray(NDArrayOperatorsMixin, StandIn):
     def sort(self, axis: Any = -1, kind: Any = None, *, stable: Any = None) -> None:
         self[...] = call_numpy(np.sort, self, axis)
 
-    def reshape(self, *shape: Any) -> Any:
-        return call_numpy(np.reshape, self, shape[0] if len(shape) == 1 else shape)
+    def reshape(self, *shape: Any, **options: Any) -> Any:
+        return call_numpy(np.reshape, self, shape[0] if len(shape) == 1 else shape, **options)
 
     def transpose(self, *axes: Any) -> Any:
         return call_numpy(np.transpose, self, axes[0] if len(axes) == 1 else axes or None)
 
-    def flatten(self) -> Any:
-        return self.ravel().copy()
+    def flatten(self, order: Any = "C") -> Any:
+        return self.ravel(order).copy()
 
     def conj(self) -> Any:
         return np.conjugate(self) if self.dtype.kind == "c" else self
@@ -178,6 +187,17 @@ class TracedArray(NDArrayOperatorsMixin, StandIn):
                 return self[name]
             raise AttributeError(f"an array has no attribute {name!r}")
         raise refuse(f"ndarray.{name}")
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if hasattr(np.ndarray, name) and "dtype" in vars(self):
+            raise refuse(f"assigning to an array's {name}")
+        super().__setattr__(name, value)
+
+    def __pow__(self, other: Any) -> Any:
+        # NumPy squares, which for bools gives another dtype.
+        is_mask = self.dtype == np.bool_ and not self.is_scalar
+        is_int = type(other.slot.value if isinstance(other, Scalar) else other) is int
+        return np.square(self) if is_mask and is_int and other == 2 else super().__pow__(other)
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *args: Any, **kwargs: Any) -> Any:
         return call_ufunc(ufunc, method, *args, **kwargs)
@@ -211,6 +231,12 @@ class TracedArray(NDArrayOperatorsMixin, StandIn):
         raise refuse("converting an array's value to a number of Python's")
 
     __float__ = __int__ = __complex__ = __index__
+
+    def __format__(self, spec: str) -> str:
+        raise refuse("an array's value in a string")
+
+    def __str__(self) -> str:
+        return format(self)
 
     def __repr__(self) -> str:
         return f"<traced {self.ndim}-d array of {self.dtype}>"

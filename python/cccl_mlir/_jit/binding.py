@@ -251,6 +251,8 @@ class Library(StandIn):
         if function in _OF_DTYPES:
             return function(*map(_as_dtype, args), **kwargs)
         if function is np.errstate:
+            if any(x in ("raise", "call", "log") for x in kwargs.values()):
+                raise refuse("numpy.errstate that acts on errors, which kernels do not report,")
             return contextlib.nullcontext()
         if function is round and isinstance(first, TracedArray) and len(args) == 2:
             return np.round(*args)

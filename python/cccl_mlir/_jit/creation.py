@@ -16,6 +16,7 @@ from .limits import of_range
 from .maps import (
     below,
     cast,
+    destined_for,
     generate,
     positions,
     require_fit,
@@ -35,7 +36,7 @@ def _full(shape: Any, fill_value: Any, dtype: Any = None) -> Any:
 
 
 def _fill(shape: Shape, fill_value: Any, dtype: Any) -> TracedArray:
-    value = to_array(fill_value)
+    value = to_array(fill_value := destined_for(fill_value, dtype))
     dtype = value.dtype if dtype is None else np.dtype(dtype)
     require_fit(fill_value, dtype)
     return cast(stretch(value, shape), dtype).as_array()
@@ -70,8 +71,12 @@ def _count_steps(start: Any, stop: Any, step: Any) -> Any:
 
 
 @implements(np.arange)
-def _arange(start: Any, stop: Any = None, step: Any = 1, dtype: Any = None) -> Any:
-    graph = current()
+def _arange(start: Any = None, stop: Any = None, step: Any = None, dtype: Any = None) -> Any:
+    graph, step = current(), 1 if step is None else step
+    if start is None:
+        start, stop = stop, None
+    if start is None:
+        raise TypeError("arange() requires stop to be specified")
     bounds = [0, start, step] if stop is None else [start, stop, step]
     first, _, stride = arrays = list(map(to_array, bounds))
     common = np.result_type(*(array.dtype for array in arrays), np.int64)

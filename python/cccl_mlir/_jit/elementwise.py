@@ -16,8 +16,10 @@ from .array import PythonNumber, TracedArray, is_python_number
 from .graph import current
 from .limits import after
 from .maps import (
+    among_floats,
     cast,
     dense,
+    destined_for,
     elementwise,
     is_traced,
     is_weak,
@@ -29,8 +31,16 @@ from .maps import (
 from .registry import PROTOCOLS, implements
 from .scalar import Scalar, on_host
 
+# These take an integer beyond 64 bits, whatever the other operand is.
+_OF_ANY_INTEGER = {
+    np.divide, np.less, np.less_equal, np.equal, np.not_equal, np.greater, np.greater_equal
+}  # fmt: skip
+
 
 def _apply(ufunc: np.ufunc, inputs: Sequence[Any], dtype: Any, casting: Any) -> Any:
+    inputs = among_floats(
+        *(destined_for(x, float if ufunc in _OF_ANY_INTEGER else dtype) for x in inputs)
+    )
     arrays = list(map(to_array, inputs))
     if dtype is not None:
         given = [
@@ -80,8 +90,9 @@ def _outer(ufunc: Any, a: Any, b: Any, /, *, dtype: Any = None) -> Any:
 
 @implements(np.clip)
 def _clip(a: Any, a_min: Any = None, a_max: Any = None, *, min: Any = None, max: Any = None) -> Any:
-    array = _asarray(a)
-    bounds = min if a_min is None else a_min, max if a_max is None else a_max
+    array, *bounds = among_floats(
+        _asarray(a), min if a_min is None else a_min, max if a_max is None else a_max
+    )
     dtype = result_type(array, *(to_array(x) for x in bounds if x is not None))
     result: Any = cast(array, dtype)
     steps = (np.maximum, builtins.max, "min"), (np.minimum, builtins.min, "max")
@@ -147,6 +158,7 @@ def where(condition: Any, x: Any = None, y: Any = None) -> Any:
         return np.nonzero(to_array(condition))
     if x is None or y is None:
         raise ValueError("either both or neither of x and y should be given")
+    x, y = among_floats(x, y)
     b, dtype = current().b, result_type(to_array(x), to_array(y))
     for value in x, y:
         require_fit(value, dtype)
@@ -173,7 +185,7 @@ def _array(a: Any, dtype: Any = None, *, copy: Any = True) -> Any:
     if not copy and isinstance(a, TracedArray):
         return _asarray(a, dtype)
     if dtype is not None:
-        require_fit(a, np.dtype(dtype))
+        require_fit(a := destined_for(a, dtype), np.dtype(dtype))
     array = to_array(a if is_traced(a) or isinstance(a, StandIn) else np.array(a, dtype))
     return cast(array, array.dtype if dtype is None else np.dtype(dtype)).as_array()
 

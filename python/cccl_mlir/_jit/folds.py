@@ -24,17 +24,21 @@ from .maps import (
     below,
     cast,
     dense,
+    destined_for,
     positions,
     require_exact,
     require_fit,
     result_type,
-    stretch,
     to_array,
+    to_mask,
 )
 from .registry import implements, refuse
 from .shapes import expand_dims, moveaxis, ravel, to_axes, to_axis, unravel
 
 Combine = Callable[[Sequence[Value], Sequence[Value]], Sequence[Value]]
+
+# The default of `initial`. None means no initial value at all.
+_IDENTITY = object()
 
 _ASSOCIATIVE = {
     np.add, np.multiply, np.minimum, np.maximum, np.fmin, np.fmax, np.logical_and, np.logical_or,
@@ -144,19 +148,21 @@ def _reduce(
     dtype: Any = None,
     *,
     keepdims: Any = False,
-    initial: Any = None,
+    initial: Any = _IDENTITY,
     where: Any = True,
 ) -> TracedArray:
     items, combine, result = _prepare(ufunc, array, dtype)
-    require_fit(initial, result)
-    initial = ufunc.identity if initial is None else initial
+    if initial is _IDENTITY:
+        initial = ufunc.identity
+    else:
+        require_fit(initial := destined_for(initial, result), result)
     # NumPy lets a 0-d array be reduced along its first or last axis.
     axis = None if not items.ndim and not isinstance(axis, tuple) and axis in (0, -1) else axis
     if where is not True:
-        if ufunc.identity is None and initial is None:
+        if initial is None:
             raise ValueError(f"{ufunc.__name__} has no identity, so `where` needs `initial`")
         neutral = cast(to_array(initial if ufunc.identity is None else ufunc.identity), items.dtype)
-        items = np.where(stretch(to_array(where), items.sizes), items, neutral)  # type: ignore[assignment]
+        items = np.where(to_mask(where, items.sizes), items, neutral)  # type: ignore[assignment]
     total = reduce([items], combine, axis, None if initial is None else [initial], bool(keepdims))
     return cast(total[0], result)
 
@@ -171,6 +177,8 @@ def _accumulate(ufunc: np.ufunc, array: Any, axis: Any = 0, dtype: Any = None) -
 def _reduceat(ufunc: np.ufunc, array: Any, indices: Any, axis: Any = 0, dtype: Any = None) -> Any:
     graph = current()
     items, combine, result = _prepare(ufunc, array, dtype)
+    if isinstance(indices, TracedArray) and not np.can_cast(indices.dtype, INT64):
+        raise TypeError(f"indices: expected integers that int64 holds, found {indices.dtype}")
     given = cast(to_indices(indices), INT64)
     if given.ndim != 1:
         raise ValueError("indices must have one dimension")
@@ -200,13 +208,18 @@ def _reduction(ufunc: np.ufunc, *functions: Any) -> None:
         dtype: Any = None,
         *,
         keepdims: Any = False,
-        initial: Any = None,
+        initial: Any = _IDENTITY,
         where: Any = True,
     ) -> Any:
         return _reduce(ufunc, a, axis, dtype, keepdims=keepdims, initial=initial, where=where)
 
     def without(
-        a: Any, axis: Any = None, *, keepdims: Any = False, initial: Any = None, where: Any = True
+        a: Any,
+        axis: Any = None,
+        *,
+        keepdims: Any = False,
+        initial: Any = _IDENTITY,
+        where: Any = True,
     ) -> Any:
         return _reduce(ufunc, a, axis, keepdims=keepdims, initial=initial, where=where)
 
@@ -250,7 +263,7 @@ def _average(
     if where is True:
         count = show_size(current().product([array.sizes[i] for i in to_axes(axis, array.ndim)]))
     else:
-        count = _count_nonzero(stretch(to_array(where), array.sizes), axis, keepdims=keepdims)
+        count = _count_nonzero(to_mask(where, array.sizes), axis, keepdims=keepdims)
     total = _reduce(np.add, array, axis, dtype, keepdims=keepdims, where=where)
     # A float16 cannot hold the count.
     wide = np.promote_types(total.real.dtype, FLOAT32) if kind_of(total.dtype) in "fc" else INT64

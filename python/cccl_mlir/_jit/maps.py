@@ -12,11 +12,13 @@ from .._ir.builder import clause, declared, typed
 from .._ir.clauses import maps_clause
 from .._ir.number import Number
 from .._ir.types import (
+    BOOL,
     INT64,
     NUMBERS,
     DType,
     check_fit,
     is_number,
+    kind_of,
     python_zero,
     spell,
     spell_tensor,
@@ -76,6 +78,33 @@ def to_array(value: Any) -> TracedArray:
     return _constant(np.asarray(value))
 
 
+def is_huge(value: Any) -> bool:
+    """Whether it is an integer of Python's beyond 64 bits, which its kind tells."""
+    held = value.slot.value if isinstance(value, Scalar) else value
+    return type(held) is int and not -(1 << 63) <= held < 1 << 64
+
+
+def destined_for(value: Any, dtype: Any) -> Any:
+    """An integer of Python's that is to become a float need not fit in 64 bits."""
+    is_float = is_huge(value) and dtype is not None and kind_of(np.dtype(dtype)) in "fc"
+    return on_host(float, value) if is_float else value
+
+
+def among_floats(*values: Any) -> list[Any]:
+    """The values, with each huge integer as a float if another is one."""
+    for other in values if any(map(is_huge, values)) else ():
+        if other is not None and not is_huge(other):
+            values = tuple(destined_for(x, to_array(other).dtype) for x in values)
+    return list(values)
+
+
+def to_mask(where: Any, shape: Shape) -> TracedArray:
+    mask = to_array(where)
+    if isinstance(where, TracedArray) and not mask.is_scalar and mask.dtype != BOOL:
+        raise TypeError(f"where: expected an array of bool, found {mask.dtype}")
+    return stretch(mask, shape)
+
+
 def is_traced(value: Any) -> bool:
     if isinstance(value, list | tuple):
         return any(map(is_traced, value))
@@ -85,7 +114,7 @@ def is_traced(value: Any) -> bool:
 def to_size(value: Any) -> Size:
     if isinstance(value, TracedArray):
         if value.ndim or value.dtype.kind not in "iu":
-            raise TypeError(f"expected an integer, found {value}")
+            raise TypeError(f"expected an integer, found {value!r}")
         if isinstance(value, PythonNumber) and value.dtype == INT64:
             return value.source
         if isinstance(value.source, Number):
@@ -94,8 +123,15 @@ def to_size(value: Any) -> Size:
     return on_host(operator.index, value)  # type: ignore[no-any-return]
 
 
+def list_sizes(shape: Any) -> list[Any]:
+    is_several = isinstance(shape, list | tuple | range) or (
+        isinstance(shape, TracedArray) and shape.ndim
+    )
+    return list(shape) if is_several else [shape]
+
+
 def to_shape(shape: Any) -> Shape:
-    sizes = tuple(map(to_size, shape if isinstance(shape, list | tuple) else [shape]))
+    sizes = tuple(map(to_size, list_sizes(shape)))
     for size in sizes:
         current().require(operator.ge, [size, 0], ValueError, "negative dimensions are not allowed")
     return sizes

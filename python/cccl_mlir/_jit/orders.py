@@ -13,8 +13,18 @@ from .._ir.types import INT64, kind_of
 from .array import TracedArray
 from .elementwise import where
 from .graph import Limits, current
-from .indexing import compress, gather
-from .maps import below, cast, dense, positions, require_shape, to_array, to_size, with_limits
+from .indexing import compress, gather, to_indices
+from .maps import (
+    among_floats,
+    below,
+    cast,
+    dense,
+    positions,
+    require_shape,
+    to_array,
+    to_size,
+    with_limits,
+)
 from .registry import implements
 from .shapes import ravel, to_axis, unravel
 from .updates import scatter
@@ -93,9 +103,14 @@ def top_k(x: Any, k: Any) -> tuple[Any, Any]:
 
 @implements(np.searchsorted)
 def _searchsorted(a: Any, v: Any, side: str = "left", sorter: Any = None) -> TracedArray:
-    table, needles = to_array(a) if sorter is None else to_array(a)[sorter], to_array(v)
+    table, needles = map(to_array, among_floats(a, v))
     if side not in ("left", "right") or table.ndim != 1:
         raise ValueError("searchsorted needs a 1-d array, and 'left' or 'right' as the side")
+    if sorter is not None:
+        if (order := to_indices(sorter)).dtype.kind not in "iu":
+            raise TypeError("sorter must only contain integers")
+        require_shape(order, table.sizes, "sorter must have the array's shape")
+        table = table[order]
     dtype = np.result_type(table.dtype, needles.dtype)
     table, flat = cast(table, dtype), dense(ravel(cast(needles, dtype)))
     within = clause("within", [dense(table)])

@@ -8,10 +8,20 @@ import numpy as np
 from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 
 from .._ir.builder import commas
-from .array import READ_ONLY, TracedArray
+from .array import READ_ONLY, TracedArray, show_size
 from .graph import Shape, Size, Tensor, current, is_one
-from .maps import cast, dense, drop_axes, stretch, to_array, to_shape, to_strong
-from .registry import implements
+from .maps import (
+    cast,
+    dense,
+    drop_axes,
+    list_sizes,
+    stretch,
+    to_array,
+    to_shape,
+    to_size,
+    to_strong,
+)
+from .registry import implements, refuse
 from .scalar import Scalar
 
 
@@ -114,9 +124,19 @@ def ravel(a: Any) -> TracedArray:
     return TracedArray.of(flat._replace(name=graph.b.value(op)))
 
 
+def _is_by_columns(order: Any) -> bool:
+    if order in ("A", "K"):
+        raise refuse(f"the order {order!r}, which depends on an array's strides,")
+    if order not in ("C", "F", None):
+        raise ValueError(f"order: expected 'C' or 'F', found {order!r}")
+    return bool(order == "F")
+
+
 @implements(np.ravel)
-def _ravel(a: Any) -> TracedArray:
+def _ravel(a: Any, order: Any = "C") -> TracedArray:
     array = to_array(a)
+    if array.ndim > 1 and _is_by_columns(order):
+        array = transpose(array)
     return array.make_view(ravel, may_copy=array.ndim > 1 or array.derive is not None)
 
 
@@ -145,10 +165,20 @@ def _quotient(total: Any, known: Any) -> Any:
     return total // known if known else -1
 
 
+def _resolve(size: Any, total: Any, product: Any) -> Any:
+    """`product` is that of all the sizes, of which one may be -1."""
+    return total // -product if size == -1 and product < 0 else size
+
+
 @implements(np.reshape)
-def _reshape(a: Any, /, shape: Any) -> TracedArray:
-    array, graph = to_array(a), current()
-    given = shape if isinstance(shape, list | tuple) else [shape]
+def _reshape(a: Any, /, shape: Any, order: Any = "C") -> TracedArray:
+    array, graph, given = to_array(a), current(), list_sizes(shape)
+    if _is_by_columns(order):
+        return transpose(_reshape(transpose(array), given[::-1]))
+    if isinstance(shape, TracedArray) and shape.ndim:
+        asked = list(map(to_size, given))
+        totals = graph.product(array.sizes), graph.product(asked)
+        given = [show_size(graph.calculate(_resolve, size, *totals)) for size in asked]
     unknown = [
         i for i, x in enumerate(given) if isinstance(x, int | np.integer | Scalar) and x == -1
     ]
@@ -164,7 +194,9 @@ def _reshape(a: Any, /, shape: Any) -> TracedArray:
 
 
 @implements(np.concatenate)
-def concatenate(arrays: Sequence[Any], /, axis: Any = 0, *, dtype: Any = None) -> TracedArray:
+def concatenate(
+    arrays: Sequence[Any], /, axis: Any = 0, *, dtype: Any = None, casting: Any = "same_kind"
+) -> TracedArray:
     graph = current()
     parts = [ravel(x) if axis is None else to_array(x) for x in arrays]
     if not parts or not parts[0].ndim or len({part.ndim for part in parts}) > 1:
@@ -179,6 +211,9 @@ def concatenate(arrays: Sequence[Any], /, axis: Any = 0, *, dtype: Any = None) -
                     operator.eq, [size, sizes[i]], ValueError, f"the arrays differ in dimension {i}"
                 )
     common = np.result_type(*(part.dtype for part in parts)) if dtype is None else np.dtype(dtype)
+    for part in parts:
+        if not np.can_cast(part.dtype, common, casting):
+            raise TypeError(f"{part.dtype} cannot be cast to {common} as {casting!r}")
     tensors = [dense(cast(part, common)) for part in parts]
     names, types = commas(x.name for x in tensors), commas(x.type for x in tensors)
     name = graph.b.value(f"tensor.concat dim({along}) {names} : ({types}) -> {tensors[0].type}")
@@ -186,8 +221,11 @@ def concatenate(arrays: Sequence[Any], /, axis: Any = 0, *, dtype: Any = None) -
 
 
 @implements(np.stack)
-def _stack(arrays: Sequence[Any], axis: Any = 0, *, dtype: Any = None) -> TracedArray:
-    return concatenate([expand_dims(np.copy(to_array(x)), axis) for x in arrays], axis, dtype=dtype)
+def _stack(
+    arrays: Sequence[Any], axis: Any = 0, *, dtype: Any = None, casting: Any = "same_kind"
+) -> TracedArray:
+    parts = [expand_dims(np.copy(to_array(x)), axis) for x in arrays]
+    return concatenate(parts, axis, dtype=dtype, casting=casting)
 
 
 @implements(np.flip)

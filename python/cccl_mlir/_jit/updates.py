@@ -17,6 +17,7 @@ from .indexing import check_mask, gather, key_along_axis, parse_key, select
 from .maps import (
     cast,
     dense,
+    destined_for,
     generate,
     is_weak,
     positions,
@@ -25,6 +26,7 @@ from .maps import (
     result_type,
     stretch,
     to_array,
+    to_mask,
 )
 from .registry import implements, refuse
 from .shapes import ravel, unravel
@@ -153,7 +155,7 @@ def _set_item(array: TracedArray, key: Any, value: Any) -> None:
     origin = value.origin if isinstance(value, TracedArray) else None
     if origin and origin[0]() is array and origin[1] is key:
         return
-    require_fit(value, array.dtype)
+    require_fit(value := destined_for(value, array.dtype), array.dtype)
     parts, new = parse_key(key), cast(to_array(value), array.dtype)
     mask = parts[0] if len(parts) == 1 else None
     if all(map(_is_everything, parts)):
@@ -170,15 +172,13 @@ def _set_item(array: TracedArray, key: Any, value: Any) -> None:
 @implements("copyto")
 def _store(target: Any, value: Any, casting: Any = "same_kind", mask: Any = True) -> Any:
     _claim(target)
-    new = to_array(value)
+    new = to_array(value := destined_for(value, target.dtype))
     found = result_type(target, new) if new.is_scalar and is_weak(new) else new.dtype
     if not np.can_cast(found, target.dtype, casting):
         raise TypeError(f"{new.dtype} cannot be stored as {target.dtype} by the rule {casting!r}")
     require_fit(value, target.dtype)
     new = stretch(cast(new, target.dtype), target.sizes)
-    _overwrite(
-        target, new if mask is True else where(stretch(to_array(mask), target.sizes), new, target)
-    )
+    _overwrite(target, new if mask is True else where(to_mask(mask, target.sizes), new, target))
     return target
 
 
