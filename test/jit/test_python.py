@@ -110,3 +110,10 @@ def test_imports_are_read_at_each_call(monkeypatch):
 def test_numbers_as_text():
     f = jit(lambda x, n: f"{n} {n:03} {x.shape} " + str(n) + type(n).__name__)
     assert [f(X, 1), f(X[1:], 2)] == ["1 001 (4,) 1int", "2 002 (3,) 2int"]
+
+
+def test_a_matrix_is_refused():
+    square, m = jit(lambda x: x * x), X.reshape(2, 2)
+    assert_alike(square(m), m * m)
+    with pytest.raises(UnsupportedError, match="matrix"):
+        square(m.view(np.matrix))

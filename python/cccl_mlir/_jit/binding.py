@@ -50,9 +50,16 @@ _OF_DTYPES = (
 )
 
 
+def _is_matrix(array: object) -> bool:
+    return isinstance(array, np.matrix)
+
+
 def _bind_array(slot: Slot) -> TracedArray:
     graph, kind = current(), slot.array
     assert kind is not None
+    may_be_matrix = kind.rank == 2 and not kind.on_gpu
+    if may_be_matrix and graph.recording.ask(_is_matrix, graph.recording.unborrowed(slot)):
+        raise refuse("a numpy.matrix (use np.asarray)")
     shape = graph.recording.compute(attribute("shape"), slot)
     sizes = tuple(
         Scalar(graph.recording, graph.recording.compute(item(i), shape)) for i in range(kind.rank)
