@@ -39,7 +39,8 @@ CASES = {
     "creation": (
         "x * np.arange(len(x))", "np.arange(c, -9, -2)", "np.arange(0, a, 0.125)",
         "np.zeros((2, len(x)))", "np.ones_like(k)", "np.full(c, a)", "np.full_like(x, c)",
-        "np.linspace(0, a, c + 3)",
+        "np.linspace(0, a, c + 3)", "np.arange(0, 5, c - 0.5, dtype=int)",
+        "np.arange(c, 0, -1, dtype='u1')",
     ),
     "scalars": (
         "len(x) // 2", "x / np.sqrt(len(x))", "np.float32(a) * k", "x.size + m.shape[0]",
@@ -74,6 +75,20 @@ CASES = {
         "np.maximum.reduce([x, y])", "np.float32([1, c])", "x.dtype.type(2)", "divmod(len(x), c)",
         "np.iinfo(k.dtype).max", "np.zeros(1, np.result_type(x, a))", "np.sqrt(a).astype('f4')",
         "np.clip(k, -c, 100 * c)", "np.sum(x[0], 0)", "np.less(k, c, dtype=bool)",
+    ),
+    "huge-integers": (
+        "x * 10**20", "y / 2**(70 + c)", "k / 2**70", "k < 2**70", "np.where(k, y, -(10**20))",
+        "x.clip(0, 10**20)", "np.full_like(y, 10**20 * c)",
+    ),
+    "parameters": (
+        "x.astype('f8', order='C', casting='safe')", "m.copy(order='C')", "np.copy(m, 'F')",
+        "m.reshape(2, -1, order='F')", "t.flatten('F')", "np.sum(m, 0, None, None, True)",
+        "m.max(0, None, True)", "np.unique(m, axis=None)", "np.zeros(m.shape, order='C')",
+        "np.arange(stop=c)", "np.ones(np.array([c, 2]))", "m.reshape(np.array([-1, 2]))",
+        "np.add.reduce(m, 1, None, None, True)", "k.sum(initial=None)", "(k > 4) ** 2",
+        "np.take(x, i, 0, None, 'clip')", "np.round(y, 2, None)",
+        "np.linspace(0, 1, c, False, False)",
+        "np.stack([y, x], dtype=int, casting='unsafe')", "np.add(x, y, order='C')",
     ),
     "complex": ("(m + 1j * x).max(1)", "np.minimum(s + 1j, y)", "np.fmax(s + 1j, y)"),
     "composites": (
@@ -112,6 +127,7 @@ CASES = {
     "moments": (
         "k.mean()", "t.mean(-1)", "x.var()", "m.std(1, ddof=1, keepdims=True)",
         "(y + 1j * x).var()", "x.astype('f2').mean()", "m.mean(1, where=k > 2)",
+        "np.full(70000, 2**-7, 'f2').mean(dtype='f2')",
         "x.std(where=k > 2, ddof=1)", "t.var(-1, where=t > 0.1, keepdims=True)",
     ),
     "scans": (

@@ -1,28 +1,76 @@
-"""What the functions of `vectorize` and `guvectorize` mean under `jit`."""
+"""What the functions of `vectorize`, `guvectorize` and `reduce` mean under `jit`."""
 
 import functools
 import operator
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from .._dispatch import Slot, StandIn, attribute
 from .._ir.builder import clause, commas
-from .._ir.types import spell_array
+from .._ir.number import Number
+from .._ir.types import DType, spell_array
 from .._operators.capture import capture
-from .._operators.values import Host, Value
+from .._operators.values import Value
 from .._ufuncs import tensors
+from .._ufuncs.folds import keeping_kind
 from .._ufuncs.gufunc import Gufunc
 from .._ufuncs.loop import Loop, view_of
+from .._ufuncs.signatures import Parameter, Signature
+from .._ufuncs.ufunc import Ufunc
 from . import folds
 from .array import TracedArray
-from .graph import Size, Tensor, current
-from .maps import broadcast_shapes, cast, dense, elementwise, stretch, to_array, to_strong
-from .registry import PROTOCOLS
+from .graph import Shape, Size, Tensor, current
+from .maps import (
+    broadcast_shapes,
+    cast,
+    dense,
+    elementwise,
+    require_exact,
+    stretch,
+    to_array,
+    to_size,
+    to_strong,
+)
+from .orders import is_count
+from .registry import PROTOCOLS, refuse
 from .scalar import Scalar
 
 
 def _deliver(result: Any, out: Any) -> Any:
     return result if out is None else PROTOCOLS["copyto"](out, result)
+
+
+def _check_stream(stream: Any) -> None:
+    if stream is not None and not (isinstance(stream, int | Scalar) and stream == 0):
+        raise refuse("a `stream` for one of the calls")
+
+
+def _reduce(
+    items: TracedArray, combine: folds.Combine, axis: Any, initial: Any, keepdims: bool = False
+) -> TracedArray:
+    if initial is not None:
+        require_exact(initial, items.dtype)
+    return folds.reduce([items], combine, axis, None if initial is None else [initial], keepdims)[0]
+
+
+def call_reduction(
+    op: Any, /, arr: Any, size: Any = None, res: Any = None, init: Any = 0, stream: Any = 0
+) -> Any:
+    """`cccl_mlir.reduce(op)(arr, ...)`."""
+    _check_stream(stream)
+    if (items := to_array(arr)).ndim != 1:
+        raise TypeError("expected an array with one dimension")
+    if size is not None:
+        sizes, message = [to_size(size), items.sizes[0]], "size is beyond the array's elements"
+        current().require(is_count, sizes, ValueError, message)
+        items = items[:size]
+    total = _reduce(items, folds.combine_with(op), 0, init)
+    if res is None:
+        return total
+    if to_array(res).dtype != total.dtype:
+        raise TypeError(f"res: expected {total.dtype}, found {to_array(res).dtype}")
+    res[(0,) * res.ndim] = total
+    return None
 
 
 class Vectorized(StandIn):
@@ -31,18 +79,35 @@ class Vectorized(StandIn):
     def __init__(self, slot: Slot) -> None:
         self.slot = slot
 
-    def _apply(self, *values: Value) -> Value:
-        return current().context.call(Host(self.slot), values)
+    def _ufunc(self) -> Ufunc:
+        current().recording.ask(attribute("_signatures"), self.slot)
+        ufunc: Ufunc = self.slot.value
+        return ufunc
 
-    def _combine(self, earlier: Sequence[Value], later: Sequence[Value]) -> Sequence[Value]:
-        return [self._apply(*earlier, *later)]
+    def _body(self, signature: Signature | None) -> Callable[..., Value]:
+        return lambda *values: Ufunc._emit_with(current().context, self.slot, signature, values)
 
-    def __call__(self, *args: Any, out: Any = None) -> Any:
-        return _deliver(elementwise(self._apply, *args), out)
+    def _start_fold(self, array: Any, stream: Any) -> tuple[TracedArray, folds.Combine]:
+        _check_stream(stream)
+        if not (items := to_array(array)).ndim:
+            raise TypeError("expected an array with at least one dimension")
+        body = self._body(self._ufunc()._choose_for_fold(items.dtype))
+        return items, lambda earlier, later: [keeping_kind(body(*earlier, *later), *earlier)]
 
-    def outer(self, a: Any, b: Any, *, out: Any = None) -> Any:
-        first, second = to_strong(a), to_strong(b)
-        return self(first[..., *[None] * second.ndim], second, out=out)
+    def __call__(self, *args: Any, out: Any = None, stream: Any = None) -> Any:
+        _check_stream(stream)
+        arrays = list(map(to_array, args))
+        signature = self._ufunc()._choose([x.dtype for x in arrays], [x.is_scalar for x in arrays])
+        for i, (arg, array) in enumerate(zip(args, arrays, strict=True)):
+            if signature and array.is_scalar:
+                require_exact(arg, signature.parameters[i].dtype)
+            elif isinstance(arg, Scalar) and isinstance(array.source, Number):
+                current().trace.exact_integers[array.source.name] = arg.slot
+        return _deliver(elementwise(self._body(signature), *arrays), out)
+
+    def outer(self, a: Any, b: Any, *, out: Any = None, stream: Any = None) -> Any:
+        first, second = (to_strong(x).snapshot().as_array() for x in (a, b))
+        return self(first[..., *[None] * second.ndim], second, out=out, stream=stream)
 
     def reduce(
         self,
@@ -52,6 +117,7 @@ class Vectorized(StandIn):
         out: Any = None,
         keepdims: Any = False,
         initial: Any = None,
+        stream: Any = None,
     ) -> Any:
         recording = current().recording
         if (
@@ -59,18 +125,49 @@ class Vectorized(StandIn):
             and (slot := recording.read(attribute("identity"), self.slot)).value is not None
         ):
             initial = Scalar(recording, slot)
-        start = None if initial is None else [initial]
-        (total,) = folds.reduce([to_array(array)], self._combine, axis, start, bool(keepdims))
-        return _deliver(total, out)
+        items, combine = self._start_fold(array, stream)
+        return _deliver(_reduce(items, combine, axis, initial, bool(keepdims)), out)
 
-    def accumulate(self, array: Any, axis: Any = 0, *, out: Any = None) -> Any:
-        return _deliver(folds.scan([to_array(array)], self._combine, axis)[0], out)
+    def accumulate(self, array: Any, axis: Any = 0, *, out: Any = None, stream: Any = None) -> Any:
+        items, combine = self._start_fold(array, stream)
+        return _deliver(folds.scan([items], combine, axis)[0], out)
 
 
-def _to_buffer(array: TracedArray) -> tensors.Tensor:
-    tensor, type_ = dense(array), spell_array(array.dtype, array.ndim, strided=True)
-    op = f"bufferization.to_buffer {tensor.name} read_only : {tensor.type} to {type_}"
-    return tensors.Tensor(current().b.value(op), type_, array.dtype, array.ndim)
+def _allocate(shape: Shape, dtype: DType) -> tensors.Tensor:
+    graph, type_ = current(), spell_array(dtype, len(shape))
+    name = graph.b.value(f"memref.alloc({commas(map(graph.index, shape))}) : {type_}")
+    return tensors.Tensor(name, type_, dtype, len(shape))
+
+
+def _fill(buffer: tensors.Tensor, array: TracedArray) -> None:
+    current().b.emit(f"cccl.transform {clause('ins', [dense(array)])} {clause('outs', [buffer])}")
+
+
+def _from_buffer(buffer: tensors.Tensor, shape: Shape) -> TracedArray:
+    made = Tensor("", buffer.dtype, shape)
+    op = f"bufferization.to_tensor {buffer.name} restrict writable : {buffer.type} to {made.type}"
+    return TracedArray.of(made._replace(name=current().b.value(op)))
+
+
+def _define_input(
+    buffer: tensors.Tensor, array: TracedArray, *, is_written: bool
+) -> tensors.Tensor | None:
+    """One that is written is a copy, which this returns."""
+    b = current().b
+    if not is_written:
+        tensor = dense(array)
+        op = f"bufferization.to_buffer {tensor.name} read_only : {tensor.type}"
+        b.emit(f"{buffer.name} = {op} to {buffer.type}")
+        return None
+    _fill(copy := _allocate(array.sizes, array.dtype), array)
+    b.emit(f"{buffer.name} = memref.cast {copy.name} : {copy.type} to {buffer.type}")
+    return copy
+
+
+def _is_own(array: TracedArray) -> bool:
+    """Whether the function under `jit` made it, and may update it."""
+    is_argument = array.memory.is_argument if array.memory else array.slot is not None
+    return not (is_argument or array.is_scalar or array.refusal)
 
 
 class Guvectorized(StandIn):
@@ -81,7 +178,8 @@ class Guvectorized(StandIn):
     def __init__(self, slot: Slot) -> None:
         self.slot = slot
 
-    def __call__(self, *args: Any, out: Any = None) -> Any:
+    def __call__(self, *args: Any, out: Any = None, stream: Any = None) -> Any:
+        _check_stream(stream)
         graph, gufunc = current(), self.slot.value
         assert isinstance(gufunc, Gufunc)
         graph.recording.ask(attribute("signature"), self.slot)
@@ -90,6 +188,9 @@ class Guvectorized(StandIn):
         parameters = gufunc._choose([x.dtype for x in operands], [x.is_scalar for x in operands])
         inputs, outputs = operands[: gufunc.nin], operands[gufunc.nin :]
         cores = gufunc._layout.cores
+        for arg, array, wanted in zip(args, inputs, parameters, strict=False):
+            if array.is_scalar:
+                require_exact(arg, wanted.dtype)
 
         sizes: dict[str, Size] = {}
         loops = []
@@ -105,35 +206,42 @@ class Guvectorized(StandIn):
         for array, loop_sizes in zip(inputs, loops, strict=True):
             stretch(array, domain + array.sizes[len(loop_sizes) :])
 
-        b, buffers = (
-            graph.b,
-            [_to_buffer(cast(x, p.dtype)) for x, p in zip(inputs, parameters, strict=False)],
-        )
-        results = [
-            Tensor("", parameter.dtype, domain + tuple(sizes[name] for name in core))
-            for parameter, core in zip(
-                parameters[gufunc.nin :], gufunc._layout.outputs, strict=True
-            )
-        ]
-        for i, result in enumerate(results):
-            type_ = spell_array(result.dtype, len(result.shape))
-            name = b.value(f"memref.alloc({commas(map(graph.index, result.shape))}) : {type_}")
-            buffers.append(tensors.Tensor(name, type_, result.dtype, len(result.shape)))
-            if outputs:
-                # The function may read its output, or leave some of it as it was.
-                before = dense(stretch(outputs[i], result.shape))
-                b.emit(f"cccl.transform {clause('ins', [before])} {clause('outs', buffers[-1:])}")
+        shapes = [domain + tuple(sizes[name] for name in core) for core in gufunc._layout.outputs]
+        results = list(map(_allocate, shapes, (x.dtype for x in parameters[gufunc.nin :])))
+        # The function may read its output, or leave some of it as it was.
+        for result, output, shape in zip(results, outputs, shapes, strict=False):
+            _fill(result, stretch(output, shape))
+        self._emit_loop(inputs, results, parameters, domain)
 
-        function = capture(graph.trace, graph.recording.read(attribute("py_func"), self.slot))
-        loop = Loop(graph.context)
-        loop.emit(
-            function, list(map(view_of, buffers)), cores, parameters, list(map(graph.index, domain))
-        )
-
-        made = []
-        for result, buffer in zip(results, buffers[gufunc.nin :], strict=True):
-            op = f"bufferization.to_tensor {buffer.name} restrict writable"
-            name = b.value(f"{op} : {buffer.type} to {result.type}")
-            made.append(TracedArray.of(result._replace(name=name)))
+        made = list(map(_from_buffer, results, shapes))
         made = list(map(_deliver, made, outputs)) or made
         return tuple(made) if gufunc.nout > 1 else made[0]
+
+    def _emit_loop(
+        self,
+        inputs: Sequence[TracedArray],
+        results: Sequence[tensors.Tensor],
+        parameters: Sequence[Parameter],
+        domain: Shape,
+    ) -> None:
+        graph = current()
+        b, cores = graph.b, self.slot.value._layout.cores
+        arrays = [cast(x, wanted.dtype) for x, wanted in zip(inputs, parameters, strict=False)]
+        buffers = [
+            tensors.Tensor(b.name(), spell_array(x.dtype, x.ndim, strided=True), x.dtype, x.ndim)
+            for x in arrays
+        ]
+        views = list(map(view_of, [*buffers, *results]))
+        function = capture(graph.trace, graph.recording.read(attribute("py_func"), self.slot))
+        # Only tracing the function tells which inputs it stores to.
+        with b.diverted() as lines:
+            sizes = list(map(graph.index, domain))
+            Loop(graph.context).emit(function, views, cores, parameters, sizes)
+        copies = [
+            _define_input(buffer, array, is_written=view.array.slot in graph.trace.written)
+            for buffer, array, view in zip(buffers, arrays, views, strict=False)
+        ]
+        b.lines += lines
+        for array, copy in zip(inputs, copies, strict=True):
+            if copy and copy.dtype == array.dtype and _is_own(array):
+                _deliver(_from_buffer(copy, array.sizes), array)
