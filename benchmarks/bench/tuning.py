@@ -74,10 +74,24 @@ def _entry(family: str, held: int, loaded: int, item: int, rows: str, shapes: st
 # The first entry that fits an algorithm is used. Shapes that spill are left out.
 ENTRIES = [
     _entry("Scan", 4, 4, 4, "scan-f32 vary-scan-1m", "512x40x2 512x32x2 512x40x2x2 256x40x4"),
-    _entry("Scan", 4, 16, 8, "pipeline-root-of-cumsum", "512x20x2 512x16x2 512x20x2x2 256x40x2"),
+    _entry(
+        "Scan",
+        4,
+        16,
+        8,
+        "pipeline-root-of-cumsum",
+        "512x20x2 512x20x2x8 256x20x4 256x20x4x8 256x28x3 384x28x2 128x20x8 1024x20x1",
+    ),
     _entry("Scan", 8, 16, 8, "scan-u64 pipeline-recurrence", "256x40x2 256x40x2x2 512x20x2"),
     _entry("Staged", 4, 4, 4, "select vary-select-1m", "512x40x2 512x32x2 512x48x2"),
-    _entry("Staged", 4, 16, 8, "pipeline-map-filter", "512x24x2 512x20x2 512x16x2"),
+    _entry(
+        "Staged",
+        4,
+        16,
+        8,
+        "pipeline-map-filter",
+        "512x24x2 512x24x2x8 256x24x4 256x32x3 384x32x2 256x48x2 512x28x2",
+    ),
     _entry(
         *("Staged", 8, 8, 8, "reduce-by-key unique-by-key vary-reduce-by-key-1m"),
         "256x48x2 512x24x2 512x24x2x2 384x32x2 512x20x2 256x32x3 512x16x3 384x20x3",
@@ -89,14 +103,14 @@ ENTRIES = [
     _entry("Radix", 4, 4, 4, "sort-u32 vary-sort-1m", "512x32x2 384x40x2 512x28x2 384x24x3"),
     _entry(
         *("Radix", 4, 16, 8, "sort-pairs pipeline-argsort vary-pairs-1m"),
-        "512x20x2 512x18x2 1024x22x1 1024x18x1 384x24x2 512x20x2x0 512x20x2x2 1024x22x1x8",
+        "512x20x2 512x18x2 1024x22x1 1024x18x1 1024x20x1",
     ),
     _entry("Radix", 8, 8, 8, "vary-sort-8b", "512x20x2 512x18x2 384x24x2 1024x18x1"),
     _entry("Radix", 8, 16, 16, "vary-pairs-8b", "512x12x2 512x10x2 384x16x2 1024x12x1"),
     _entry("Radix", 16, 32, 16, "vary-sort-16b", "384x12x2 512x8x2 256x16x2 768x12x1"),
     _entry(
         *("MergeSort", 4, 4, 4, "sort-comparator vary-merge-sort-1m"),
-        "256x23x4x0 256x23x4 512x17x3 512x17x3x0 512x17x3x8 512x23x2 384x19x3 256x17x6 1024x17x1",
+        "256x23x4x0 512x17x3 512x17x3x0 512x23x2 256x17x6 256x17x6x0 256x21x5 256x21x5x0",
     ),
 ]
 

@@ -21,6 +21,7 @@ add_library(CCCLRuntime STATIC
   Cuda/CudaContext.cpp
   Cuda/CudaExecutable.cpp
   Cuda/Driver.cpp
+  Cuda/SpareMemory.cpp
   Cuda/Staging.cpp
   Simulator/Fiber.cpp
   Simulator/Grid.cpp

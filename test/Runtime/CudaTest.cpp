@@ -182,6 +182,26 @@ TEST_F(Cuda, ResultIsFreedAfterTheWorkOfItsCall) {
   EXPECT_EQ(stream->numDone, 1U);
 }
 
+TEST_F(Cuda, OnlyTheLegacyStreamReusesADroppedResult) {
+  auto getResult = [&](CUstream stream) {
+    return valueOf(run(returnSeven, stream, {arrayType()}));
+  };
+  void *dropped = getResult(nullptr)[0]->getView().data;
+  EXPECT_NE(getResult(mock.createStream())[0]->getView().data, dropped);
+  Results held = getResult(nullptr);
+  EXPECT_EQ(countCalls("cuMemAllocFromPoolAsync"), 0);
+  EXPECT_EQ(held[0]->getView().data, dropped);
+  EXPECT_NE(getResult(nullptr)[0]->getView().data, dropped);
+}
+
+TEST_F(Cuda, FewDroppedResultsAreKept) {
+  for (int length : {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 5000})
+    valueOf(
+        run([&](void **slots) { getMemRef(slots[0]) = allocateMemRef(length); },
+            nullptr, {arrayType()}));
+  EXPECT_EQ(countLeaks(), 8);
+}
+
 TEST_F(Cuda, OrderStreams) {
   CUstream producer = mock.createStream(), waiter = mock.createStream();
   Results results = valueOf(run(returnSeven, producer, {arrayType()}));

@@ -3,13 +3,24 @@
 #include "Algorithms.h"
 #include "cccl-mlir/Dialect/CCCL/Utils/Arrays.h"
 #include "cccl-mlir/Runtime/Cub.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/Matchers.h"
+#include "mlir/Interfaces/LoopLikeInterface.h"
 
 using namespace mlir;
 using namespace mlir::cccl;
 
 /// A larger element gains nothing by going through shared memory.
 constexpr int64_t kMaxFetchedBytes = 16;
+
+/// Such reads need the L1 cache more than a tile of the inputs needs its room.
+static bool readsInLoop(AlgorithmOpInterface op) {
+  auto visit = [&](memref::LoadOp read) {
+    auto loop = read->getParentOfType<LoopLikeOpInterface>();
+    return WalkResult(failure(loop && op->isProperAncestor(loop)));
+  };
+  return op->walk(visit).wasInterrupted();
+}
 
 void cccl::emitCubMap(CubEmitter &e, AlgorithmOpInterface op) {
   Traversal items(e, op);
@@ -21,6 +32,8 @@ void cccl::emitCubMap(CubEmitter &e, AlgorithmOpInterface op) {
         fetched.size() < runtime::kMaxCubTransformInputs &&
         !llvm::is_contained(fetched, input))
       fetched.push_back(input);
+  if (readsInLoop(op))
+    fetched.clear();
 
   // `given` is empty, or has an element of each array that CUB fetches.
   auto visit = [&](Val position, ValueRange given) {

@@ -9,6 +9,9 @@
 using namespace mlir;
 using namespace mlir::cccl;
 
+/// The rows of a partial tile that are read at once.
+constexpr int64_t kPartialRows = 6;
+
 Val SortedPair::findSplit(Kernel &k, const KeyOrdering &ordering, Val numMerged,
                           bool together) const {
   auto isBefore = [&](Val i) {
@@ -68,6 +71,35 @@ void BlockMerger::sortInThread(Items &items, Val count) const {
   }
 }
 
+/// Integer instructions bound this, so it keeps one place and derives the
+/// other.
+Items BlockMerger::mergeInThread(
+    Val i, Val j, std::optional<std::pair<Val, Val>> ends) const {
+  Values first = tile.load(i), second = tile.load(j);
+  Val sum = i + j;
+  Items merged;
+  for (int64_t slot : rows()) {
+    auto isSecondNext = [&] {
+      if (!ends)
+        return ordering.isLess(second, first);
+      Val hasFirst = i < ends->first, hasSecond = j < ends->second;
+      return !hasFirst ||
+             isLessIf(needsGuard ? hasFirst && hasSecond : hasSecond, second,
+                      first);
+    };
+    Val takesSecond = isSecondNext();
+    merged.push_back(k.selectEach(takesSecond, second, first));
+    if (slot == itemsPerThread - 1)
+      break;
+    j = j + takesSecond.toI32();
+    i = sum + (slot + 1) - j;
+    Values item = tile.load(k.select(takesSecond, j, i));
+    first = k.selectEach(takesSecond, first, item);
+    second = k.selectEach(takesSecond, item, second);
+  }
+  return merged;
+}
+
 void BlockMerger::mergeRanges(Val begin, Val middle, Val end,
                               Val numBefore) const {
   SortedPair pair{middle - begin, end - middle,
@@ -78,22 +110,11 @@ void BlockMerger::mergeRanges(Val begin, Val middle, Val end,
   numBefore = numBefore.min(end - begin);
   Val split = pair.findSplit(k, ordering, numBefore);
   Val i = begin + split, j = middle + numBefore - split;
-  Values first = tile.load(i), second = tile.load(j);
-
-  Items merged;
-  for (int64_t slot : rows()) {
-    Val hasFirst = i < middle;
-    Val takesSecond = !hasFirst || isLessIf(hasFirst && j < end, second, first);
-    merged.push_back(k.selectEach(takesSecond, second, first));
-    if (slot == itemsPerThread - 1)
-      break;
-    Val next = k.select(takesSecond, j, i) + 1;
-    Values item = tile.load(next);
-    i = k.select(takesSecond, i, next);
-    j = k.select(takesSecond, next, j);
-    first = k.selectEach(takesSecond, first, item);
-    second = k.selectEach(takesSecond, item, second);
-  }
+  Val mayRunOut = middle - i < itemsPerThread || end - j < itemsPerThread;
+  Items merged = chooseItems(
+      k, k.ballot(mayRunOut).equals(0),
+      [&] { return mergeInThread(i, j, std::nullopt); },
+      [&] { return mergeInThread(i, j, std::pair(middle, end)); });
   k.barrier();
   storeOwn(merged);
 }
@@ -128,15 +149,32 @@ void BlockMerger::merge(const SortedPair &pair, Val begin, Val count,
   Val numFirst =
       (lastSplit - firstSplit).clamp(fewest, count.toIndex()).toI32();
 
-  Val inFirst = firstSplit + k.thread();
-  Val inSecond = secondBegin - numFirst.toIndex() + k.thread();
-  Values zeros = emitZeros(k, tile.getTypes());
-  place(llvm::map_to_vector(rows(), [&](int64_t row) {
-    auto load = [&] {
-      return pair.load(getPlace(row) < numFirst, inFirst, inSecond,
-                       row * k.getTuning().tile.threads);
-    };
-    return k.when(getPlace(row) < count, load, zeros);
-  }));
+  int64_t threads = k.getTuning().tile.threads;
+  auto load = [&](Val place, int64_t offset) {
+    return pair.load(place + offset < numFirst, firstSplit + place.toIndex(),
+                     secondBegin - numFirst.toIndex() + place.toIndex(),
+                     offset);
+  };
+  // Under a guard, each row would work out its addresses anew.
+  Val isFull = count.equals(threads * itemsPerThread);
+  k.when(isFull, [&] {
+    Items items = llvm::map_to_vector(
+        rows(), [&](int64_t row) { return load(getPlace(0), row * threads); });
+    for (int64_t row : rows())
+      tile.store(getPlace(row), items[row]);
+  });
+  k.when(!isFull, [&] {
+    int64_t numRows = std::min(kPartialRows, itemsPerThread);
+    k.loop(k.thread(), count.toIndex(), numRows * threads, [&](Val first) {
+      auto getOwn = [&](int64_t row) { return first.toI32() + row * threads; };
+      Items items = llvm::map_to_vector(llvm::seq(numRows), [&](int64_t row) {
+        return load(getOwn(row).min(count - 1), 0);
+      });
+      for (int64_t row : llvm::seq(numRows))
+        k.when(getOwn(row) < count,
+               [&] { tile.store(getOwn(row), items[row]); });
+    });
+  });
+  k.barrier();
   mergeRanges(k.i32(0), numFirst, count, k.thread().toI32() * itemsPerThread);
 }

@@ -57,6 +57,10 @@ public:
 private:
   Val isLessIf(Val bothExist, ValueRange a, ValueRange b) const;
   void sortInThread(Items &items, Val count) const;
+  /// The next results from the places `i` and `j`. Without their ranges'
+  /// `ends`, each range must have enough items for all.
+  Items mergeInThread(Val i, Val j,
+                      std::optional<std::pair<Val, Val>> ends) const;
   /// Merges the places from `begin` to `middle` with those up to `end`, and
   /// replaces the thread's own items with the results from `numBefore`.
   void mergeRanges(Val begin, Val middle, Val end, Val numBefore) const;

@@ -146,9 +146,13 @@ void SegmentEmitter::foldShortSegments() {
     Val isListed = k.val(
         k.when(!k.ballot(isLong).equals(0), appendLong, k.boolean(false))[0]);
 
-    Val isTiny = segment.length <= shape.rows;
+    bool reduces = isa<ReduceOp>(op);
+    Val isTiny = segment.length <= (reduces ? 2 : 1) * shape.rows;
     Val isShort = segment.length <= 16 * shape.rows;
-    foldInTeams(1, segment, exists && isTiny);
+    if (reduces)
+      k.when(exists && isTiny, [&] { folder.reduceAlone(segment); });
+    else
+      foldInTeams(1, segment, exists && isTiny);
     foldInTeams(8, segment, isShort && !isTiny);
     foldInTeams(kWarpSize, segment, !isShort && !isListed);
   });

@@ -272,9 +272,9 @@ void GroupFolder::foldWhole(const Team &team, const Group &group,
     storeTotal(group, reduceItems(team, whole), isReal && team.rank.equals(0));
 }
 
-void GroupFolder::reduceAlone(const Group &row) const {
-  groups->getResultIndices(row);
-  Chunk whole{row, k.index(0), row.length, /*slot=*/k.index(0)};
+void GroupFolder::reduceAlone(const Group &group) const {
+  groups->getResultIndices(group);
+  Chunk whole{group, k.index(0), group.length, /*slot=*/k.index(0)};
   Values total = combine.none().flatten();
   auto addEach = [&](Val begin, Val end, auto load) {
     total = k.loop(begin, end, 1, total, [&](Val place, ValueRange before) {
@@ -284,10 +284,11 @@ void GroupFolder::reduceAlone(const Group &row) const {
     });
   };
   int64_t run = k.getTuning().tile.run;
-  Val numRuns = row.length / run;
-  addEach(k.index(0), numRuns, &GroupFolder::foldRuns);
-  addEach(numRuns * run, row.length, &GroupFolder::loadItems);
-  storeTotal(row, Partial::unflatten(k, total), k.boolean(true));
+  Val numRuns = rows ? group.length / run : k.index(0);
+  if (rows)
+    addEach(k.index(0), numRuns, &GroupFolder::foldRuns);
+  addEach(numRuns * run, group.length, &GroupFolder::loadItems);
+  storeTotal(group, Partial::unflatten(k, total), k.boolean(true));
 }
 
 void GroupFolder::totalChunk(const Team &team, const Chunk &chunk) const {

@@ -53,8 +53,8 @@ public:
   const Groups &enterKernel();
 
   void foldWhole(const Team &team, const Group &group, Val isReal) const;
-  /// Reduces a row in one lane, with none of the cost of a team.
-  void reduceAlone(const Group &row) const;
+  /// Reduces a short group in one lane, with none of the cost of a team.
+  void reduceAlone(const Group &group) const;
 
   void totalChunk(const Team &team, const Chunk &chunk) const;
   /// Stores a reduction's result, or prepares the totals for `scanChunk`.

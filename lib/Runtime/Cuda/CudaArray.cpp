@@ -5,16 +5,18 @@
 using namespace mlir::cccl::runtime;
 
 Result<std::shared_ptr<ReturnedMemory>>
-ReturnedMemory::create(const CudaContext &context, void *pointer,
-                       CUstream stream) {
+ReturnedMemory::create(const CudaContext &context, ByteRange block,
+                       CUstream stream, std::shared_ptr<SpareMemory> spares) {
   Result<CUevent> ready =
       isLegacyStream(stream) ? nullptr : context.recordEvent(stream);
   RETURN_IF_FAILED(ready);
-  return std::make_shared<ReturnedMemory>(context, pointer, *ready);
+  return std::make_shared<ReturnedMemory>(context, block, *ready,
+                                          std::move(spares));
 }
 
 ReturnedMemory::~ReturnedMemory() {
-  if (!context.isAlive())
+  void *pointer = ready ? block.data : spares->keep(block);
+  if (!pointer || !context.isAlive())
     return;
   ignoreInDestructor(context.besideCaptures([&]() -> Status {
     Status ordered = orderLegacyStream();

@@ -4,6 +4,7 @@
 #define CCCL_MLIR_LIB_RUNTIME_CUDA_CUDAARRAY_H
 
 #include "Cuda/CudaContext.h"
+#include "Cuda/SpareMemory.h"
 #include "SharedArray.h"
 
 namespace mlir::cccl::runtime {
@@ -12,12 +13,15 @@ namespace mlir::cccl::runtime {
 /// it is copied and freed on the legacy stream, after the call's work.
 class ReturnedMemory {
 public:
-  /// Takes `pointer`, unless it fails. The work now on `stream` makes it ready.
+  /// Takes `block`, unless it fails. The work now on `stream` makes it ready.
   static Result<std::shared_ptr<ReturnedMemory>>
-  create(const CudaContext &context, void *pointer, CUstream stream);
+  create(const CudaContext &context, ByteRange block, CUstream stream,
+         std::shared_ptr<SpareMemory> spares);
 
-  ReturnedMemory(const CudaContext &context, void *pointer, CUevent ready)
-      : context(context), pointer(pointer), ready(ready) {}
+  ReturnedMemory(const CudaContext &context, ByteRange block, CUevent ready,
+                 std::shared_ptr<SpareMemory> spares)
+      : context(context), block(block), ready(ready),
+        spares(std::move(spares)) {}
   ReturnedMemory(const ReturnedMemory &) = delete;
   ReturnedMemory &operator=(const ReturnedMemory &) = delete;
   ~ReturnedMemory();
@@ -26,9 +30,10 @@ public:
 
 private:
   const CudaContext &context;
-  void *pointer;
+  ByteRange block;
   /// Null if the call ran on the legacy stream.
   CUevent ready;
+  std::shared_ptr<SpareMemory> spares;
 };
 
 class CudaArray final : public SharedArray {

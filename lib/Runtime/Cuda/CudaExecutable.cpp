@@ -40,6 +40,7 @@ public:
                  void *const *addresses, void *state) const;
 
   CudaContext &context;
+  std::shared_ptr<SpareMemory> spares = std::make_shared<SpareMemory>(context);
 
 private:
   Result<CUfunction> loadKernel(const char *kernel, unsigned sharedBytes) const;
@@ -182,8 +183,11 @@ Status CudaCall::prepare(std::span<CcclArray> arguments) {
 Result<void *> CudaCall::acquire(Allocation::Kind kind, size_t bytes) {
   if (!usesPool(kind))
     return Call::acquire(kind, bytes);
-  if (kind == Allocation::Device)
-    return context.allocate(bytes, stream);
+  if (kind == Allocation::Device) {
+    void *spare =
+        isLegacyStream(stream) ? executable.spares->take(bytes) : nullptr;
+    return spare ? spare : context.allocate(bytes, stream);
+  }
   if (bytes <= CudaContext::kWorkspaceBytes && !borrowedWorkspace) {
     Result<void *> cached = context.getCachedWorkspace(stream);
     RETURN_IF_FAILED(cached);
@@ -212,7 +216,8 @@ Result<std::shared_ptr<void>>
 CudaCall::makeOwner(const Allocation &allocation) {
   if (!usesPool(allocation.kind))
     return Call::makeOwner(allocation);
-  auto memory = ReturnedMemory::create(context, allocation.range.data, stream);
+  auto memory = ReturnedMemory::create(context, allocation.range, stream,
+                                       executable.spares);
   RETURN_IF_FAILED(memory);
   return std::shared_ptr<void>(std::move(*memory));
 }

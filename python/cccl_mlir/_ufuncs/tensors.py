@@ -33,7 +33,7 @@ class Tensor(NamedTuple):
 
 
 def broadcast(*shapes: Shape) -> Shape:
-    if shapes and shapes.count(shapes[0]) == len(shapes):
+    if len(set(shapes)) == 1:
         return shapes[0]
     try:
         return np.broadcast_shapes(*shapes)

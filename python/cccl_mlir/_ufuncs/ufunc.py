@@ -1,6 +1,7 @@
 """Functions of numbers, applied to whole arrays."""
 
 import functools
+import operator
 import warnings
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -214,18 +215,18 @@ class Ufunc:
         out = recording.read(None, recording.roots[1])
         # As in NumPy, the inputs are broadcast to the shape of `out` too.
         shapes = [call.shape_of(slot) for slot in [*arrays, out] if slot.array]
-        shape = (
-            functools.reduce(lambda a, b: recording.compute(broadcast, a, b), shapes)
-            if shapes
-            else fixed(())
-        )
-        if out.array:
-            recording.compute(check_shape, call.shape_of(out), shape)
+        shape = shapes[0] if shapes else fixed(())
+        # The usual call then runs no Python to broadcast.
+        are_equal = all(recording.ask(operator.eq, shape, other) for other in shapes[1:])
+        if not are_equal:
+            shape = functools.reduce(lambda a, b: recording.compute(broadcast, a, b), shapes)
+            if out.array:
+                recording.compute(check_shape, call.shape_of(out), shape)
         rank, inputs = len(shape.value), []
         for slot in arrays:
             assert slot.array
             mask, first = (
-                recording.ask(_stretched, call.shape_of(slot), shape),
+                0 if are_equal else recording.ask(_stretched, call.shape_of(slot), shape),
                 rank - slot.array.rank,
             )
             dimensions = [first + i for i in range(slot.array.rank) if not mask >> i & 1]
