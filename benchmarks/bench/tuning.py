@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from math import log
 
 from . import BENCHMARKS, BenchmarkError
 from .measure import Comparison
@@ -48,7 +47,7 @@ class Entry:
         return f"{{{key}, {tile}, {shape.resident}, {shape.prefetch_mib} * kMiB}},"
 
     def choose(self, comparisons: Sequence[Comparison]) -> Shape:
-        """Of the shapes that miss the fewest targets, the fastest in the geometric mean."""
+        """Of the shapes that miss the fewest targets, the fastest in total."""
         scores = {}
         for shape in self.shapes:
             lines = [
@@ -59,7 +58,7 @@ class Entry:
             times = {line.row: line.ours.median_ms for line in lines if line.ours}
             if len(times) == len(self.rows):
                 misses = sum(line.misses_target for line in lines)
-                scores[shape] = misses, sum(map(log, times.values()))
+                scores[shape] = misses, sum(times.values())
         if not scores:
             raise BenchmarkError(f"no shape was right on all of {', '.join(self.rows)}")
         return min(scores, key=scores.__getitem__)
@@ -80,7 +79,7 @@ ENTRIES = [
         16,
         8,
         "pipeline-root-of-cumsum",
-        "512x20x2 512x20x2x8 256x20x4 256x20x4x8 256x28x3 384x28x2 128x20x8 1024x20x1",
+        "512x20x2 512x20x2x8 256x20x4 256x28x3 256x40x2",
     ),
     _entry("Scan", 8, 16, 8, "scan-u64 pipeline-recurrence", "256x40x2 256x40x2x2 512x20x2"),
     _entry("Staged", 4, 4, 4, "select vary-select-1m", "512x40x2 512x32x2 512x48x2"),
@@ -90,7 +89,7 @@ ENTRIES = [
         16,
         8,
         "pipeline-map-filter",
-        "512x24x2 512x24x2x8 256x24x4 256x32x3 384x32x2 256x48x2 512x28x2",
+        "512x24x2 512x24x2x8 256x32x3 256x32x3x8 384x32x2",
     ),
     _entry(
         *("Staged", 8, 8, 8, "reduce-by-key unique-by-key vary-reduce-by-key-1m"),
@@ -99,6 +98,10 @@ ENTRIES = [
     _entry(
         *("Staged", 16, 16, 12, "vary-reduce-by-key-8b vary-unique-by-key-8b"),
         "512x16x2 256x32x2 384x20x2 256x20x3",
+    ),
+    _entry(
+        *("Groups", 4, 4, 4, "segmented-reduce-power-law segmented-reduce-1m segmented-scan-32"),
+        "256x8x4x0 128x8x8x0 128x8x10x0 128x6x10x0 128x6x12x0 128x4x12x0",
     ),
     _entry("Radix", 4, 4, 4, "sort-u32 vary-sort-1m", "512x32x2 384x40x2 512x28x2 384x24x3"),
     _entry(

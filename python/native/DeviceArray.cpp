@@ -93,6 +93,19 @@ nb::object DeviceArray::toDLPack(nb::handle stream, nb::handle maxVersion,
   return dlpack::exportResult(result, *type, getGpuOrdinal(), versioned);
 }
 
+nb::object DeviceArray::describeBlock() const {
+  CcclArray view = getView();
+  std::vector<int64_t> strides = getStrides(view);
+  auto bytes = static_cast<int64_t>(view.elementSize);
+  for (size_t dim = view.rank; dim-- > 0; bytes *= view.shape[dim])
+    if (strides[dim] != bytes)
+      return nb::none();
+  if (bytes == 0 || !dlpack::getDataType(element))
+    return nb::none();
+  return nb::make_tuple(reinterpret_cast<uintptr_t>(view.data), bytes,
+                        getGpuOrdinal(), getShape(), dtype);
+}
+
 nb::dict DeviceArray::getCudaArrayInterface() const {
   CcclArray view = getView();
   return nb::cast<nb::dict>(getConversion("write_cuda_array_interface")(
@@ -123,6 +136,7 @@ void DeviceArray::bind(nb::module_ &module) {
           "ary"_a = nb::none(),
           "Waits for the array, and copies it to `ary` or to a new NumPy "
           "array.")
+      .def("_as_block", &DeviceArray::describeBlock)
       .def("_view", &DeviceArray::viewAs)
       .def("__array__", &DeviceArray::toNumPy, "dtype"_a = nb::none(),
            "copy"_a = nb::none())

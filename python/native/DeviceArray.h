@@ -34,6 +34,9 @@ private:
   nb::tuple getShape() const;
   nb::tuple getByteStrides() const;
   nb::tuple getDLPackDevice() const;
+  /// The address, bytes, GPU, shape and dtype of some numbers in row-major
+  /// order, or None for any other array.
+  nb::object describeBlock() const;
   nb::dict getCudaArrayInterface() const;
   void makeReadyOn(Stream stream) const;
   nb::object copyToHost() const;

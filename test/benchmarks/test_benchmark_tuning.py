@@ -18,8 +18,8 @@ def line(row, shape, ms, target=None):
 @pytest.mark.parametrize(
     ("small", "large", "target", "best"),
     [
-        ((1, 1), (0.25, 2), None, LARGE),
-        ((1, 1), (0.25, 2), 0.9, SMALL),
+        ((1, 1), (0.25, 1.5), None, LARGE),
+        ((1, 1), (0.25, 1.5), 0.9, SMALL),
         ((1, 1), (0.25, None), None, SMALL),
     ],
     ids=["fastest", "meets-targets", "was-right"],

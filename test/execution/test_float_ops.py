@@ -261,3 +261,33 @@ def test_complex_bitcast(build, draw):
     table.add("complex.bitcast %z : complex<f32> to i64", "i64", z.view(i64))
     table.add("complex.bitcast %bits : i64 to complex<f32>", "complex<f32>", z)
     table.check(build)
+
+
+@pytest.mark.huge
+@pytest.mark.devices("cuda")
+def test_the_root_of_every_f32(build):
+    """Rounding a root twice, by way of f64, changes nothing."""
+    program = build("""
+    func.func @main() -> tensor<i64> {
+      %out = tensor.empty() : tensor<i64>
+      %num_right = cccl.reduce outs(%out : tensor<i64>) shape(4294967296)
+        load (%i: index) {
+          %bits = arith.index_cast %i : index to i32
+          %x = arith.bitcast %bits : i32 to f32
+          %found = math.sqrt %x : f32
+          %wide = arith.extf %x : f32 to f64
+          %exact = math.sqrt %wide : f64
+          %found_bits = arith.bitcast %found : f32 to i32
+          %expected = arith.truncf %exact : f64 to f32
+          %expected_bits = arith.bitcast %expected : f32 to i32
+          %same = arith.cmpi eq, %found_bits, %expected_bits : i32
+          %is_nan = math.isnan %found : f32
+          %has_no_root = math.isnan %exact : f64
+          %right = arith.select %has_no_root, %is_nan, %same : i1
+          %count = arith.extui %right : i1 to i64
+          cccl.yield %count : i64
+        }
+        operator<arith.addi i64>
+      return %num_right : tensor<i64>
+    }""")
+    assert program().copy_to_host() == 2**32

@@ -6,6 +6,7 @@
 #include "mlir/Conversion/GPUToNVVM/GPUToNVVMPass.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
+#include "mlir/Dialect/Math/IR/Math.h"
 
 namespace mlir::cccl {
 #define GEN_PASS_DEF_CONVERTKERNELSTONVVMPASS
@@ -25,6 +26,14 @@ static WalkResult checkPrintf(gpu::PrintfOp op) {
                           << kMaxArguments;
 }
 
+/// The target has a faster root than libdevice's.
+static LogicalResult lowerSqrt(math::SqrtOp op, PatternRewriter &rewriter) {
+  if (!op.getType().isF32())
+    return failure();
+  rewriter.replaceOpWithNewOp<LLVM::SqrtOp>(op, op.getOperand());
+  return success();
+}
+
 namespace {
 
 struct ConvertKernelsToNVVM
@@ -39,6 +48,9 @@ struct ConvertKernelsToNVVM
     configureGpuToNVVMConversionLegality(lowering.target);
     populateGpuToNVVMConversionPatterns(lowering.converter, lowering.patterns,
                                         kOverride);
+    lowering.patterns.add(lowerSqrt, kOverride + 1);
+    lowering.target.addDynamicallyLegalOp<LLVM::SqrtOp>(
+        [](LLVM::SqrtOp op) { return op.getType().isF32(); });
     SmallVector<ExportedFunction> exported =
         takeExportedFunctions(getOperation());
     if (failed(lowering.run()))

@@ -77,6 +77,23 @@ define internal double @cccl.trunc.f64(double %x) alwaysinline {
   ret double %y
 }
 
+; Correctly rounded, like `sqrt.rn`, but with no branch, so that the roots of a
+; thread's items overlap. One Newton step does that from 2^-101, and what is
+; less is scaled by 2^64 first.
+define internal float @cccl.sqrt.f32(float %x) alwaysinline {
+  %tiny = fcmp olt float %x, 0x39A0000000000000
+  %raised = fmul float %x, 0x43F0000000000000
+  %square = select i1 %tiny, float %raised, float %x
+  %root = call float asm "{ .reg .f32 y, g, r; rsqrt.approx.ftz.f32 y, $1; mul.rn.f32 g, $1, y; mul.rn.f32 y, y, 0f3F000000; neg.f32 r, g; fma.rn.f32 r, r, g, $1; fma.rn.f32 $0, r, y, g; }", "=f,f"(float %square)
+  %lowered = fmul float %root, 0x3DF0000000000000
+  %scaled = select i1 %tiny, float %lowered, float %root
+  %zero = fcmp oeq float %x, 0.0
+  %infinite = fcmp oeq float %x, 0x7FF0000000000000
+  %same = or i1 %zero, %infinite
+  %y = select i1 %same, float %x, float %scaled
+  ret float %y
+}
+
 define internal { i16, i1 } @cccl.cmpxchg.i16(i8* %p, i16 %old, i16 %new) alwaysinline {
   %found = call i16 asm sideeffect "atom.cas.b16 $0, [$1], $2, $3;", "=h,l,h,h,~{memory}"(i8* %p, i16 %old, i16 %new)
   %swapped = icmp eq i16 %found, %old

@@ -126,6 +126,11 @@ LogicalResult FunctionPrinter::printArithmetic(Operation *operation) {
                             getSuffix(to), typed(first))
                    : failure();
       })
+      .Case([&](SqrtOp op) {
+        return to.isF32()
+                   ? define(op, "call float @cccl.sqrt.f32({0})", typed(first))
+                   : failure();
+      })
       .Case<CountLeadingZerosOp, CountTrailingZerosOp, CtPopOp>(
           [&](Operation *op) {
             bool countsOnes = isa<CtPopOp>(op);

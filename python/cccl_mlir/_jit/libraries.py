@@ -21,8 +21,21 @@ def _to_scalar(result: Any) -> Any:
 
 
 _NUMPY = Library(lambda _: None, _to_scalar)
-_CONTAINERS = tuple, list, dict
 _PLAIN = frozenset((np.ndarray, bool, int, float, type(None)))
+
+
+def _adopter_for_cupy(cupy: Any) -> Callable[[Any], Any]:
+    """The call ran on CuPy's stream, so a result needs none of the steps of DLPack."""
+    cuda = cupy.cuda
+
+    def adopt(result: Any) -> Any:
+        if type(result) is not DeviceArray or not (block := result._as_block()):
+            return cupy.from_dlpack(result)
+        address, size, gpu, shape, dtype = block
+        memory = cuda.UnownedMemory(address, size, result, gpu)
+        return cupy.ndarray(shape, dtype, cuda.MemoryPointer(memory, 0))
+
+    return adopt
 
 
 @functools.cache
@@ -34,15 +47,8 @@ def _load(package: str) -> Library | None:
         "cupy": lambda _: xp.cuda.get_current_stream().ptr,
         "torch": lambda x: xp.cuda.current_stream(x.device).cuda_stream if x.is_cuda else None,
     }
-    take = xp.from_dlpack
-
-    def take_capsule(result: Any) -> Any:
-        """The call ran on CuPy's stream, so it need not look for a device or ask for a wait."""
-        return take(result.__dlpack__(stream=-1) if type(result) is DeviceArray else result)
-
-    return Library(
-        streams.get(package, _NUMPY.current_stream), take_capsule if package == "cupy" else take
-    )
+    adopt = _adopter_for_cupy(xp) if package == "cupy" else xp.from_dlpack
+    return Library(streams.get(package, _NUMPY.current_stream), adopt)
 
 
 @functools.lru_cache(64)
@@ -52,18 +58,15 @@ def _library_of(kind: type) -> Library | None:
     return next(filter(None, map(_load, packages)), None)
 
 
-def _search(values: Iterable[Any]) -> tuple[Library, int | None] | None:
-    for value in values:
-        if (kind := type(value)) in _PLAIN:
-            continue
-        if isinstance(value, _CONTAINERS):
-            if found := _search(value.values() if isinstance(value, dict) else value):
-                return found
-        elif hasattr(kind, "__dlpack__") and (library := _library_of(kind)):
-            return library, library.current_stream(value) or None
-    return None
-
-
 def find_library(args: Iterable[Any]) -> tuple[Library, int | None]:
     """That of the first array that is CuPy's, PyTorch's or JAX's, and its current stream."""
-    return _search(args) or (_NUMPY, None)
+    for value in args:
+        if (kind := type(value)) in _PLAIN:
+            continue
+        if hasattr(kind, "__dlpack__") and (library := _library_of(kind)):
+            return library, library.current_stream(value) or None
+        if isinstance(value, tuple | list | dict):
+            found = find_library(value.values() if isinstance(value, dict) else value)
+            if found[0] is not _NUMPY:
+                return found
+    return _NUMPY, None
