@@ -99,10 +99,6 @@ ENTRIES = [
         *("Staged", 16, 16, 12, "vary-reduce-by-key-8b vary-unique-by-key-8b"),
         "512x16x2 256x32x2 384x20x2 256x20x3",
     ),
-    _entry(
-        *("Groups", 4, 4, 4, "segmented-reduce-power-law segmented-reduce-1m segmented-scan-32"),
-        "256x8x4x0 128x8x8x0 128x8x10x0 128x6x10x0 128x6x12x0 128x4x12x0",
-    ),
     _entry("Radix", 4, 4, 4, "sort-u32 vary-sort-1m", "512x32x2 384x40x2 512x28x2 384x24x3"),
     _entry(
         *("Radix", 4, 16, 8, "sort-pairs pipeline-argsort vary-pairs-1m"),
@@ -113,7 +109,7 @@ ENTRIES = [
     _entry("Radix", 16, 32, 16, "vary-sort-16b", "384x12x2 512x8x2 256x16x2 768x12x1"),
     _entry(
         *("MergeSort", 4, 4, 4, "sort-comparator vary-merge-sort-1m"),
-        "256x23x4x0 512x17x3 512x17x3x0 512x23x2 256x17x6 256x17x6x0 256x21x5 256x21x5x0",
+        "256x23x4x0 512x17x3 512x17x3x0 512x23x2 256x21x5 256x21x5x0",
     ),
 ]
 

@@ -5,7 +5,12 @@ import textwrap
 from pathlib import Path
 from typing import NamedTuple
 
+import pytest
+
 ROOT = Path(__file__).parents[2]
+needs_the_sources = pytest.mark.skipif(
+    not (ROOT / "CMakeLists.txt").exists(), reason="a bundle has no sources"
+)
 # The pages in docs/reference are generated. test/Examples checks the IR in those and in all others.
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

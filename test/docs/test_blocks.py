@@ -15,7 +15,7 @@ from pathlib import Path
 
 import pytest
 
-from .manual import FENCE, PAGES, ROOT, blocks_of, read, said_to_print
+from .manual import FENCE, PAGES, ROOT, blocks_of, needs_the_sources, read, said_to_print
 
 # These build, test or time the project itself, so they are only checked. test/Install runs CMake
 # as the manual does, and test/benchmarks the benchmarks.
@@ -140,6 +140,7 @@ def test_examples_that_need_a_gpu(follow, page):
     follow(page)
 
 
+@needs_the_sources
 @pytest.mark.parametrize("block", CHECKED_ONLY, ids=str)
 def test_commands_about_the_project_name_its_files_and_flags(block):
     for path in re.findall(r"(?<![\w/])(?:scripts|benchmarks|examples|test)/[\w./-]+", block.code):

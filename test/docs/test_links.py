@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from .manual import BLOCK, PAGES, ROOT, read
+from .manual import BLOCK, PAGES, ROOT, needs_the_sources, read
 
 ALL_PAGES = [*PAGES, *sorted(ROOT.glob("docs/*/*.md"))]
 
@@ -22,6 +22,7 @@ def anchors_of(page):
     return {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles}
 
 
+@needs_the_sources
 @pytest.mark.parametrize("page", ALL_PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links(page):
     broken = [

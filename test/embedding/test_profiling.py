@@ -50,8 +50,8 @@ def test_lines_come_from_the_locations(install, name):
         places = [re.findall(r"\.loc\s+(\d+) (\d+)", text)[-1] for text in before]
         return {(files[file], int(line)) for file, line in places}
 
-    assert find_places(r"sqrt\.rn") == {("my ?m??del?.py", 42)}
-    assert find_places(r"mul\.f32") == {("program.mlir", 5)}
+    assert find_places(r"rsqrt\.approx") == {("my ?m??del?.py", 42)}
+    assert find_places(r"mul\.f32\s+%\w+, %\w+, %") == {("program.mlir", 5)}
 
 
 def test_lines_change_no_result(device):

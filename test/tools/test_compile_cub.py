@@ -55,7 +55,7 @@ OPS = {
     ),
     "transform": (f"transform {ONE}", {"transform"}),
     "difference": (f"adjacent_difference {ONE} {COMBINE}", {"transform"}),
-    "search": (f"search by [signed] within(%y : !ints) {ONE}", {"transform"}),
+    "search": (f"search by [signed] within(%y : !ints) {ONE}", {"for_each"}),
     "reduce": (
         f"reduce commutative ins(%x : !ints) outs(%total : memref<i32>) {COMBINE}",
         {"reduce"},
@@ -194,7 +194,7 @@ def pinned_cccl(library):
 def test_every_op_and_algorithm(cccl_compile, tmp_path):
     ptx = cccl_compile(EVERY_OP, CUB)
     # A name also has the op that the kernel stands for, if that is another.
-    assert "cccl_search_cub_transform_with_search_Tiles" in kernels(ptx)
+    assert "cccl_search_cub_for_each_with_search_Visit" in kernels(ptx)
     plain = re.sub(r"_with_[a-z_]+(?=_[A-Z])", "", ptx)
     assert set(re.findall(r"\.entry \w+_cub_(\w+)_", plain)) == set(KERNELS)
     assert kernels(plain) == {

@@ -48,7 +48,7 @@ constexpr Entry kTable[] = {
   {Family::Scan,      kAnySm, kAny, kAny,  128,    64,   16,   0,       0},
   {Family::Staged,    kAnySm, kAny, kAny,  256,    64,   16,   0,       0},
   {Family::Rows,      kAnySm, kAny, kAny,  256,    64,   64,   0,       0},
-  {Family::Groups,    kAnySm, kAny, kAny,  256,    32,   8,    0,       0},
+  {Family::Groups,    kAnySm, kAny, kAny,  128,    32,   8,    0,       0},
   {Family::Bins,      kAnySm, kAny, kAny,  512,    64,   16,   0,       0},
   {Family::Radix,     kAnySm, kAny, kAny,  256,    96,   16,   0,       0},
   {Family::MergeSort, kAnySm, kAny, kAny,  256,    96,   23,   0,       0},
