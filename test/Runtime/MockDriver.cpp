@@ -6,6 +6,7 @@
 
 #include <cstring>
 #include <nvtx3/nvToolsExt.h>
+#include <set>
 
 struct CUevent_st {
   CUstream stream = nullptr;
@@ -266,9 +267,15 @@ CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned) {
   });
 }
 
+/// A driver that has shut down destroys none, which is not the runtime's leak.
+static std::set<CUevent> &getEvents() {
+  static auto &events = *new std::set<CUevent>;
+  return events;
+}
+
 CUresult cuEventCreate(CUevent *event, unsigned) {
   ++mock.numEvents;
-  return give(event, new CUevent_st);
+  return give(event, *getEvents().insert(new CUevent_st).first);
 }
 
 CUresult cuEventRecord(CUevent event, CUstream stream) {
@@ -277,6 +284,7 @@ CUresult cuEventRecord(CUevent event, CUstream stream) {
 
 CUresult cuEventDestroy(CUevent event) {
   --mock.numEvents;
+  getEvents().erase(event);
   delete event;
   return CUDA_SUCCESS;
 }

@@ -61,6 +61,15 @@ def test_sums_and_products(call, op, dtype):
     assert_same(call.scan(f"cum{op}", x), getattr(x, f"cum{op}")(dtype=dtype))
 
 
+@pytest.mark.parametrize("dtype", [np.complex64, np.complex128])
+def test_a_complex_product_that_overflows(call, dtype):
+    large = np.finfo(dtype).max / 4
+    x = np.full(2, complex(large, large), dtype)
+    product = call.reduce("prod", x)
+    assert np.isnan(product.real)
+    assert product.imag == np.inf
+
+
 @for_dtypes(sim="BeF")
 @pytest.mark.parametrize("op", ["min", "max"])
 def test_extremes(call, op, dtype):

@@ -168,7 +168,8 @@ def test_mixed_calls_leave_memory_flat(device, backend, xp):
         assert series["resident"][-1] - series["resident"][0] <= 32 * MIB
         assert series["reserved"][-1] - series["reserved"][0] <= 128 * MIB
         assert series["used"].max() == series["used"][0]
-        held = workload.make_result()
+        # More than a program keeps for reuse.
+        held = [workload.make_result()[0] for _ in range(9)]
         workload.wait()
         assert measure_pool(pool)["used"] >= series["used"][-1] + np.prod(held[0].shape) * 4
 

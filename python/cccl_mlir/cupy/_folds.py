@@ -23,12 +23,24 @@ def _beats(a: Number, b: Number, *, greatest: bool) -> Number:
     return (wins | a.differs(a)) & b.equals(b) if a.kind in "fc" else wins
 
 
+def _subtract_products(a: Number, b: Number) -> Number:
+    """Two that overflowed alike give a NaN, as in NumPy. An FMA would give an infinity."""
+    return (a - b).unless(a.equals(b), b.op("math.absf") * 0)
+
+
+def _multiply(a: Number, b: Number) -> Number:
+    if a.kind != "c":
+        return a * b
+    real = _subtract_products(a.real * b.real, a.imag * b.imag)
+    return real.with_imaginary(_subtract_products(a.real * b.imag, -(a.imag * b.real)))
+
+
 def _combine(operation: str, a: Number, b: Number) -> Number:
     """`operation` is "sum", "prod", "min" or "max"."""
     if a.kind == "b":
         return a | b if operation in ("sum", "max") else a & b
     if operation in ("sum", "prod"):
-        return a + b if operation == "sum" else a * b
+        return a + b if operation == "sum" else _multiply(a, b)
     if a.kind == "c":
         return b.where(_beats(b, a, greatest=operation == "max"), a)
     return a.op(f"arith.{operation}imumf", b) if a.kind == "f" else a.signed_op(operation, b)
