@@ -35,3 +35,11 @@ add_compile_definitions(
   __asan_poison_memory_region=__asan_unpoison_memory_region)
 
 configure_file(cmake/with-sanitizers.in with-sanitizers @ONLY)
+
+# The tests run nvcc, whose compilers crash if ASan is preloaded.
+find_program(CCCL_MLIR_NVCC nvcc HINTS ${CCCL_MLIR_CUDA_ROOT}/bin)
+if(CCCL_MLIR_NVCC)
+  file(GENERATE OUTPUT unsanitized/nvcc
+    CONTENT "#!/bin/sh\nunset LD_PRELOAD\nexec '${CCCL_MLIR_NVCC}' \"$@\"\n"
+    FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
+endif()

@@ -90,14 +90,12 @@ LogicalResult Compilation::parse(Source source) {
   sources.AddNewSourceBuffer(
       llvm::MemoryBuffer::getMemBufferCopy(content, source.name), SMLoc());
   llvm::MemoryBufferRef buffer = *sources.getMemoryBuffer(1);
-  if (SMLoc bracket =
-          isBytecode(buffer) ? SMLoc() : findTooDeepBracket(buffer.getBuffer());
-      bracket.isValid()) {
-    auto [line, column] = sources.getLineAndColumn(bracket);
+  if (auto hazard = isBytecode(buffer) ? std::nullopt
+                                       : findParserHazard(buffer.getBuffer())) {
+    auto [line, column] = sources.getLineAndColumn(hazard->place);
     // A diagnostic would quote the line, which may be all of the file.
-    diagnosticStream << llvm::formatv(
-        "{0}:{1}:{2}: error: brackets are nested more than {3} deep",
-        source.name, line, column, kMaxBracketDepth);
+    diagnosticStream << llvm::formatv("{0}:{1}:{2}: error: {3}", source.name,
+                                      line, column, hazard->message);
     return failure();
   }
   module = parseSourceFile<ModuleOp>(sources, &context);

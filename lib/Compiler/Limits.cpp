@@ -22,7 +22,12 @@ runtime::Status cccl::checkSourceSize(Source source) {
                     source.name, source.content.size(), kMaxSourceBytes)};
 }
 
-SMLoc cccl::findTooDeepBracket(StringRef text) {
+static bool startsArrayOfIndex(StringRef before, StringRef after) {
+  return before.rtrim().ends_with("array") &&
+         after.ltrim().starts_with("index");
+}
+
+std::optional<ParserHazard> cccl::findParserHazard(StringRef text) {
   SmallVector<char> open;
   for (size_t i = 0; i < text.size(); ++i) {
     char c = text[i], next = i + 1 < text.size() ? text[i + 1] : '\0';
@@ -35,14 +40,21 @@ SMLoc cccl::findTooDeepBracket(StringRef text) {
       ++i;
     } else if (StringRef("([{<").contains(c)) {
       open.push_back(c);
+      SMLoc place = SMLoc::getFromPointer(text.begin() + i);
       if (open.size() > kMaxBracketDepth)
-        return SMLoc::getFromPointer(text.begin() + i);
+        return ParserHazard{
+            place, llvm::formatv("brackets are nested more than {0} deep",
+                                 kMaxBracketDepth)};
+      if (c == '<' &&
+          startsArrayOfIndex(text.take_front(i), text.drop_front(i + 1)))
+        return ParserHazard{place,
+                            "a dense array cannot hold 'index'; use 'i64'"};
     } else if (!open.empty() && (StringRef(")]}").contains(c) ||
                                  (c == '>' && open.back() == '<'))) {
       open.pop_back();
     }
   }
-  return {};
+  return std::nullopt;
 }
 
 void cccl::runWithDeepStack(function_ref<void()> work) {

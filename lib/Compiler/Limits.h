@@ -16,8 +16,13 @@ constexpr size_t kMaxBracketDepth = 2000;
 
 runtime::Status checkSourceSize(Source source);
 
-/// The first bracket in IR text that is nested too deeply, if there is one.
-SMLoc findTooDeepBracket(StringRef text);
+struct ParserHazard {
+  SMLoc place;
+  std::string message;
+};
+
+/// The first thing in IR text that would crash MLIR's parser.
+std::optional<ParserHazard> findParserHazard(StringRef text);
 
 /// MLIR recurses over nested IR, and the caller's stack may be small.
 void runWithDeepStack(function_ref<void()> work);

@@ -1,12 +1,14 @@
 # libFuzzer's targets. Without the sanitizers they are only compiled.
 
+include_directories(${PROJECT_SOURCE_DIR}/lib ${PROJECT_SOURCE_DIR}/lib/Runtime)
+
 add_library(CCCLFuzzer OBJECT Fuzzer.cpp)
 
 add_library(CCCLFuzzArrays OBJECT ArgumentTypes.cpp)
 target_link_libraries(CCCLFuzzArrays PUBLIC CCCLRunArrays)
 
 add_library(CCCLFuzzIr OBJECT IrMutator.cpp IrReader.cpp)
-target_link_libraries(CCCLFuzzIr PUBLIC CCCLPipelines)
+target_link_libraries(CCCLFuzzIr PUBLIC CCCLCompiler)
 target_precompile_headers(CCCLFuzzIr REUSE_FROM CCCLPrecompiled)
 
 # cccl_add_fuzzer(<name> <source> <libraries>...)
@@ -25,7 +27,6 @@ function(cccl_add_fuzzer name source)
   endif()
 endfunction()
 
-include_directories(${PROJECT_SOURCE_DIR}/lib ${PROJECT_SOURCE_DIR}/lib/Runtime)
 cccl_add_fuzzer(cache CacheFuzzer.cpp CCCLRuntime)
 cccl_add_fuzzer(link-input LinkInputFuzzer.cpp CCCLRuntime cccl-mlir::CudaHeaders)
 cccl_add_fuzzer(literal LiteralFuzzer.cpp CCCLFuzzArrays)

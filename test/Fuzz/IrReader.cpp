@@ -2,6 +2,7 @@
 
 #include "IrReader.h"
 
+#include "Compiler/Limits.h"
 #include "Fuzzer.h"
 #include "cccl-mlir/Compiler/Pipelines.h"
 #include "mlir/Parser/Parser.h"
@@ -32,6 +33,8 @@ IrReader::IrReader()
       }) {}
 
 OwningOpRef<ModuleOp> IrReader::read(std::string_view source) {
+  if (cccl::findParserHazard(source))
+    return nullptr;
   // The lexer needs a null after the text.
   auto module = parseSourceString<ModuleOp>(std::string(source), &context);
   require(module || !errors.empty(), "IR that is refused gets an error");

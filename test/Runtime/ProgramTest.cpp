@@ -172,3 +172,11 @@ TEST(Encoding, NoPrefixOfAnImageDecodes) {
     EXPECT_FALSE(decode(bytes.substr(0, size), partial)) << size;
   }
 }
+
+TEST(Encoding, AnUnknownEnumeratorDoesNotDecode) {
+  Device device{};
+  CcclElementKind kind{};
+  EXPECT_TRUE(decode(encode(3, 7), device, kind));
+  EXPECT_FALSE(decode(encode(4, 7), device, kind));
+  EXPECT_FALSE(decode(encode(3, 8), device, kind));
+}

@@ -83,6 +83,7 @@ def large_state(count):
         (lambda: nested_regions(499), "nested more than 500 deep"),
         (lambda: nested_regions(1_000_000), "brackets are nested more than 2000 deep"),
         (lambda: "!t = " + "tuple<" * 1_000_000, "brackets are nested more than 2000 deep"),
+        (lambda: "#sizes = array<index: 1>", "a dense array cannot hold 'index'"),
         (lambda: calls(20_000, 1), "nested more than 500 deep"),
         (lambda: calls(40, 2), "there are more than 1000000 ops"),
         (lambda: reversals(5000), "nested more than 500 deep"),

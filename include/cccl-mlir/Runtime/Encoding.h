@@ -9,6 +9,9 @@
 #ifndef CCCL_MLIR_RUNTIME_ENCODING_H
 #define CCCL_MLIR_RUNTIME_ENCODING_H
 
+#include "cccl-mlir/Runtime/Image.h"
+
+#include <concepts>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -91,10 +94,19 @@ private:
     return number;
   }
 
-  template <EncodedAsNumber T>
+  template <typename Enum>
+  void readUpTo(Enum last, Enum &value) {
+    uint64_t number = takeNumber();
+    hasFailed = hasFailed || number > static_cast<uint64_t>(last);
+    value = static_cast<Enum>(hasFailed ? 0 : number);
+  }
+
+  template <std::integral T>
   void read(T &number) {
     number = static_cast<T>(takeNumber());
   }
+  void read(CcclElementKind &kind) { readUpTo(CcclElementOpaque, kind); }
+  void read(Device &device) { readUpTo(Device::Simulator, device); }
   void read(std::string_view &text) { text = take(takeNumber()); }
   void read(std::string &text) { text = take(takeNumber()); }
   template <typename T>
