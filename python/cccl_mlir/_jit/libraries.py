@@ -63,7 +63,7 @@ def find_library(args: Iterable[Any]) -> tuple[Library, int | None]:
     for value in args:
         if (kind := type(value)) in _PLAIN:
             continue
-        if hasattr(kind, "__dlpack__") and (library := _library_of(kind)):
+        if hasattr(kind, "__dlpack__") and (library := _library_of(value.__class__)):
             return library, library.current_stream(value) or None
         if isinstance(value, tuple | list | dict):
             found = find_library(value.values() if isinstance(value, dict) else value)
