@@ -175,7 +175,7 @@ TEST(Encoding, NoPrefixOfAnImageDecodes) {
 
 TEST(Encoding, AnUnknownEnumeratorDoesNotDecode) {
   Device device{};
-  CcclElementKind kind{};
+  CcclElementKind kind = CcclElementBool;
   EXPECT_TRUE(decode(encode(3, 7), device, kind));
   EXPECT_FALSE(decode(encode(4, 7), device, kind));
   EXPECT_FALSE(decode(encode(3, 8), device, kind));
