@@ -75,7 +75,9 @@ def returning(
     function: Callable[..., Any], dtypes: Sequence[np.dtype[Any]]
 ) -> Callable[..., Sequence[Any]]:
     """`function`, with a list of its results. They get the signs and names that the IR lacks."""
-    is_single, lacks_nothing = len(dtypes) == 1, all(dtype.char in "?bhilefdFD" for dtype in dtypes)
+    is_single = len(dtypes) == 1
+    # The IR says all about bools, signed integers, floats and complex numbers.
+    lacks_nothing = all(dtype.char in "?bhilefdFD" for dtype in dtypes)
 
     def call(*args: object, stream: int | None = None) -> Sequence[Any]:
         result = function(*args, stream=stream)

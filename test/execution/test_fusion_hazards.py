@@ -363,22 +363,25 @@ def test_errors_are_still_reported(both, name):
             program(np.ones(10, i32), np.ones(9, i32), np.arange(-6, 4, dtype=i32))
 
 
-def test_a_narrowed_count_is_not_the_count(both):
-    body = """
-      %k = @where(%x, %x)
-      %n = @length(%k)
+@pytest.mark.parametrize(
+    "count",
+    [
+        "%k = @where(%x, %x) %n = @length(%k)",
+        """%out = @like(%x)
+        %cell = tensor.empty() : tensor<index>
+        %k, %c = cccl.select ins(%x, %x : !v, !v) outs(%out : !v) out_count(%cell : tensor<index>)
+        %n = tensor.extract %c[] : tensor<index>""",
+    ],
+    ids=["length", "out_count"],
+)
+def test_a_narrowed_count_is_not_the_count(both, count):
+    body = f"""{count}
       %byte = arith.index_cast %n : index to i8
       %zero = arith.constant 0 : i8
       %r = arith.maxsi %byte, %zero : i8
       return %r : i8"""
-    direct = """
-      %out = @like(%x)
-      %cell = tensor.empty() : tensor<index>
-      %k, %count = cccl.select ins(%x, %x : !v, !v) outs(%out : !v) out_count(%cell : tensor<index>)
-      %n = tensor.extract %count[] : tensor<index>"""
-    for text in (body, direct + body[body.index("%byte") :]):
-        for program in both("%x: !v", "i8", text):
-            check((program(np.ones(200, i32)), program(np.ones(100, i32))), (0, 100))
+    for program in both("%x: !v", "i8", body):
+        check((program(np.ones(200, i32)), program(np.ones(100, i32))), (0, 100))
 
 
 ROW_SHARES = """

@@ -112,10 +112,8 @@ void LineEmitter::launchChunks(StringRef phase, ChunkFn body) {
 }
 
 void LineEmitter::launchShortRows() {
-  int64_t threads = k.getTuning().tile.threads;
-  k.launch("short", lines.size().ceilDiv(threads), [&] {
+  k.launchEach("short", lines.size(), [&](Val row) {
     const Groups &rows = folder.enterKernel();
-    Val row = k.block() * threads + k.thread();
     k.when(row < rows.size(), [&] { folder.reduceAlone(rows.get(row)); });
   });
 }
