@@ -94,6 +94,33 @@ def test_an_exception_that_is_caught_holds_only_for_its_call():
     assert traces == [4, 4]
 
 
+def test_no_handler_can_hide_what_is_unsupported():
+    def branches(x):
+        try:
+            return x if x[0] > 0 else -x
+        except Exception:
+            return x * 0
+
+    def scans(x):
+        try:
+            return associative_scan(lambda a, b: open(a), x)  # noqa: SIM115
+        except:  # noqa: E722
+            return x
+
+    for f, message in (branches, "branch on an array's value"), (scans, "open"):
+        with pytest.raises(UnsupportedError, match=message):
+            jit(f)(X)
+
+
+def test_a_power_of_one_half_is_a_root():
+    x = np.float32([-np.inf, -0.0, 4])
+    with np.errstate(invalid="ignore"):
+        expected = x**0.5
+    found = jit(lambda v: v**0.5)(x)
+    np.testing.assert_array_equal(found, expected, strict=True)
+    assert np.signbit(found[1])
+
+
 def test_imports_are_read_at_each_call(monkeypatch):
     @jit
     def f(x):

@@ -19,6 +19,7 @@ from typing import Any
 import numpy as np
 
 from .._dispatch import Reader, Slot, StandIn, attribute, fixed, item
+from .._errors import CompileError
 from .._ir.types import NUMBERS, python_zero, spell_tensor
 from .._operators.arithmetic import UFUNCS
 from .._operators.capture import has_python_call, is_heap_type
@@ -314,6 +315,13 @@ def _importer(name: str, level: int, names: tuple[str, ...] | None) -> Reader:
     return lambda function: __import__(name, function.__globals__, None, names, level)
 
 
+def _catch(_: None, error: BaseException) -> BaseException:
+    """NumPy would not have raised a refusal, so no handler of the function's may see one."""
+    if isinstance(error, CompileError):
+        raise error
+    return error
+
+
 def _rebind(slot: Slot) -> FunctionType:
     read = current().recording.read
     code = current().recording.ask(attribute("__code__"), slot)
@@ -330,6 +338,7 @@ def _rebind(slot: Slot) -> FunctionType:
         "IS_OP": lambda is_negated, a, b: _is_same(a, b) != is_negated,
         "MATCH_CLASS": _match_class,
         "IMPORT_NAME": lambda *request: bind(read(_importer(*request), slot)),
+        "PUSH_EXC_INFO": _catch,
     }
     defaults = bind(read(attribute("__defaults__"), slot))
     copy = FunctionType(rewrite(code, handlers), _Globals(slot), None, defaults, cells)

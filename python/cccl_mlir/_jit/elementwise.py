@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from .._dispatch import StandIn
-from .._ir.types import BOOL, python_zero
+from .._ir.types import BOOL, INT32, python_zero
 from .._operators.arithmetic import apply_ufunc, weaken
 from .._operators.items import to_number
 from .._operators.values import Constant, Value
@@ -54,6 +54,8 @@ def _apply(ufunc: np.ufunc, inputs: Sequence[Any], dtype: Any, casting: Any) -> 
         arrays = list(map(cast, arrays, loop))
     result = elementwise(lambda *x: apply_ufunc(current().context, ufunc, x), *arrays)
     first = result if ufunc.nout == 1 else result[0]
+    if ufunc is np.ldexp:
+        require_fit(inputs[1], INT32)
     if first.dtype.kind not in "iu":
         return result
     for value in inputs if ufunc is not np.bitwise_count else ():

@@ -322,7 +322,12 @@ def _fits(number: Any, lowest: Any, highest: Any) -> Any:
 
 
 def require_fit(value: Any, dtype: DType) -> None:
-    """NumPy does not wrap an integer of Python's."""
+    """NumPy does not wrap a number of Python's."""
+    if (
+        dtype.kind in "iu"
+        and type(value.slot.value if isinstance(value, Scalar) else value) is float
+    ):
+        value = on_host(int, value)
     if dtype.kind in "iu" and is_python_number(value) and to_array(value).dtype.kind in "iu":
         lowest, highest = int(np.iinfo(dtype).min), int(np.iinfo(dtype).max)
         if not np.can_cast(to_array(value).dtype, dtype):

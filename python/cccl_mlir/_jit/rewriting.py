@@ -1,6 +1,6 @@
-"""Hooks for what Python lets no object overload: `is`, a class pattern, and `import`.
+"""Hooks for what Python lets no object overload: `is`, a class pattern, `import` and `except`.
 
-Each such instruction becomes `(operands) + hook`, which needs no more of the stack.
+Each such instruction becomes `(operands) + hook`. The one that enters a handler stays before that.
 """
 
 import dis
@@ -12,7 +12,7 @@ from typing import Any
 
 from .._operators.bytecode import Original
 
-_OPERAND_COUNTS = {"IS_OP": 2, "MATCH_CLASS": 3, "IMPORT_NAME": 2}
+_OPERAND_COUNTS = {"IS_OP": 2, "MATCH_CLASS": 3, "IMPORT_NAME": 2, "PUSH_EXC_INFO": 1}
 _JUMPS = frozenset(dis.hasjrel)
 # The kind of entry in a table of positions that has a line and no columns.
 _NO_COLUMNS = 13
@@ -111,7 +111,8 @@ def rewrite(code: CodeType, handlers: Mapping[str, Callable[..., Any]]) -> CodeT
             piece.target, piece.caches = op.argval // 2, data[op.offset - 2 * start + 2 :]
         elif op.opname in handlers:
             piece.code = (
-                _encode(dis.opmap["BUILD_TUPLE"], _OPERAND_COUNTS[op.opname])
+                data * (op.opname == "PUSH_EXC_INFO")
+                + _encode(dis.opmap["BUILD_TUPLE"], _OPERAND_COUNTS[op.opname])
                 + _encode(dis.opmap["LOAD_CONST"], len(constants))
                 + _ADD
             )
@@ -122,6 +123,7 @@ def rewrite(code: CodeType, handlers: Mapping[str, Callable[..., Any]]) -> CodeT
     return code.replace(
         co_code=b"".join(piece.code for piece in pieces),
         co_consts=(*constants, Original(code)),
+        co_stacksize=code.co_stacksize + 1,
         co_linetable=_line_table(pieces, code.co_firstlineno),
         co_exceptiontable=_exception_table(code, moved),
     )
