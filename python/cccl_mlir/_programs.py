@@ -12,6 +12,9 @@ from ._settings import Settings
 
 _SOURCE_NAME = "<python>"
 
+# From the arguments and a stream to the results.
+Call = Callable[[list[Any], int | None], list[Any]]
+
 
 class Module(NamedTuple):
     """One function of IR, and what it links."""
@@ -58,9 +61,15 @@ class _PrintingFunction:
         self.scratch_size: Callable[..., int] = function.scratch_size
 
     def __call__(self, *args: object, stream: int | None = None, scratch: Any = None) -> Any:
+        return self._in_order(lambda: self._function(*args, stream=stream, scratch=scratch), stream)
+
+    def _call_with(self, args: list[Any], stream: int | None) -> Any:
+        return self._in_order(lambda: self._function._call_with(args, stream), stream)
+
+    def _in_order(self, call: Callable[[], Any], stream: int | None) -> Any:
         if sys.stdout is not None:
             sys.stdout.flush()
-        results = self._function(*args, stream=stream, scratch=scratch)
+        results = call()
         self._program.synchronize(stream)
         return results
 
@@ -71,20 +80,12 @@ def _with_dtype(result: Any, dtype: np.dtype[Any]) -> Any:
     return result.view(dtype) if isinstance(result, np.ndarray) else result._view(dtype)
 
 
-def returning(
-    function: Callable[..., Any], dtypes: Sequence[np.dtype[Any]]
-) -> Callable[..., Sequence[Any]]:
-    """`function`, with a list of its results. They get the signs and names that the IR lacks."""
-    is_single = len(dtypes) == 1
+def returning(function: Function | _PrintingFunction, dtypes: Sequence[np.dtype[Any]]) -> Call:
+    """`function`, whose results get the signs and names that the IR lacks."""
     # The IR says all about bools, signed integers, floats and complex numbers.
-    lacks_nothing = all(dtype.char in "?bhilefdFD" for dtype in dtypes)
-
-    def call(*args: object, stream: int | None = None) -> Sequence[Any]:
-        result = function(*args, stream=stream)
-        results = (result,) if is_single else result or ()
-        return results if lacks_nothing else list(map(_with_dtype, results, dtypes))
-
-    return call
+    if all(dtype.char in "?bhilefdFD" for dtype in dtypes):
+        return function._call_with
+    return lambda args, stream: list(map(_with_dtype, function._call_with(args, stream), dtypes))
 
 
 def get_function(

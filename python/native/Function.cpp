@@ -19,7 +19,7 @@ Function::Function(ProgramHandle program, const CcclFunction *function)
 }
 
 std::vector<Function::Argument>
-Function::borrowArguments(const nb::args &objects, Stream stream) {
+Function::borrowArguments(const nb::tuple &objects, Stream stream) {
   if (objects.size() != parameters.size())
     raiseError(PyExc_TypeError, "@%s: expected %zu argument%s, got %zu",
                getName(), parameters.size(), parameters.size() == 1 ? "" : "s",
@@ -151,9 +151,8 @@ void Function::giveBack(std::span<const Argument> arguments,
     Stream().waitFor(stream, program.get());
 }
 
-nb::object Function::call(const nb::args &objects, nb::handle streamObject,
-                          nb::handle scratchObject) {
-  Stream stream = Stream::fromPython(streamObject);
+nb::list Function::callForList(const nb::tuple &objects, Stream stream,
+                               nb::handle scratchObject) {
   std::vector<Argument> arguments = borrowArguments(objects, stream);
   std::optional<BorrowedArray> scratch = borrowScratch(scratchObject, stream);
   std::vector<ResultHandle> results;
@@ -172,10 +171,16 @@ nb::object Function::call(const nb::args &objects, nb::handle streamObject,
     madeDeviceArray |= nb::isinstance<DeviceArray>(values[i]);
   }
   giveBack(arguments, scratch, stream, madeDeviceArray);
+  return values;
+}
 
-  if (results.empty())
+nb::object Function::call(const nb::args &objects, nb::handle streamObject,
+                          nb::handle scratchObject) {
+  nb::list values =
+      callForList(objects, Stream::fromPython(streamObject), scratchObject);
+  if (values.empty())
     return nb::none();
-  if (results.size() == 1)
+  if (values.size() == 1)
     return values[0];
   return nb::tuple(values);
 }
@@ -186,6 +191,14 @@ void Function::bind(nb::module_ &module) {
                    [](const Function &self) { return toName(self.getName()); })
       .def("__call__", &Function::call, "args"_a, "stream"_a = nb::none(),
            "scratch"_a = nb::none())
+      // Stars and keywords would take a tenth of a small call's time.
+      .def(
+          "_call_with",
+          [](Function &self, const nb::list &objects, nb::handle stream) {
+            return self.callForList(nb::tuple(objects),
+                                    Stream::fromPython(stream), nb::none());
+          },
+          "args"_a, "stream"_a.none())
       .def("scratch_size", &Function::getScratchSize, "args"_a,
            "stream"_a = nb::none(),
            "The bytes that `scratch` needs for a call with these arguments.")

@@ -30,7 +30,10 @@ private:
     uint64_t word = 0;
   };
 
-  std::vector<Argument> borrowArguments(const nb::args &objects, Stream stream);
+  nb::list callForList(const nb::tuple &objects, Stream stream,
+                       nb::handle scratchObject);
+  std::vector<Argument> borrowArguments(const nb::tuple &objects,
+                                        Stream stream);
   std::optional<BorrowedArray> borrowScratch(nb::handle object,
                                              Stream stream) const;
   std::vector<CcclArray> getViews(std::span<const Argument> arguments) const;

@@ -10,7 +10,7 @@ from .._dispatch import Dispatcher, Recording, Slot
 from .._errors import ExecutionError
 from .._native import Program
 from .._pickling import reduce_decorated
-from .._programs import Module, get_function, get_program, returning
+from .._programs import Call, Module, get_function, get_program, returning
 from .._settings import read_settings
 from . import bins, composites, creation, folds, orders, products  # noqa: F401
 from .binding import bind
@@ -24,7 +24,7 @@ _RAISED = {kind.__name__: kind for kind in (IndexError, OverflowError, ValueErro
 
 
 class _Compiled(NamedTuple):
-    function: Callable[..., Any]
+    function: Call
     program: Program
     module: Module
     rebuild: Rebuild
@@ -81,13 +81,13 @@ class Jit:
         compiled, arguments = self._calls.find(roots, stream, _trace)
         try:
             try:
-                results = compiled.function(*arguments, stream=stream)
+                results = compiled.function(arguments, stream)
             except ExecutionError:
                 if not compiled.assumes_counts:
                     raise
                 # A length that depends on the data may have been 1, which NumPy broadcasts.
                 compiled, arguments = self._stretching_calls.find(roots, stream, _trace_stretching)
-                results = compiled.function(*arguments, stream=stream)
+                results = compiled.function(arguments, stream)
         except ExecutionError as error:
             raise _translate(error) from None
         return compiled.rebuild(map(library.adopt, results))

@@ -81,7 +81,9 @@ def _bind(slot: Slot) -> Any:
     recording, value = current().recording, slot.value
     if slot.array:
         return _bind_array(slot)
-    if value is None or value is ... or isinstance(value, str | np.dtype | enum.Enum):
+    if value is None or value is ...:
+        return value
+    if isinstance(value, str | np.dtype | enum.Enum):
         return recording.ask(None, slot)
     if isinstance(value, np.ufunc):
         recording.ask(None, slot)

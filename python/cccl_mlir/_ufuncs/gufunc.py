@@ -91,7 +91,7 @@ class Gufunc:
         args = self._with_outputs(args, out)
         handle = None if stream is None else stream_handle(stream)
         function, arguments = self._calls.find((self.py_func, args), handle, self._trace)
-        made = function(*arguments, stream=handle)
+        made = function(arguments, handle)
         results = args[self.nin :] or tuple(map(to_scalar, made))
         return results if self.nout > 1 else results[0]
 

@@ -54,7 +54,7 @@ class Reduction:
         function, arguments = _dispatcher.find(
             (self._function, res, init, arr, size), handle, _trace
         )
-        results = function(*arguments, stream=handle)
+        results = function(arguments, handle)
         return to_scalar(results[0]) if results else None
 
 

@@ -80,7 +80,7 @@ class Ufunc:
     def _run(self, name: str, trace: Tracer, stream: Any, out: Any, *roots: object) -> Any:
         handle = None if stream is None else stream_handle(stream)
         function, arguments = self._calls[name].find((self.py_func, out, *roots), handle, trace)
-        results = function(*arguments, stream=handle)
+        results = function(arguments, handle)
         return to_scalar(results[0]) if out is None else out
 
     def __call__(self, *args: Any, out: Any = None, stream: Any = None) -> Any:
