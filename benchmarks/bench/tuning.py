@@ -70,7 +70,8 @@ def _entry(family: str, held: int, loaded: int, item: int, rows: str, shapes: st
     return Entry(family, held, loaded, item, rows.split(), parsed)
 
 
-# The first entry that fits an algorithm is used. Shapes that spill are left out.
+# The first entry that fits an algorithm is used. Shapes that spill are left out, and so are
+# those that leave no registers for a costlier operator.
 ENTRIES = [
     _entry("Scan", 4, 4, 4, "scan-f32 vary-scan-1m", "512x40x2 512x32x2 512x40x2x2 256x40x4"),
     _entry(
@@ -82,7 +83,10 @@ ENTRIES = [
         "512x20x2 512x20x2x8 256x20x4 256x28x3 256x40x2",
     ),
     _entry("Scan", 8, 16, 8, "scan-u64 pipeline-recurrence", "256x40x2 256x40x2x2 512x20x2"),
-    _entry("Staged", 4, 4, 4, "select vary-select-1m", "512x40x2 512x32x2 512x48x2"),
+    _entry(
+        *("Staged", 4, 4, 4, "select vary-select-1m vary-select-64k"),
+        "512x40x2 512x32x2 512x48x2 256x40x4 512x24x3",
+    ),
     _entry(
         "Staged",
         4,
@@ -109,7 +113,7 @@ ENTRIES = [
     _entry("Radix", 16, 32, 16, "vary-sort-16b", "384x12x2 512x8x2 256x16x2 768x12x1"),
     _entry(
         *("MergeSort", 4, 4, 4, "sort-comparator vary-merge-sort-1m"),
-        "256x23x4x0 512x17x3 512x17x3x0 512x23x2 256x21x5 256x21x5x0",
+        "256x21x5 256x23x4 256x23x4x0 256x27x4 256x33x3 256x33x3x0 384x23x3 384x23x3x0",
     ),
 ]
 

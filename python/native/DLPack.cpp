@@ -169,6 +169,9 @@ static void checkResolved(nb::handle tensor) {
 /// the table of C functions that it offers beside it.
 static std::optional<BorrowedArray> tryExchange(nb::handle object) {
   static const nb::handle name = intern("__dlpack_c_exchange_api__");
+  // Unlike a class, an instance says that it has none without an exception.
+  if (!nb::hasattr(object, name))
+    return std::nullopt;
   nb::object table = nb::getattr(object.type(), name, nb::none());
   auto *api = peek<ExchangeApi>(table);
   if (!api || api->version.major != Version().major)

@@ -36,6 +36,8 @@ KERNELS = {
 LOAD_OF_16_BYTES = re.compile(r"\bld\.global\.(\w+\.)*(v4\.[bfsu]32|v2\.[bfsu]64)")
 # A record of a cubin's `.nv.info`: a function's number, and then the bytes of its stack frame.
 FRAME_SIZE = re.compile(rb"\x04\x11\x08\x00.{4}(.{4})", re.DOTALL)
+# The same, with the registers of a thread.
+REGISTER_COUNT = re.compile(rb"\x04\x2f\x08\x00.{4}(.{4})", re.DOTALL)
 
 
 @pytest.fixture
@@ -59,6 +61,12 @@ def frame_sizes(cubin):
 @pytest.mark.parametrize("name", KERNELS)
 def test_a_row_uses_no_local_memory(emit, name):
     assert set(frame_sizes(emit(name, "cubin"))) == {0}
+
+
+@pytest.mark.parametrize("name", ["reduce-f32", "pipeline-statistics"])
+def test_a_reduction_can_fill_a_multiprocessor(emit, name):
+    [registers] = REGISTER_COUNT.findall(emit(name, "cubin"))
+    assert struct.unpack("<I", registers)[0] * 2048 <= 65536
 
 
 def test_spills_would_be_seen(emit):

@@ -12,6 +12,8 @@
 #include "Warp.h"
 #include "cccl-mlir/Dialect/CCCL/Utils/Words.h"
 
+#include <numeric>
+
 using namespace mlir;
 using namespace mlir::cccl;
 
@@ -52,8 +54,8 @@ public:
   Val arrive(const Partial &total) const;
 
   Values loadTotal(Val block) const {
-    return unpackItem(k, getTotalAddress(block).loadWords(numWords, 4, 4),
-                      types);
+    return unpackItem(
+        k, getTotalAddress(block).loadWords(numWords, 4, getWidth()), types);
   }
 
   void release() const {
@@ -62,6 +64,8 @@ public:
 
 private:
   static constexpr int64_t kCounterBytes = 16;
+
+  int64_t getWidth() const { return std::gcd(4 * numWords, kCounterBytes); }
 
   GlobalPointer getTotalAddress(Val block) const {
     return GlobalPointer(k, address) + (block * (4 * numWords) + kCounterBytes);
@@ -142,7 +146,8 @@ Val Rendezvous::arrive(const Partial &total) const {
   SharedArray verdict(k, k.getI1Type(), 1);
   k.when(k.thread().equals(0), [&] {
     k.when(total.exists, [&] {
-      getTotalAddress(k.block()).storeWords(packItem(k, total.value), 4);
+      getTotalAddress(k.block()).storeWords(packItem(k, total.value),
+                                            getWidth());
     });
     GlobalPointer counter(k, address);
     Val arrived = counter.incrementAcquireRelease().to(k.getIndexType()) + 1;
@@ -177,8 +182,11 @@ void cccl::emitReduce(Kernel &k, ReduceOp op) {
       return rendezvous.loadTotal(tile.getPosition(slot));
     });
   };
+  // The registers that the last block needs are taken from every block.
+  int64_t mostTotals =
+      std::clamp<int64_t>(16 / getNumItemWords(combine.getTypes()), 1, 8);
   TileShape totalsShape{shape.threads,
-                        std::min<int64_t>(shape.getItemsPerThread(), 8),
+                        std::min(shape.getItemsPerThread(), mostTotals),
                         /*run=*/1};
   RangeReducer items{k,     combine,           op.isCommutative(),
                      shape, shape.getOneRow(), loadItems};

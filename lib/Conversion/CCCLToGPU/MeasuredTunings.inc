@@ -1,16 +1,16 @@
 // Written by benchmarks/tune.py. A line is an `Entry` of Tuning.cpp.
 
-// sm_90, on an NVIDIA H200
-{Family::Scan, 90, 4, 4, 512, 160, 40, 2, 4 * kMiB},
+// sm_90, on an NVIDIA H100 80GB HBM3
+{Family::Scan, 90, 4, 4, 512, 160, 40, 2, 2 * kMiB},
 {Family::Scan, 90, 4, 16, 256, 224, 28, 3, 4 * kMiB},
-{Family::Scan, 90, 8, 16, 256, 320, 40, 2, 4 * kMiB},
-{Family::Staged, 90, 4, 4, 512, 192, 48, 2, 4 * kMiB},
-{Family::Staged, 90, 4, 16, 256, 256, 32, 3, 8 * kMiB},
+{Family::Scan, 90, 8, 16, 256, 320, 40, 2, 2 * kMiB},
+{Family::Staged, 90, 4, 4, 512, 160, 40, 2, 4 * kMiB},
+{Family::Staged, 90, 4, 16, 384, 256, 32, 2, 4 * kMiB},
 {Family::Staged, 90, 8, 8, 512, 160, 20, 2, 4 * kMiB},
 {Family::Staged, 90, 16, 16, 256, 240, 20, 3, 4 * kMiB},
-{Family::Radix, 90, 4, 4, 384, 160, 40, 2, 4 * kMiB},
-{Family::Radix, 90, 4, 16, 1024, 176, 22, 1, 4 * kMiB},
-{Family::Radix, 90, 8, 8, 512, 144, 18, 2, 4 * kMiB},
+{Family::Radix, 90, 4, 4, 512, 128, 32, 2, 4 * kMiB},
+{Family::Radix, 90, 4, 16, 1024, 160, 20, 1, 4 * kMiB},
+{Family::Radix, 90, 8, 8, 1024, 144, 18, 1, 4 * kMiB},
 {Family::Radix, 90, 8, 16, 1024, 192, 12, 1, 4 * kMiB},
 {Family::Radix, 90, 16, 32, 256, 256, 16, 2, 4 * kMiB},
-{Family::MergeSort, 90, 4, 4, 256, 84, 21, 5, 4 * kMiB},
+{Family::MergeSort, 90, 4, 4, 384, 92, 23, 3, 4 * kMiB},
