@@ -98,8 +98,10 @@ LogicalResult Compilation::parse(Source source) {
                                       line, column, hazard->message);
     return failure();
   }
-  module = parseSourceFile<ModuleOp>(sources, &context);
-  if (!module)
+  module = parseSourceFile<ModuleOp>(
+      sources, ParserConfig(&context, /*verifyAfterParse=*/false));
+  if (!module || failed(checkVerifierHazards(*module)) ||
+      failed(verify(*module)))
     return failure();
   // An implicit module is at line 0, which would only confuse.
   (*module)->setLoc(UnknownLoc::get(&context));

@@ -1,7 +1,8 @@
-//===- Limits.cpp - How much source the parser is given -------------------===//
+//===- Limits.cpp - What MLIR must not be given ---------------------------===//
 
 #include "Limits.h"
 
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/thread.h"
 
@@ -55,6 +56,18 @@ std::optional<ParserHazard> cccl::findParserHazard(StringRef text) {
     }
   }
   return std::nullopt;
+}
+
+LogicalResult cccl::checkVerifierHazards(Operation *root) {
+  WalkResult result = root->walk([](tensor::ConcatOp op) -> WalkResult {
+    IntegerAttr dim = op.getDimAttr();
+    if (!dim || !dim.getValue().isNegative())
+      return success();
+    // A diagnostic on the op itself would verify it, in order to print it.
+    return emitError(op.getLoc(), "'tensor.concat' op has the dimension ")
+           << dim.getValue().getSExtValue() << "; dimensions count from 0";
+  });
+  return failure(result.wasInterrupted());
 }
 
 void cccl::runWithDeepStack(function_ref<void()> work) {

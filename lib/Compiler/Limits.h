@@ -1,4 +1,4 @@
-//===- Limits.h - How much source the parser is given -----------*- C++ -*-===//
+//===- Limits.h - What MLIR must not be given -------------------*- C++ -*-===//
 //
 // The pass cccl-check-limits has the limits on what it makes.
 //
@@ -8,6 +8,7 @@
 #define CCCL_MLIR_LIB_COMPILER_LIMITS_H
 
 #include "cccl-mlir/Compiler/Compile.h"
+#include "mlir/IR/Operation.h"
 #include "llvm/Support/SMLoc.h"
 
 namespace mlir::cccl {
@@ -23,6 +24,9 @@ struct ParserHazard {
 
 /// The first thing in IR text that would crash MLIR's parser.
 std::optional<ParserHazard> findParserHazard(StringRef text);
+
+/// Reports the first op that would crash MLIR's verifier.
+LogicalResult checkVerifierHazards(Operation *root);
 
 /// MLIR recurses over nested IR, and the caller's stack may be small.
 void runWithDeepStack(function_ref<void()> work);

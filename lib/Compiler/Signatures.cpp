@@ -3,7 +3,7 @@
 #include "Signatures.h"
 
 #include "cccl-mlir/Dialect/CCCL/IR/CCCLOps.h"
-#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "cccl-mlir/Dialect/CCCL/Utils/Arrays.h"
 #include "mlir/Dialect/Bufferization/Transforms/BufferViewFlowAnalysis.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -80,13 +80,8 @@ runtime::Signature cccl::getSignature(func::FuncOp function,
   runtime::Signature signature{function.getName().str()};
   BufferViewFlowAnalysis views(function);
   auto isWritten = [&](BlockArgument argument, Type written) {
-    if (isa<TensorType>(written)) {
-      auto writable = function.getArgAttrOfType<BoolAttr>(
-          argument.getArgNumber(),
-          bufferization::BufferizationDialect::kWritableAttrName);
-      if (writable && !writable.getValue())
-        return false;
-    }
+    if (isa<TensorType>(written) && getDeclaredWritable(argument) == false)
+      return false;
     return llvm::any_of(views.resolve(argument), [](Value view) {
       return llvm::any_of(view.getUsers(), [&](Operation *user) {
         return mayWrite(user, view);

@@ -77,6 +77,12 @@ def large_state(count):
     }}"""
 
 
+CONCAT_FROM_THE_END = """func.func @f(%x: tensor<?xf32>) {
+  %twice = tensor.concat dim(-1) %x, %x : (tensor<?xf32>, tensor<?xf32>) -> tensor<?xf32>
+  return
+}"""
+
+
 @pytest.mark.parametrize(
     ("make", "message"),
     [
@@ -84,6 +90,7 @@ def large_state(count):
         (lambda: nested_regions(1_000_000), "brackets are nested more than 2000 deep"),
         (lambda: "!t = " + "tuple<" * 1_000_000, "brackets are nested more than 2000 deep"),
         (lambda: "#sizes = array<index: 1>", "a dense array cannot hold 'index'"),
+        (lambda: CONCAT_FROM_THE_END, "has the dimension -1; dimensions count from 0"),
         (lambda: calls(20_000, 1), "nested more than 500 deep"),
         (lambda: calls(40, 2), "there are more than 1000000 ops"),
         (lambda: reversals(5000), "nested more than 500 deep"),

@@ -8,6 +8,7 @@
 
 #include "cccl-mlir/Dialect/CCCL/IR/CCCLOps.h"
 #include "cccl-mlir/Dialect/CCCL/Transforms/Passes.h"
+#include "cccl-mlir/Dialect/CCCL/Utils/Arrays.h"
 #include "mlir/Dialect/Bufferization/IR/BufferizableOpInterface.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -80,11 +81,9 @@ private:
 } // namespace
 
 ChainCutter::ChainCutter(FunctionOpInterface function) {
-  auto isWritable = [&](BlockArgument argument) {
-    auto writable = function.getArgAttrOfType<BoolAttr>(
-        argument.getArgNumber(), BufferizationDialect::kWritableAttrName);
+  auto isWritable = [](BlockArgument argument) {
     return isa<TensorType>(argument.getType()) &&
-           (!writable || writable.getValue());
+           getDeclaredWritable(argument) != false;
   };
   auto visit = [](ToTensorOp op) {
     return WalkResult(failure(op.getWritable()));

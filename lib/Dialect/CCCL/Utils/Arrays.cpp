@@ -6,6 +6,7 @@
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
 
 using namespace mlir;
 using namespace mlir::cccl;
@@ -26,6 +27,17 @@ Value cccl::stripViews(Value array) {
   while (isView(array.getDefiningOp()))
     array = array.getDefiningOp()->getOperand(0);
   return array;
+}
+
+std::optional<bool> cccl::getDeclaredWritable(BlockArgument argument) {
+  Block *block = argument.getOwner();
+  auto function = dyn_cast<FunctionOpInterface>(block->getParentOp());
+  if (!function || !block->isEntryBlock())
+    return std::nullopt;
+  auto writable = function.getArgAttrOfType<BoolAttr>(
+      argument.getArgNumber(),
+      bufferization::BufferizationDialect::kWritableAttrName);
+  return writable ? std::optional(writable.getValue()) : std::nullopt;
 }
 
 Value cccl::emitRead(Emitter &e, Value array, ValueRange indices) {

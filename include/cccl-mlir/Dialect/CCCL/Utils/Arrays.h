@@ -15,6 +15,9 @@ bool isView(Operation *op);
 /// The tensor of which `array` is such a view, or else `array`.
 Value stripViews(Value array);
 
+/// The `bufferization.writable` of a function's argument, if it has one.
+std::optional<bool> getDeclaredWritable(BlockArgument argument);
+
 /// An element of a tensor or a memref.
 Value emitRead(Emitter &e, Value array, ValueRange indices);
 

@@ -3,7 +3,6 @@
 #include "Arguments.h"
 
 #include "Analysis.h"
-#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
 
@@ -35,14 +34,7 @@ Value fusion::getWritableArgument(Value array) {
   while (OpOperand *aliased = getAliased(array))
     array = aliased->get();
   auto argument = dyn_cast<BlockArgument>(array);
-  auto function =
-      dyn_cast<FunctionOpInterface>(array.getParentBlock()->getParentOp());
-  if (!argument || !function || !argument.getOwner()->isEntryBlock())
-    return {};
-  auto isWritable = function.getArgAttrOfType<BoolAttr>(
-      argument.getArgNumber(),
-      bufferization::BufferizationDialect::kWritableAttrName);
-  return isWritable && isWritable.getValue() ? array : Value();
+  return argument && getDeclaredWritable(argument) == true ? array : Value();
 }
 
 bool fusion::isLeftInArgument(Value result) {
