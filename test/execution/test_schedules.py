@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from .monoids import AFFINE, MATRIX, SUM
-from .support import DEFAULT, MANY, ODD, TINY, check, i8, i64
+from .support import DEFAULT, MANY, ODD, TINY, check, i8, i32, i64
 
 SCAN_AND_REDUCE = """
 $monoid
@@ -30,6 +30,45 @@ def test_any_order_of_blocks(build, draw, monkeypatch, monoid, tiling):
         x = monoid.draw(draw, 5000)
         expected = monoid.prefixes(x)
         check(program(x), (expected, expected[-1]), f"seed={seed}")
+
+
+IN_SEGMENTS = """
+!ints = tensor<?xi32>
+func.func @main(%x: !ints, %offsets: !ints, %sums: !ints) -> (!ints, !ints, !ints) {
+  %totals = cccl.reduce segments(%offsets : !ints) ins(%x : !ints) outs(%sums : !ints)
+      operator<arith.addi i32>
+  %running = cccl.scan segments(%offsets : !ints) ins(%x : !ints) outs(%x : !ints)
+      operator<arith.addi i32>
+  %sorted = cccl.sort by [signed] segments(%offsets : !ints) ins(%x : !ints) outs(%x : !ints)
+  return %totals, %running, %sorted : !ints, !ints, !ints
+}"""
+
+
+def check_segments(program, draw, lengths, note):
+    offsets = np.cumsum([0, *lengths], dtype=i32)
+    x = draw(i32, offsets[-1])
+    parts = np.split(x, offsets[1:-1])
+    expected = (
+        np.array([part.sum(dtype=i32) for part in parts]),
+        np.concatenate([part.cumsum(dtype=i32) for part in parts]),
+        np.concatenate([np.sort(part) for part in parts]),
+    )
+    check(program(x, offsets, np.zeros(len(lengths), i32)), expected, note)
+
+
+@pytest.mark.devices("sim", "cuda")
+def test_any_order_of_the_blocks_of_long_segments(build, draw, monkeypatch):
+    program = build(IN_SEGMENTS, MANY)
+    for seed in range(20):
+        monkeypatch.setenv("CCCL_MLIR_SIM_SEED", str(seed))
+        check_segments(program, draw, [3, 600, 70, 1, 270], f"seed={seed}")
+
+
+@pytest.mark.devices("cuda")
+def test_long_segments_in_more_blocks_than_run_at_once(build, draw):
+    program = build(IN_SEGMENTS, DEFAULT)
+    for n in [2**16, 2**18, 2**20, 2**22] * 5:
+        check_segments(program, draw, [5, n, 7000, 1, n // 3, 20_000], f"n={n}")
 
 
 def test_calls_from_several_threads(build, draw):

@@ -2,6 +2,8 @@
 
 #include "ChunkList.h"
 
+#include "cccl-mlir/Dialect/CCCL/Utils/Arrays.h"
+
 using namespace mlir;
 using namespace mlir::cccl;
 
@@ -9,7 +11,8 @@ ChunkList::ChunkList(Kernel &k, Val capacity)
     : k(k), capacity(capacity),
       counters(k.allocateZeros(k.getI64Type(), k.index(NumCounters))),
       entries(GlobalArray::allocate(k, SmallVector<Type>(2, k.getIndexType()),
-                                    capacity)) {}
+                                    capacity)),
+      finishedChunks(GlobalArray::allocate(k, k.getI32Type(), capacity)) {}
 
 Val ChunkList::append(Val isLong, Val segment, Val numChunks) const {
   auto reserve = [&] {
@@ -19,6 +22,7 @@ Val ChunkList::append(Val isLong, Val segment, Val numChunks) const {
   };
   Val first = k.val(k.when(isLong, reserve, k.index(0))[0]);
   Val fits = isLong && first + numChunks <= capacity;
+  k.when(fits, [&] { finishedChunks.store(first, k.i32(0)); });
 
   Values own = {k.select(fits, segment, k.index(-1)), first,
                 (first + numChunks).min(capacity)};
@@ -38,12 +42,40 @@ Val ChunkList::getMostChunks() const {
   return k.load(counters, k.index(MostChunks)).toIndex();
 }
 
-Val ChunkList::startsSegment(Val slot) const {
-  auto isFirst = [&] { return Values{k.val(entries.load(slot)[1]).equals(0)}; };
-  return k.val(k.when(slot < size(), isFirst, k.boolean(false))[0]);
-}
-
 void ChunkList::visit(Val slot, function_ref<void(Val, Val)> body) const {
   Values entry = entries.load(slot);
   k.when(k.val(entry[0]) >= 0, [&] { body(k.val(entry[0]), k.val(entry[1])); });
+}
+
+Val ChunkList::finishChunk(Val firstSlot) const {
+  auto count = [&] {
+    GlobalPointer counter(k, k.val((finishedChunks + firstSlot).addresses[0]));
+    return Values{counter.incrementAcquireRelease() + 1};
+  };
+  Values finished = k.broadcast(k.when(k.lane().equals(0), count, k.i32(0)), 0);
+  k.syncWarp();
+  return k.val(finished[0]).toIndex();
+}
+
+GlobalPointer ChunkList::getFinishedBlocks() const {
+  return GlobalPointer(k, Footprint(k, counters).address) +
+         k.index(FinishedBlocks * getElementSize(k.getI64Type()));
+}
+
+void ChunkList::finishBlock() const {
+  k.barrier();
+  k.when(k.thread().equals(0),
+         [&] { getFinishedBlocks().incrementAcquireRelease(); });
+}
+
+void ChunkList::awaitBlocks(Val count) const {
+  k.when(k.thread().equals(0), [&] {
+    k.repeatUntil(
+        k.getI32Type(),
+        [&] { return Values{getFinishedBlocks().loadAcquire(k.getI32Type())}; },
+        [&](ValueRange finished) {
+          return k.val(finished[0]) >= count.toI32();
+        });
+  });
+  k.barrier();
 }

@@ -31,19 +31,30 @@ public:
   /// The most chunks that one segment has.
   Val getMostChunks() const;
 
-  /// Whether `slot`, which may be past the end, has a segment's first chunk.
-  Val startsSegment(Val slot) const;
   /// Runs `body` on a slot's segment and the number of its chunk within that,
   /// unless the slot is unused.
   void visit(Val slot, function_ref<void(Val segment, Val chunk)> body) const;
 
+  /// The whole warp calls this, in only one kernel, and learns how many chunks
+  /// of the segment are finished. It then sees what their first lanes wrote.
+  Val finishChunk(Val firstSlot) const;
+
+  /// The whole block calls these, in only one kernel. It may wait only for
+  /// earlier blocks, and then sees what they wrote.
+  void finishBlock() const;
+  void awaitBlocks(Val count) const;
+
 private:
-  enum Counter : uint8_t { Slots, MostChunks, NumCounters };
+  enum Counter : uint8_t { Slots, MostChunks, FinishedBlocks, NumCounters };
+
+  GlobalPointer getFinishedBlocks() const;
 
   Kernel &k;
   Val capacity;
   Value counters;
   GlobalArray entries;
+  /// An `i32` at each segment's first slot.
+  GlobalArray finishedChunks;
 };
 
 } // namespace mlir::cccl

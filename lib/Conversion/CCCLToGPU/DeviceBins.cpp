@@ -266,11 +266,15 @@ void BinEmitter::emit() {
           emitIdentity(k, column.kind, getElementTypeOrSelf(column.global)));
   });
 
-  // A block's bins cost about as much to clear and hand in as a few tiles.
+  // A block's bins cost about as much to clear and hand in as a few tiles,
+  // which matters only once every multiprocessor has a block.
   Val capacity = access.getCapacity();
-  Val numBlocks = capacity.ceilDiv(4 * shape.getItems())
-                      .min(k.getTuning().maxBlocks)
-                      .max(capacity.ceilDiv(kMaxItemsPerBlock));
+  int64_t maxBlocks = k.getTuning().maxBlocks;
+  Val numBlocks =
+      capacity.ceilDiv(4 * shape.getItems())
+          .max(capacity.ceilDiv(shape.getItems()).min(maxBlocks / 8))
+          .min(maxBlocks)
+          .max(capacity.ceilDiv(kMaxItemsPerBlock));
   auto launch = [&](StringRef phase, void (BinEmitter::*body)() const) {
     k.launch(phase, numBlocks, [&] {
       access.enterKernel();

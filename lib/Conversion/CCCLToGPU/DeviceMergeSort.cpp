@@ -26,8 +26,10 @@ struct Tile {
   Val slot;
   /// Where it starts in its group, and its items as an `i32`.
   Val offset, count;
-  Val numLaterPasses;
+  Val pass, numLaterPasses;
 };
+
+using TileFn = function_ref<void(const Tile &)>;
 
 class MergeSortEmitter {
 public:
@@ -39,17 +41,26 @@ private:
     return k.getBitWidth((length - 1).max(0) / shape.getItems()) + 1;
   }
 
+  void visitTile(const Groups &groups, Val pass, Val slot, Val number,
+                 Val tileInGroup, TileFn body) const;
+  /// Whether any listed segment takes part in `pass`.
+  Val isNeeded(Val pass) const {
+    return k.getBitWidth((list->getMostChunks() - 1).max(0)) >= pass;
+  }
+  void visitListedTiles(Val pass, Val first, Val step, bool takesBlock,
+                        TileFn body) const;
   /// Gives each tile that takes part in `pass` to a block, or to a thread.
-  void launchTiles(StringRef phase, Val pass, bool takesBlock,
-                   function_ref<void(const Tile &)> body);
+  void launchTiles(StringRef phase, Val pass, bool takesBlock, TileFn body);
+  void launchListedMerges(Val firstPass, Val count);
+
   void storeTile(const Tile &tile, const BlockMerger &merger) const;
   void sortTile(const Tile &tile) const;
 
-  /// The two runs that `pass` merges into the tile, and where in their merge it
+  /// The two runs that are merged into the tile, and where in their merge it
   /// starts.
-  std::pair<SortedPair, Val> getRuns(const Tile &tile, Val pass) const;
-  void prefetchAhead(const Tile &tile, Val pass) const;
-  void mergeTile(const Tile &tile, Val pass) const;
+  std::pair<SortedPair, Val> getRuns(const Tile &tile) const;
+  void prefetchAhead(const Tile &tile) const;
+  void mergeTile(const Tile &tile) const;
 
   Kernel &k;
   SortOp op;
@@ -100,39 +111,68 @@ MergeSortEmitter::MergeSortEmitter(Kernel &k, SortOp op)
     list.emplace(k, numSlots);
 }
 
+void MergeSortEmitter::visitTile(const Groups &groups, Val pass, Val slot,
+                                 Val number, Val tileInGroup,
+                                 TileFn body) const {
+  Group group = groups.get(number);
+  Val offset = tileInGroup * shape.getItems();
+  Val numLater = getNumPasses(group.length) - 1 - pass;
+  k.when(offset < group.length && numLater >= 0, [&] {
+    body({groups, group, slot, offset,
+          (group.length - offset).min(shape.getItems()).toI32(), pass,
+          numLater});
+  });
+}
+
+void MergeSortEmitter::visitListedTiles(Val pass, Val first, Val step,
+                                        bool takesBlock, TileFn body) const {
+  Groups groups(k, op);
+  k.loop(first, list->size(), step, [&](Val slot) {
+    list->visit(slot, [&](Val segment, Val tileInGroup) {
+      visitTile(groups, pass, slot, segment, tileInGroup, body);
+    });
+    if (takesBlock)
+      k.barrier();
+  });
+}
+
 void MergeSortEmitter::launchTiles(StringRef phase, Val pass, bool takesBlock,
-                                   function_ref<void(const Tile &)> body) {
+                                   TileFn body) {
   int64_t perBlock = takesBlock ? 1 : shape.threads;
   Val numBlocks = numSlots.ceilDiv(perBlock);
   // The list may well be empty, and then a small grid ends sooner.
   if (list)
     numBlocks = numBlocks.min(4 * k.getTuning().maxBlocks);
   k.launch(phase, numBlocks, [&] {
-    Groups groups(k, op);
-    auto visit = [&](Val slot, Val number, Val tileInGroup) {
-      Group group = groups.get(number);
-      Val offset = tileInGroup * shape.getItems();
-      Val numLater = getNumPasses(group.length) - 1 - pass;
-      k.when(offset < group.length && numLater >= 0, [&] {
-        body({groups, group, slot, offset,
-              (group.length - offset).min(shape.getItems()).toI32(), numLater});
-      });
-    };
     Val first = takesBlock ? k.block() : k.block() * perBlock + k.thread();
-    if (!list) {
-      Val line = packsShortGroups ? first / tilesPerLine : k.index(0);
-      return k.when(first < numSlots,
-                    [&] { visit(first, line, first - line * tilesPerLine); });
-    }
-    Val isNeeded = k.getBitWidth((list->getMostChunks() - 1).max(0)) >= pass;
-    k.loop(first, k.select(isNeeded, list->size(), k.index(0)),
-           k.numBlocks() * perBlock, [&](Val slot) {
-             list->visit(slot, [&](Val segment, Val tileInGroup) {
-               visit(slot, segment, tileInGroup);
-             });
-             if (takesBlock)
-               k.barrier();
-           });
+    if (list)
+      return k.when(isNeeded(pass), [&] {
+        visitListedTiles(pass, first, k.numBlocks() * perBlock, takesBlock,
+                         body);
+      });
+    Groups groups(k, op);
+    Val line = packsShortGroups ? first / tilesPerLine : k.index(0);
+    k.when(first < numSlots, [&] {
+      visitTile(groups, pass, first, line, first - line * tilesPerLine, body);
+    });
+  });
+}
+
+/// Runs `count` passes in one grid, whose blocks wait for those of the earlier
+/// passes. A pass that no segment needs then costs no launch.
+void MergeSortEmitter::launchListedMerges(Val firstPass, Val count) {
+  // A segment that is merged has at least one full tile.
+  Val perPass = numSlots.min(tilesPerLine * 2).min(4 * k.getTuning().maxBlocks);
+  k.launch("merge", perPass * count, [&] {
+    Val numEarlier = (k.block().toI32() / perPass.toI32()).toIndex();
+    Val pass = firstPass + numEarlier, firstBlock = numEarlier * perPass;
+    k.when(isNeeded(pass), [&] {
+      k.when(numEarlier > 0, [&] { list->awaitBlocks(firstBlock); });
+      visitListedTiles(pass, k.block() - firstBlock, perPass,
+                       /*takesBlock=*/true,
+                       [&](const Tile &tile) { mergeTile(tile); });
+      k.when(numEarlier + 1 < count, [&] { list->finishBlock(); });
+    });
   });
 }
 
@@ -175,10 +215,9 @@ void MergeSortEmitter::sortTile(const Tile &tile) const {
   storeTile(tile, merger);
 }
 
-std::pair<SortedPair, Val> MergeSortEmitter::getRuns(const Tile &tile,
-                                                     Val pass) const {
-  Val runLength = k.index(shape.getItems()) << (pass - 1);
-  Val offset = (tile.offset / shape.getItems() >> pass) * runLength * 2;
+std::pair<SortedPair, Val> MergeSortEmitter::getRuns(const Tile &tile) const {
+  Val runLength = k.index(shape.getItems()) << (tile.pass - 1);
+  Val offset = (tile.offset / shape.getItems() >> tile.pass) * runLength * 2;
   Val remaining = tile.group.length - offset;
   Val first = tile.group.begin + offset, second = first + runLength;
   GlobalArray source = buffers.get(tile.numLaterPasses + 1);
@@ -195,15 +234,15 @@ std::pair<SortedPair, Val> MergeSortEmitter::getRuns(const Tile &tile,
 
 /// Takes a later tile to read equally much of each run from its split. What
 /// that misses of one, its neighbours mostly bring.
-void MergeSortEmitter::prefetchAhead(const Tile &tile, Val pass) const {
+void MergeSortEmitter::prefetchAhead(const Tile &tile) const {
   int64_t distance = k.getTuning().prefetchTiles;
   int64_t length = shape.getItems() * 5 / 8;
   if (distance == 0)
     return;
   Val offset = tile.offset + distance * shape.getItems();
   k.when(k.thread().equals(0) && offset < tile.group.length, [&] {
-    Val runLength = k.index(shape.getItems()) << (pass - 1);
-    Val pairBegin = (offset / shape.getItems() >> pass) * runLength * 2;
+    Val runLength = k.index(shape.getItems()) << (tile.pass - 1);
+    Val pairBegin = (offset / shape.getItems() >> tile.pass) * runLength * 2;
     Val split = k.load(splits, tile.slot + distance);
     for (Val begin : {pairBegin + split, offset + runLength - split})
       k.when(begin + length <= tile.group.length, [&] {
@@ -213,8 +252,8 @@ void MergeSortEmitter::prefetchAhead(const Tile &tile, Val pass) const {
   });
 }
 
-void MergeSortEmitter::mergeTile(const Tile &tile, Val pass) const {
-  auto [runs, begin] = getRuns(tile, pass);
+void MergeSortEmitter::mergeTile(const Tile &tile) const {
+  auto [runs, begin] = getRuns(tile);
   auto search = [&, &runs = runs, &begin = begin] {
     Value found = k.allocateShared(k.getIndexType(), 2);
     k.loop(k.warp(), k.index(2), shape.getWarps(), [&](Val end) {
@@ -227,7 +266,7 @@ void MergeSortEmitter::mergeTile(const Tile &tile, Val pass) const {
     return Values{k.load(found, k.index(0)), k.load(found, k.index(1))};
   };
   auto lookUp = [&, &runs = runs, &begin = begin] {
-    prefetchAhead(tile, pass);
+    prefetchAhead(tile);
     Val isFollowed =
         begin + shape.getItems() < runs.firstLength + runs.secondLength;
     Val first = k.load(splits, tile.slot);
@@ -251,16 +290,21 @@ void MergeSortEmitter::emit() {
 
   launchTiles("tiles", /*pass=*/k.index(0), /*takesBlock=*/true,
               [&](const Tile &tile) { sortTile(tile); });
-  k.loop(k.index(1), numPasses, 1, [&](Val pass) {
+  Val passesAtOnce =
+      list ? k.select(searchesInBlocks, (numPasses - 1).max(1), k.index(1))
+           : k.index(1);
+  k.loop(k.index(1), numPasses, passesAtOnce, [&](Val pass) {
     k.when(!searchesInBlocks, [&] {
       launchTiles("split", pass, /*takesBlock=*/false, [&](const Tile &tile) {
-        auto [runs, begin] = getRuns(tile, pass);
+        auto [runs, begin] = getRuns(tile);
         k.store(splits, tile.slot,
                 runs.findSplit(k, KeyOrdering(k, op), begin));
       });
     });
+    if (list)
+      return launchListedMerges(pass, passesAtOnce);
     launchTiles("merge", pass, /*takesBlock=*/true,
-                [&](const Tile &tile) { mergeTile(tile, pass); });
+                [&](const Tile &tile) { mergeTile(tile); });
   });
 }
 

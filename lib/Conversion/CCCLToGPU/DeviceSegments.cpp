@@ -34,7 +34,8 @@ public:
                                                            minChunkLength)
                                 : bounds.getNumItems()),
         hasLongSegments(plannedItems > minChunkLength),
-        budget(plannedItems / minChunkLength + k.getTuning().maxBlocks),
+        budget(plannedItems / minChunkLength +
+               (mayOverlap ? k.getTuning().maxBlocks : 0)),
         list(k, k.select(hasLongSegments, budget * 2, k.index(0))),
         folder(k, op, list.getCapacity()) {}
 
@@ -51,8 +52,8 @@ private:
 
   void foldShortSegments();
   void foldInTeams(int64_t teamSize, const Group &segment, Val isChosen);
-  void launchChunks(StringRef phase, ChunkFn body);
-  void combineChunks();
+  void launchChunks(StringRef phase, function_ref<void(const Chunk &)> body);
+  void totalChunk(const Chunk &chunk) const;
 
   Kernel &k;
   AlgorithmOpInterface op;
@@ -129,8 +130,11 @@ void SegmentEmitter::foldInTeams(int64_t teamSize, const Group &segment,
 
 void SegmentEmitter::foldShortSegments() {
   Val meanLength = plannedItems / bounds.size().max(1);
-  Val perWarp =
-      (k.index(2 * minChunkLength) / meanLength.max(1)).clamp(1, kWarpSize);
+  // A warp takes its segments one after another, so few items are spread thin.
+  Val itemsPerWarp =
+      (plannedItems / (k.getTuning().maxBlocks * shape.getWarps()))
+          .clamp(shape.getItemsPerWarp(), 2 * minChunkLength);
+  Val perWarp = (itemsPerWarp / meanLength.max(1)).clamp(1, kWarpSize);
   Val numWarps = bounds.size().ceilDiv(perWarp);
   k.launch("segments", numWarps.ceilDiv(shape.getWarps()), [&] {
     const Groups &segments = folder.enterKernel();
@@ -159,35 +163,31 @@ void SegmentEmitter::foldShortSegments() {
 }
 
 /// Gives each listed chunk to a warp.
-void SegmentEmitter::launchChunks(StringRef phase, ChunkFn body) {
+void SegmentEmitter::launchChunks(StringRef phase,
+                                  function_ref<void(const Chunk &)> body) {
   k.launch(phase, getNumBlocks(list.getCapacity()), [&] {
     const Groups &segments = folder.enterKernel();
     k.loop(k.warpInGrid(), list.size(), k.numWarpsInGrid(), [&](Val slot) {
       list.visit(slot, [&](Val number, Val chunk) {
         Group segment = segments.get(number);
         Val length = getChunkLength(segment), offset = chunk * length;
-        (folder.*
-         body)(Team::ofSize(k, kWarpSize),
-               {segment, offset, (segment.length - offset).min(length), slot});
+        body({segment, offset, (segment.length - offset).min(length), slot});
       });
     });
   });
 }
 
-/// Each lane looks at a slot, and its warp takes the segments that start there.
-void SegmentEmitter::combineChunks() {
-  k.launch("totals", list.getCapacity().ceilDiv(shape.threads), [&] {
-    const Groups &segments = folder.enterKernel();
-    Val first = k.warpInGrid() * kWarpSize;
-    k.forEachBit(k.ballot(list.startsSegment(first + k.lane())), [&](Val lane) {
-      Val slot = first + lane.toIndex();
-      list.visit(slot, [&](Val number, Val) {
-        Group segment = segments.get(number);
-        folder.combineChunks(Team::ofSize(k, kWarpSize), segment, slot,
-                             segment.length.ceilDiv(getChunkLength(segment)),
-                             k.boolean(true));
-      });
-    });
+/// The last warp to finish a chunk of a segment combines all their totals.
+void SegmentEmitter::totalChunk(const Chunk &chunk) const {
+  Team warp = Team::ofSize(k, kWarpSize);
+  folder.totalChunk(warp, chunk);
+
+  Val length = getChunkLength(chunk.group);
+  Val firstSlot = chunk.slot - chunk.offset / length;
+  Val numChunks = chunk.group.length.ceilDiv(length);
+  k.when(list.finishChunk(firstSlot).equals(numChunks), [&] {
+    folder.combineChunks(warp, chunk.group, firstSlot, numChunks,
+                         k.boolean(true));
   });
 }
 
@@ -195,10 +195,11 @@ void SegmentEmitter::emit() {
   if (mayOverlap)
     measureSegments();
   foldShortSegments();
-  launchChunks("chunks", &GroupFolder::totalChunk);
-  combineChunks();
+  launchChunks("chunks", [&](const Chunk &chunk) { totalChunk(chunk); });
   if (isa<ScanOp>(op))
-    launchChunks("rescan", &GroupFolder::scanChunk);
+    launchChunks("rescan", [&](const Chunk &chunk) {
+      folder.scanChunk(Team::ofSize(k, kWarpSize), chunk);
+    });
 }
 
 void cccl::emitSegmentFold(Kernel &k, AlgorithmOpInterface op) {

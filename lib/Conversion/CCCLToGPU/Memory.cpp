@@ -126,11 +126,20 @@ void GlobalPointer::storeElement(Value element) const {
              getWordSize(type));
 }
 
-Val GlobalPointer::loadRelaxed(Type type) const {
+static Val loadAtomic(Emitter &k, Value pointer, Type type,
+                      LLVM::AtomicOrdering ordering) {
   auto load = LLVM::LoadOp::create(k, type, pointer, getElementSize(type));
-  load.setOrdering(LLVM::AtomicOrdering::monotonic);
+  load.setOrdering(ordering);
   load.setSyncscope(kDeviceScope);
   return {k, load};
+}
+
+Val GlobalPointer::loadRelaxed(Type type) const {
+  return loadAtomic(k, pointer, type, LLVM::AtomicOrdering::monotonic);
+}
+
+Val GlobalPointer::loadAcquire(Type type) const {
+  return loadAtomic(k, pointer, type, LLVM::AtomicOrdering::acquire);
 }
 
 void GlobalPointer::storeRelaxed(Value value) const {

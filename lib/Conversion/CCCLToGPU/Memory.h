@@ -55,6 +55,8 @@ public:
   /// Adds one to an `i32` and returns its old value. Earlier writes of each
   /// thread that got here before are visible afterwards.
   Val incrementAcquireRelease() const;
+  /// Sees as much as that does, and adds nothing.
+  Val loadAcquire(Type type) const;
 
 private:
   Emitter &k;

@@ -42,9 +42,8 @@ func.func @columns(%x: !matrix) {
 // CHECK-LABEL: @segments
 // CHECK: gpu.launch {{.+}} function(@reduce_segments)
 // CHECK: gpu.launch {{.+}} function(@reduce_chunks)
-// CHECK: gpu.launch {{.+}} function(@reduce_totals)
 // CHECK: gpu.launch {{.+}} function(@reduce_measure)
-// CHECK-COUNT-3: gpu.launch
+// CHECK-COUNT-2: gpu.launch
 func.func @segments(%x: !ints, %starts: !ints, %ends: !ints, %out: !ints) {
   cccl.reduce segments(%starts : !ints) ins(%x : !ints) outs(%out : !ints)
     operator (%a: i32, %b: i32) { cccl.yield %a : i32 }
