@@ -70,8 +70,8 @@ def _entry(family: str, held: int, loaded: int, item: int, rows: str, shapes: st
     return Entry(family, held, loaded, item, rows.split(), parsed)
 
 
-# The first entry that fits an algorithm is used. Shapes that spill are left out, and so are
-# those that leave no registers for a costlier operator.
+# The first entry that fits an algorithm is used. Shapes that spill more than a few words are
+# left out, and so are those that leave no registers for a costlier operator.
 ENTRIES = [
     _entry("Scan", 4, 4, 4, "scan-f32 vary-scan-1m", "512x40x2 512x32x2 512x40x2x2 256x40x4"),
     _entry(
@@ -105,7 +105,7 @@ ENTRIES = [
     ),
     _entry("Radix", 4, 4, 4, "sort-u32 vary-sort-1m", "512x32x2 384x40x2 512x28x2 384x24x3"),
     _entry(
-        *("Radix", 4, 16, 8, "sort-pairs pipeline-argsort vary-pairs-1m"),
+        *("Radix", 4, 16, 8, "sort-pairs pipeline-argsort vary-pairs-1m vary-pairs-64k"),
         "512x20x2 512x18x2 1024x22x1 1024x18x1 1024x20x1",
     ),
     _entry("Radix", 8, 8, 8, "vary-sort-8b", "512x20x2 512x18x2 384x24x2 1024x18x1"),

@@ -36,8 +36,12 @@ static cudaError_t sumRuns(PeerCall &call) {
       cuda::std::plus<>(), call.getLength(0), call.stream);
 }
 
+BENCHMARK_EXPORT_AS(firstOfRuns, U8, uint8_t)
+BENCHMARK_EXPORT_AS(firstOfRuns, U16, uint16_t)
 BENCHMARK_EXPORT_AS(firstOfRuns, U32, uint32_t)
 BENCHMARK_EXPORT_AS(firstOfRuns, U64, uint64_t)
+BENCHMARK_EXPORT_AS(sumRuns, U8, uint8_t)
+BENCHMARK_EXPORT_AS(sumRuns, U16, uint16_t)
 BENCHMARK_EXPORT_AS(sumRuns, U32, uint32_t)
 BENCHMARK_EXPORT_AS(sumRuns, U64, uint64_t)
 

@@ -25,6 +25,8 @@ cudaError_t sortMasked(PeerCall &call) {
 
 } // namespace
 
+BENCHMARK_EXPORT_AS(sortMasked, U8, uint8_t)
+BENCHMARK_EXPORT_AS(sortMasked, U16, uint16_t)
 BENCHMARK_EXPORT_AS(sortMasked, U32, uint32_t)
 BENCHMARK_EXPORT_AS(sortMasked, U64, uint64_t)
 

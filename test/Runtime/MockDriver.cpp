@@ -4,6 +4,7 @@
 
 #include "Cuda/Driver.h"
 
+#include <algorithm>
 #include <cstring>
 #include <nvtx3/nvToolsExt.h>
 #include <set>
@@ -18,6 +19,12 @@ struct CUevent_st {
 static MockDriver &mock = *new MockDriver;
 
 extern "C" MockDriver *getMockDriver() { return &mock; }
+
+// These two are for tests in Python.
+extern "C" void mockEveryKernel() { mock.hasEveryKernel = true; }
+extern "C" int countMockCalls(const char *name) {
+  return static_cast<int>(std::ranges::count(mock.calls, std::string(name)));
+}
 
 static CUstream resolve(CUstream stream) {
   return !stream || stream == CU_STREAM_LEGACY ? &mock.streams.front() : stream;
@@ -145,6 +152,8 @@ CUresult cuModuleUnload(CUmodule) {
 }
 
 CUresult cuModuleGetFunction(CUfunction *function, CUmodule, const char *name) {
+  if (mock.hasEveryKernel)
+    mock.kernels.try_emplace(name);
   auto found = mock.kernels.find(name);
   return found == mock.kernels.end() ? CUDA_ERROR_NOT_FOUND
                                      : give(function, &found->second);
@@ -162,6 +171,8 @@ CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, CUfunction,
 CUresult cuLaunchKernel(CUfunction function, unsigned, unsigned, unsigned,
                         unsigned, unsigned, unsigned, unsigned, CUstream stream,
                         void **parameters, void **) {
+  if (!function->run)
+    return CUDA_SUCCESS;
   int32_t *first = *static_cast<int32_t **>(parameters[0]);
   int32_t *second = *static_cast<int32_t **>(parameters[1]);
   return enqueue(stream, [=] { function->run(first, second); });

@@ -72,6 +72,8 @@ struct MockDriver {
   std::map<CUdevice_attribute, int> attributes = {
       {CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED, 1}};
   std::map<std::string, CUfunc_st> kernels;
+  /// Whether any other name gives a kernel that does nothing.
+  bool hasEveryKernel = false;
 
   /// Gives the error with which a function fails, before it does anything.
   std::function<CUresult(const std::string &)> inject;

@@ -19,7 +19,9 @@ def sort_segments(x: Array, offsets: Array) -> Array:
     return module_of(x).sort((numbers << np.uint64(32)) | x).astype(np.uint32)
 
 
-def _reduce(segments: Segments, target: float | None, floor_target: float | None = None) -> Row:
+def reduce_segments(
+    segments: Segments, target: float | None, floor_target: float | None = None
+) -> Row:
     return Row(
         f"segmented-reduce-{segments.name}",
         Ir("segmented.mlir", "sum_segments"),
@@ -31,7 +33,7 @@ def _reduce(segments: Segments, target: float | None, floor_target: float | None
     )
 
 
-def _scan(segments: Segments) -> Row:
+def _scan_segments(segments: Segments) -> Row:
     """CUB has no segmented scan, so it scans by key, with each item's segment."""
     return Row(
         f"segmented-scan-{segments.name}",
@@ -45,7 +47,7 @@ def _scan(segments: Segments) -> Row:
     )
 
 
-def _sort(segments: Segments, target: float) -> Row:
+def sort_in_segments(segments: Segments, target: float) -> Row:
     return Row(
         f"segmented-sort-{segments.name}",
         Ir("segmented.mlir", "sort_segments"),
@@ -63,16 +65,16 @@ _OF_1M = even_segments("1m", 2**20)
 _OF_32M = even_segments("32m", 2**25)
 
 ROWS = [
-    _reduce(_OF_4, 70),
-    _reduce(_OF_32, 14),
-    _reduce(_OF_1K, 1.1),
-    _reduce(_OF_1M, 0.85),
-    _reduce(_OF_32M, 8),
-    _reduce(POWER_LAW, None, floor_target=2),
-    _scan(_OF_32),
-    _scan(POWER_LAW),
-    _sort(_OF_4, 1.0),
-    _sort(_OF_32, 1.0),
-    _sort(_OF_1K, 3),
-    _sort(_OF_1M, 1.0),
+    reduce_segments(_OF_4, 70),
+    reduce_segments(_OF_32, 14),
+    reduce_segments(_OF_1K, 1.1),
+    reduce_segments(_OF_1M, 0.85),
+    reduce_segments(_OF_32M, 8),
+    reduce_segments(POWER_LAW, None, floor_target=2),
+    _scan_segments(_OF_32),
+    _scan_segments(POWER_LAW),
+    sort_in_segments(_OF_4, 1.0),
+    sort_in_segments(_OF_32, 1.0),
+    sort_in_segments(_OF_1K, 3),
+    sort_in_segments(_OF_1M, 1.0),
 ]

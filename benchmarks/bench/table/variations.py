@@ -26,13 +26,15 @@ from ..arrays import (
 )
 from ..row import Cub, Ir, Row, camel_case
 from .basic import ODD_LENGTH, add_triple, prefix_sum, total, widen
-from .groups import keys_in_runs_of_8
+from .groups import even_segments, keys_in_runs_of_8
 from .histograms import count_in_bins
 from .keyed import first_of_runs, sum_runs
+from .segmented import reduce_segments, sort_in_segments
 from .sorting import ascending, sort_masked, sort_pairs, sorted_keys
 
 _TARGET = 0.85
 _BINS = 256
+_SEGMENTS = even_segments("1k", 2**10)
 
 
 @dataclass(frozen=True)
@@ -184,6 +186,16 @@ def _histogram(case: _Case) -> Row:
     )
 
 
+def _segmented_reduce(case: _Case) -> Row:
+    row = reduce_segments(_SEGMENTS, _TARGET)
+    return replace(row, inputs=[case.place(small_odd_floats), _SEGMENTS.offsets], items=case.items)
+
+
+def _segmented_sort(case: _Case) -> Row:
+    row, inputs = sort_in_segments(_SEGMENTS, _TARGET), [case.input(), _SEGMENTS.offsets]
+    return replace(row, inputs=inputs, outputs=[case.output()], items=case.items)
+
+
 def _one_key(arrays: Arrays, length: int) -> Array:
     return arrays.module.full(length, 0x9E3779B9, np.uint32)
 
@@ -212,7 +224,8 @@ _CASES = {
     "99-percent": _Case(kept=0.99),
 }
 
-_EVERY_SHAPE = "1b 2b 8b 16b 64k 1m 16m odd unaligned"
+_LENGTHS = "64k 1m 16m unaligned"
+_EVERY_SHAPE = f"1b 2b 8b 16b {_LENGTHS} odd"
 _KEYS = "sorted constant low-entropy"
 
 _TABLE = {
@@ -221,11 +234,13 @@ _TABLE = {
     "scan": (_scan, _EVERY_SHAPE),
     "select": (_select, f"{_EVERY_SHAPE} 1-percent 99-percent"),
     "sort": (_sort, f"{_EVERY_SHAPE} {_KEYS}"),
-    "pairs": (_sort_pairs, f"8b 1m unaligned {_KEYS}"),
-    "merge-sort": (_merge_sort, "8b 1m unaligned sorted"),
-    "reduce-by-key": (_reduce_by_key, "8b 1m unaligned constant distinct"),
-    "unique-by-key": (_unique_by_key, "8b 1m unaligned constant distinct"),
-    "histogram": (_histogram, "1m unaligned sorted low-entropy"),
+    "pairs": (_sort_pairs, f"1b 2b 8b {_LENGTHS} {_KEYS}"),
+    "merge-sort": (_merge_sort, f"1b 2b 8b {_LENGTHS} {_KEYS}"),
+    "reduce-by-key": (_reduce_by_key, f"1b 2b 8b {_LENGTHS} constant distinct"),
+    "unique-by-key": (_unique_by_key, f"1b 2b 8b {_LENGTHS} constant distinct"),
+    "histogram": (_histogram, f"{_LENGTHS} {_KEYS}"),
+    "segmented-reduce": (_segmented_reduce, _LENGTHS),
+    "segmented-sort": (_segmented_sort, f"{_LENGTHS} {_KEYS}"),
 }
 
 ROWS = [
