@@ -29,6 +29,7 @@ add_library(CCCLRuntime STATIC
   Simulator/Scheduler.cpp
   Simulator/SimulatorExecutable.cpp
   Toolkit/ChildProcess.cpp
+  Toolkit/CudaSource.cpp
   Toolkit/Installation.cpp
   Toolkit/LineTable.cpp
   Toolkit/LinkInput.cpp
@@ -41,7 +42,7 @@ set_target_properties(CCCLRuntime PROPERTIES
   CXX_VISIBILITY_PRESET hidden)
 set_source_files_properties(Toolkit/Installation.cpp PROPERTIES
   COMPILE_DEFINITIONS CCCL_MLIR_CUDA_ROOT="${CCCL_MLIR_CUDA_ROOT}")
-set_source_files_properties(Cub/Unit.cpp PROPERTIES
+set_property(SOURCE Cub/Unit.cpp Toolkit/Installation.cpp APPEND PROPERTY
   COMPILE_DEFINITIONS CCCL_MLIR_CCCL_FOLDER="${CCCL_MLIR_CCCL_FOLDER}")
 if(CCCL_MLIR_SANITIZE)
   set_source_files_properties(Simulator/Fiber.cpp PROPERTIES

@@ -263,6 +263,17 @@ def test_operators_share_a_unit_but_types_do_not(cccl_compile, fresh_cache):
     assert entries(fresh_cache).items() > first.items()
 
 
+def test_operators_that_keep_their_order_share_other_units(cccl_compile, fresh_cache):
+    def ordered(yielded):
+        return reduction("xori").replace("commutative", "").replace("yield %c", f"yield {yielded}")
+
+    cccl_compile(ordered("%a"), CUB)
+    first = entries(fresh_cache)
+    cccl_compile(ordered("%b"), CUB)
+    assert first
+    assert entries(fresh_cache) == first
+
+
 def test_a_damaged_entry_is_compiled_again(cccl_compile, fresh_cache):
     cccl_compile(VISIT, CUB)
     (entry,) = fresh_cache.glob("*.cccl-cache")

@@ -71,9 +71,19 @@ def test_a_header_of_cuda_source(cccl_compile, folder):
     (folder / "en tête.h").write_bytes(header.encode())
     assert "min.f32" in cccl_compile(*arguments)
     (folder / "en tête.h").write_bytes(header.encode("utf-8-sig"))
-    error = cccl_compile.fail(*arguments)
-    assert "en tête.h(1)" in error
-    assert "cannot read a byte-order mark in a header" in error
+    assert "min.f32" in cccl_compile(*arguments)
+
+    (folder / "inner").mkdir()
+    (folder / "inner" / "last.h").write_bytes(header.encode("utf-8-sig"))
+    (folder / "inner" / "first.h").write_bytes('#include "last.h"'.encode("utf-8-sig"))
+    (folder / "en tête.h").write_bytes('#pragma once\n#include "inner/first.h"'.encode("utf-8-sig"))
+    assert "min.f32" in cccl_compile(*arguments)
+
+    (folder / "inner" / "first.h").write_text('#include "last.h"')
+    assert "min.f32" in cccl_compile(*arguments)
+
+    (folder / "en tête.h").write_text(f'#include "{folder}/inner/last.h"', encoding="utf-8")
+    assert "min.f32" in cccl_compile(*arguments)
 
 
 def speaking(name, message):

@@ -28,17 +28,6 @@ std::string CubUnit::getSymbol(size_t kernel) const {
   return concat(name, "_", algorithm.kernels[kernel]);
 }
 
-static Result<fs::path> findCccl() {
-  std::vector<fs::path> folders = getResourceFolders();
-  std::error_code error;
-  for (const fs::path &folder : folders)
-    if (fs::exists(folder / CCCL_MLIR_CCCL_FOLDER / "include/cub", error))
-      return folder / CCCL_MLIR_CCCL_FOLDER / "include";
-  return makeError(CcclErrorUnavailable, "CCCL's headers are not in ",
-                   (folders.front() / CCCL_MLIR_CCCL_FOLDER).string(),
-                   "; install cccl-mlir again");
-}
-
 static Result<std::string> spellConfig(const CubRequest &request) {
   std::string config;
   for (const auto &[key, value] : request.descriptor) {

@@ -161,3 +161,14 @@ Result<fs::path> runtime::findComponent(Installation::Component component) {
                      path.error().message);
   return path;
 }
+
+Result<fs::path> runtime::findCccl() {
+  std::vector<fs::path> folders = getResourceFolders();
+  std::error_code error;
+  for (const fs::path &folder : folders)
+    if (fs::exists(folder / CCCL_MLIR_CCCL_FOLDER / "include/cub", error))
+      return folder / CCCL_MLIR_CCCL_FOLDER / "include";
+  return makeError(CcclErrorUnavailable, "CCCL's headers are not in ",
+                   (folders.front() / CCCL_MLIR_CCCL_FOLDER).string(),
+                   "; install cccl-mlir again");
+}

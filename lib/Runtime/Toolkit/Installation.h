@@ -33,6 +33,9 @@ private:
 /// Where to look for what is installed in `lib/cccl-mlir`.
 std::vector<std::filesystem::path> getResourceFolders();
 
+/// The folder there with the headers of the pinned CCCL.
+Result<std::filesystem::path> findCccl();
+
 Result<std::filesystem::path> findComponent(Installation::Component component);
 
 /// Makes `Functions`, a struct of a `library` and its LIBRARY_FUNCTIONs.

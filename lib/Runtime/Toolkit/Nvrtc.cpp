@@ -106,33 +106,3 @@ Result<NvrtcOutput> runtime::runNvrtc(const NvrtcInput &input, int arch) {
   RETURN_IF_FAILED(nvrtc.check(nvrtc.nvrtcDestroyProgram(&program)));
   return output;
 }
-
-Result<std::string> runtime::compileCudaSource(const NamedBytes &source,
-                                               int arch) {
-  // NVRTC would stop reading at the first.
-  if (source.bytes.find('\0') != std::string::npos)
-    return makeError(
-        CcclErrorCompile, source.name,
-        ": expected CUDA C++ source in UTF-8, got a file with null bytes");
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  NvrtcInput input{source.name, source.bytes};
-  if (input.source.starts_with(kByteOrderMark))
-    input.source.erase(0, kByteOrderMark.size());
-
-  Result<const Installation *> installation = Installation::get();
-  RETURN_IF_FAILED(installation);
-  std::error_code error;
-  for (const char *folder : {"include", "include/cccl"})
-    if (fs::path path = (*installation)->getRoot() / folder;
-        fs::is_directory(path, error))
-      input.options.push_back("--include-path=" + path.string());
-  Result<NvrtcOutput> output = runNvrtc(input, arch);
-  // NVRTC opens headers itself, and its log quotes the invisible mark.
-  if (output.failed() &&
-      output.error().message.find(kByteOrderMark) != std::string::npos)
-    return makeError(CcclErrorCompile, output.error().message,
-                     "\nNVRTC cannot read a byte-order mark in a header; save "
-                     "that file as UTF-8 without one");
-  RETURN_IF_FAILED(output);
-  return std::move(output->ltoIr);
-}
