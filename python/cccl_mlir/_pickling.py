@@ -14,4 +14,9 @@ def reduce_decorated(
     """
     name = getattr(made, "__qualname__", "")
     is_found = getattr(sys.modules.get(made.__module__), name, None) is made
-    return name if is_found and made.__module__ != "__main__" else (make, arguments)
+    if is_found and made.__module__ != "__main__":
+        return name
+    if is_found and made.py_func.__qualname__ == name:
+        # Plain `pickle` goes by name, and this is the one that the function has now.
+        made.py_func.__qualname__ = f"{name}.py_func"
+    return make, arguments

@@ -93,6 +93,7 @@ CASES = {
     "complex": ("(m + 1j * x).max(1)", "np.minimum(s + 1j, y)", "np.fmax(s + 1j, y)"),
     "composites": (
         "m @ x.astype(int)", "np.dot(t[0], t[1].T)", "np.outer(k[:2], y)", "np.roll(m, c, 1)",
+        "np.roll(m, (c, -1), (0, 1))", "np.roll(m, 1, (0, 1))",
         "np.repeat(k, c)", "np.hstack([x, c])", "np.vstack([x, y])", "np.append(k, c)",
         "np.subtract.outer(k[:3], m)", "np.linalg.norm(m, 1, 0)",
     ),

@@ -2,6 +2,7 @@
 
 import dataclasses
 import numbers
+import subprocess
 import sys
 import types
 
@@ -103,7 +104,7 @@ def test_no_handler_can_hide_what_is_unsupported():
 
     def scans(x):
         try:
-            return associative_scan(lambda a, b: open(a), x)  # noqa: SIM115
+            return associative_scan(lambda a, b: open(a), x)
         except:  # noqa: E722
             return x
 
@@ -112,13 +113,41 @@ def test_no_handler_can_hide_what_is_unsupported():
             jit(f)(X)
 
 
-def test_a_power_of_one_half_is_a_root():
+@pytest.mark.parametrize("f", [lambda x, _: x**0.5, lambda x, p: x**p, lambda x, p: np.power(x, p)])
+def test_a_power_of_one_half_is_a_root(f):
     x = np.float32([-np.inf, -0.0, 4])
-    with np.errstate(invalid="ignore"):
-        expected = x**0.5
-    found = jit(lambda v: v**0.5)(x)
-    np.testing.assert_array_equal(found, expected, strict=True)
-    assert np.signbit(found[1])
+    for exponent in 0.5, 1.5:
+        with np.errstate(invalid="ignore"):
+            expected = f(x, exponent)
+        found = jit(f)(x, exponent)
+        np.testing.assert_array_equal(found, expected, strict=True)
+        assert np.signbit(found[1]) == np.signbit(expected[1])
+
+
+def test_a_long_list_is_one_array():
+    f, items = jit(lambda v: np.cumsum(v)), list(range(3000))
+    assert_alike(f(items), np.cumsum(items))
+    assert f.mlir(items) == f.mlir(items[:100])
+    items[7] = 0.5
+    assert_alike(f(items), np.cumsum(items))
+
+    def swaps(v):
+        v[0], v[1] = v[1], v[0]
+        return np.array(v)
+
+    for first in 1, 2:
+        assert_alike(jit(swaps)([first] + [1] * 20), swaps([first] + [1] * 20))
+
+
+def test_an_operator_may_call_a_function_of_jit():
+    larger = jit(lambda a, b: np.maximum(a, b))
+    assert_alike(associative_scan(lambda a, b: larger(a, b), X[::-1]), np.full(4, 3.0))
+
+
+def test_plain_pickle_finds_a_function_of_the_main_script():
+    script = "import pickle, cccl_mlir\n@cccl_mlir.jit\ndef f(x): return 2 * x\n"
+    script += "for _ in 0, 1: print(pickle.loads(pickle.dumps(f))(21))"
+    assert subprocess.check_output([sys.executable, "-P", "-c", script]).split() == [b"42"] * 2
 
 
 def test_imports_are_read_at_each_call(monkeypatch):

@@ -8,8 +8,10 @@ import os
 import pickle
 import random
 import sys
+import time
 import types
 import weakref
+from datetime import datetime
 from typing import NamedTuple
 
 import numpy as np
@@ -300,6 +302,9 @@ def update(x):
         (lambda x: np.einsum("ii", x[:4].reshape(2, 2)), cccl_mlir.UnsupportedError, "diagonal"),
         (lambda x: x * RNG.random(), cccl_mlir.UnsupportedError, "pass in random numbers"),
         (lambda x: x * random.random(), cccl_mlir.UnsupportedError, "pass in random numbers"),
+        (lambda x: x + time.time(), cccl_mlir.UnsupportedError, "pass in its result"),
+        (lambda x: x + datetime.now().second, cccl_mlir.UnsupportedError, "pass in its result"),
+        (lambda x: np.unique(x, axis=0), cccl_mlir.UnsupportedError, "numpy.unique with 'axis'"),
         (lambda x: np.r_[0, x], cccl_mlir.UnsupportedError, "use np.concatenate"),
         (lambda x: os.environ[x], cccl_mlir.UnsupportedError, "indexing a _Environ by an array"),
         (lambda x: np.sort(SERIES), cccl_mlir.UnsupportedError, "Series as an array .pass in its"),

@@ -107,3 +107,17 @@ def test_an_output_may_be_an_input():
     a, b = draw(3, 3, dtype="f4"), draw(3, 3, dtype="f4")
     expected = a @ b
     assert_same(matmul(a, b, out=b), expected)
+
+
+@on_host
+def test_a_result_that_is_not_stored():
+    decorate = guvectorize("void(f8[:], f8[:])", "(n)->()")
+    with pytest.raises(TypeError, match="a gufunc returns nothing"):
+        decorate(lambda x, out: x[0] + x[1])(np.ones((2, 3)))
+
+    @decorate
+    def rebinds(x, out):
+        out = x[0]  # noqa: F841
+
+    with pytest.warns(RuntimeWarning, match="an output is never stored to"):
+        rebinds(np.ones((2, 3)))

@@ -9,6 +9,9 @@ from typing import Any, NamedTuple
 from .._dispatch import Dispatcher, Recording, Slot
 from .._errors import ExecutionError
 from .._native import Program
+from .._operators.access import get_attribute
+from .._operators.context import Context
+from .._operators.values import Host, Value
 from .._pickling import reduce_decorated
 from .._programs import Call, Module, get_function, get_program, returning
 from .._settings import read_settings
@@ -59,6 +62,7 @@ class Jit:
 
     def __init__(self, function: Callable[..., Any]) -> None:
         functools.update_wrapper(self, function, updated=())
+        self.__name__ = getattr(function, "__name__", type(function).__name__)
         self.py_func = function
         self._calls, self._stretching_calls = Dispatcher(), Dispatcher()
 
@@ -71,6 +75,11 @@ class Jit:
     @staticmethod
     def _call_traced(this: Any, *args: Any, **kwargs: Any) -> Any:
         return this.py_func(*args, **kwargs)
+
+    @staticmethod
+    def _emit_call(context: Context, slot: Slot, args: Sequence[Value]) -> Value:
+        """A call from an operator."""
+        return context.call(get_attribute(context, Host(slot), "py_func"), args)
 
     def _find(self, args: Any, kwargs: Any) -> tuple[_Compiled, list[Any]]:
         return self._calls.find((self.py_func, args, kwargs), None, _trace)

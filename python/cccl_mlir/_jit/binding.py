@@ -33,7 +33,7 @@ from .._ufuncs.ufunc import Ufunc
 from .array import PythonNumber, TracedArray, is_python_number
 from .graph import Tensor, current
 from .maps import cast
-from .registry import call_numpy, call_ufunc, refuse
+from .registry import call_numpy, call_ufunc, implements, refuse
 from .rewriting import rewrite
 from .scalar import Scalar, on_host
 from .vectorized import Guvectorized, Vectorized, call_reduction
@@ -101,6 +101,10 @@ def _bind(slot: Slot) -> Any:
         )
     if isinstance(value, BuiltinFunctionType) and not isinstance(value.__self__, ModuleType | None):
         raise refuse(f"the method {value.__qualname__} of a captured object{advice(value)}")
+    if isinstance(value, type | BuiltinFunctionType) and advice(value):
+        # What it gave would stay as it was in the first call.
+        recording.ask(weakref.ref, slot)
+        return Captured(slot)
     if isinstance(value, type) and is_heap_type(value) and not _is_librarys(value):
         recording.ask(weakref.ref, slot)
         return Captured(slot)
@@ -120,6 +124,24 @@ def _bind(slot: Slot) -> Any:
     if isinstance(value, Ufunc | Gufunc):
         return (Vectorized if isinstance(value, Ufunc) else Guvectorized)(slot)
     return Captured(slot)
+
+
+@implements("sequence")
+def _read_whole(items: list[Any] | tuple[Any, ...]) -> TracedArray | None:
+    """A list of the caller's numbers as one array, unless the function has changed it."""
+    recording, slot = current().recording, _slot_of(items)
+    if slot is None or len(items) != len(slot.value):
+        return None
+    for i, part in enumerate(items):
+        if not isinstance(part, Scalar) or part.slot is not recording.read(item(i), slot):
+            return None
+    return _bind_array(recording.read(_to_numbers, slot))
+
+
+def _to_numbers(items: Any) -> Any:
+    if (array := np.array(items)).dtype == object:
+        raise OverflowError("an integer of a list does not fit in 64 bits")
+    return array
 
 
 def _is_librarys(value: Any) -> bool:

@@ -52,8 +52,13 @@ def _roll(a: Any, shift: Any, axis: Any = None) -> Any:
     whole = to_array(a)
     if axis is None:
         return _roll(ravel(whole), shift, 0).reshape(whole.shape)
-    if np.ndim(to_array(shift)) or isinstance(axis, list | tuple):
-        raise refuse("numpy.roll along several axes")
+    if isinstance(shift, list | tuple) or isinstance(axis, list | tuple):
+        shifts, axes = (x if isinstance(x, list | tuple) else [x] for x in (shift, axis))
+        for i, j in np.broadcast(range(len(shifts)), range(len(axes))):
+            whole = _roll(whole, shifts[i], axes[j])
+        return whole
+    if to_array(shift).ndim:
+        raise refuse("numpy.roll by an array of shifts (use a tuple)")
     along = to_axis(axis, whole.ndim)
     return np.take(whole, positions((whole.sizes[along],), 0) - shift, along, mode="wrap")
 

@@ -24,6 +24,7 @@ from .maps import (
     is_traced,
     is_weak,
     require_fit,
+    require_storable,
     result_type,
     to_array,
     with_limits,
@@ -35,6 +36,15 @@ from .scalar import Scalar, on_host
 _OF_ANY_INTEGER = {
     np.divide, np.less, np.less_equal, np.equal, np.not_equal, np.greater, np.greater_equal
 }  # fmt: skip
+
+
+def _power_or_root(base: TracedArray, exponent: Any, power: TracedArray) -> Any:
+    """For the one exponent 0.5 NumPy takes roots, which differ for -inf and -0.0."""
+    held = exponent.slot.value if isinstance(exponent, Scalar) else exponent
+    if not isinstance(held, float | np.floating) or (held is exponent and held != 0.5):
+        return power
+    root = np.sqrt(cast(base, power.dtype))
+    return root if held is exponent else where(exponent == 0.5, root, power)
 
 
 def _apply(ufunc: np.ufunc, inputs: Sequence[Any], dtype: Any, casting: Any) -> Any:
@@ -54,6 +64,8 @@ def _apply(ufunc: np.ufunc, inputs: Sequence[Any], dtype: Any, casting: Any) -> 
         arrays = list(map(cast, arrays, loop))
     result = elementwise(lambda *x: apply_ufunc(current().context, ufunc, x), *arrays)
     first = result if ufunc.nout == 1 else result[0]
+    if ufunc is np.power and first.dtype.kind == "f" and first.ndim:
+        return _power_or_root(arrays[0], inputs[1], result)
     if ufunc is np.ldexp:
         require_fit(inputs[1], INT32)
     if first.dtype.kind not in "iu":
@@ -187,7 +199,7 @@ def _array(a: Any, dtype: Any = None, *, copy: Any = True) -> Any:
     if not copy and isinstance(a, TracedArray):
         return _asarray(a, dtype)
     if dtype is not None:
-        require_fit(a := destined_for(a, dtype), np.dtype(dtype))
+        require_storable(a := destined_for(a, dtype), np.dtype(dtype))
     array = to_array(a if is_traced(a) or isinstance(a, StandIn) else np.array(a, dtype))
     return cast(array, array.dtype if dtype is None else np.dtype(dtype)).as_array()
 

@@ -27,7 +27,7 @@ from .maps import (
     destined_for,
     positions,
     require_exact,
-    require_fit,
+    require_storable,
     result_type,
     to_array,
     to_mask,
@@ -155,7 +155,7 @@ def _reduce(
     if initial is _IDENTITY:
         initial = ufunc.identity
     else:
-        require_fit(initial := destined_for(initial, result), result)
+        require_storable(initial := destined_for(initial, result), result)
     # NumPy lets a 0-d array be reduced along its first or last axis.
     axis = None if not items.ndim and not isinstance(axis, tuple) and axis in (0, -1) else axis
     if where is not True:

@@ -29,10 +29,13 @@ from .._operators.items import pack, to_number, type_of
 from .._operators.values import Constant, Group, Value
 from .array import PythonNumber, TracedArray, is_python_number
 from .graph import Limits, Shape, Size, Tensor, current, is_one
-from .registry import refuse
+from .registry import PROTOCOLS, refuse
 from .scalar import Scalar, on_host
 
 _MISMATCH = "operands could not be broadcast together"
+
+# Each of these is a parameter of the kernels. A longer list is copied to the device instead.
+_MOST_STACKED = 16
 
 
 def _constant(array: np.ndarray[Any, Any]) -> TracedArray:
@@ -71,7 +74,8 @@ def to_array(value: Any) -> TracedArray:
         assert isinstance(number, Number | Constant)
         return TracedArray(number, number.dtype, (), ())
     if isinstance(value, list | tuple) and is_traced(value):
-        return to_array(np.stack([to_array(part) for part in value]))
+        whole = PROTOCOLS["sequence"](value) if len(value) > _MOST_STACKED else None
+        return to_array(np.stack(list(map(to_array, value)))) if whole is None else whole
     if isinstance(value, StandIn):
         held = value.slot and value.slot.value
         raise refuse(f"using a {type(held).__name__} as an array{advice(held)}")
@@ -322,17 +326,18 @@ def _fits(number: Any, lowest: Any, highest: Any) -> Any:
 
 
 def require_fit(value: Any, dtype: DType) -> None:
-    """NumPy does not wrap a number of Python's."""
-    if (
-        dtype.kind in "iu"
-        and type(value.slot.value if isinstance(value, Scalar) else value) is float
-    ):
-        value = on_host(int, value)
+    """NumPy does not wrap an integer of Python's."""
     if dtype.kind in "iu" and is_python_number(value) and to_array(value).dtype.kind in "iu":
         lowest, highest = int(np.iinfo(dtype).min), int(np.iinfo(dtype).max)
         if not np.can_cast(to_array(value).dtype, dtype):
             message = f"a Python integer is out of bounds for {dtype}"
             current().require(_fits, [to_size(value), lowest, highest], OverflowError, message)
+
+
+def require_storable(value: Any, dtype: DType) -> None:
+    """Unlike a cast, an assignment takes a float of Python's through `int`."""
+    is_float = type(value.slot.value if isinstance(value, Scalar) else value) is float
+    require_fit(on_host(int, value) if is_float and dtype.kind in "iu" else value, dtype)
 
 
 def require_exact(value: Any, dtype: DType) -> None:

@@ -1,6 +1,7 @@
 """Which of NumPy's functions a traced function may call, and what they mean there."""
 
 import inspect
+import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
@@ -10,7 +11,7 @@ from .._errors import UnsupportedError
 
 # By NumPy's function. The modules that define these fill it.
 FUNCTIONS: dict[Any, Callable[..., Any]] = {}
-# What NumPy has no function for: a ufunc's methods by their names, indexing, and `out`.
+# What NumPy has no function for: a ufunc's methods by their names, indexing, lists, and `out`.
 PROTOCOLS: dict[str, Callable[..., Any]] = {}
 
 _METHODS = {
@@ -41,7 +42,9 @@ def _invoke(name: str, function: Callable[..., Any] | None, *args: Any, **kwargs
     try:
         inspect.signature(function).bind(*args, **kwargs)
     except TypeError as error:
-        raise refuse(f"this call of {name} ({error})") from None
+        unknown = re.search("unexpected keyword argument ('.*')", str(error))
+        what = f"{name} with {unknown[1]}" if unknown else f"this call of {name} ({error})"
+        raise refuse(what) from None
     return function(*args, **kwargs)
 
 

@@ -23,6 +23,7 @@ from .maps import (
     positions,
     require_fit,
     require_shape,
+    require_storable,
     result_type,
     stretch,
     to_array,
@@ -155,7 +156,7 @@ def _set_item(array: TracedArray, key: Any, value: Any) -> None:
     origin = value.origin if isinstance(value, TracedArray) else None
     if origin and origin[0]() is array and origin[1] is key:
         return
-    require_fit(value := destined_for(value, array.dtype), array.dtype)
+    require_storable(value := destined_for(value, array.dtype), array.dtype)
     parts, new = parse_key(key), cast(to_array(value), array.dtype)
     mask = parts[0] if len(parts) == 1 else None
     if all(map(_is_everything, parts)):

@@ -2,7 +2,7 @@
 
 import dis
 import linecache
-from types import CodeType
+from types import CodeType, ModuleType
 
 from .._errors import CompileError, UnsupportedError
 from .._ir.builder import quote
@@ -24,12 +24,14 @@ _KEPT = (
 _ADVICE = {
     **dict.fromkeys(("random", "numpy.random"), "pass in random numbers, or hash an index"),
     **dict.fromkeys(("pandas", "polars", "cudf"), "pass in its columns as arrays"),
+    **dict.fromkeys(("time", "datetime", "posix"), "call it outside, and pass in its result"),
 }
 
 
 def advice(value: object) -> str:
     """The end of a refusal of this object, function or method. It is empty if there is none."""
-    module = str(getattr(getattr(value, "__self__", value), "__module__", None))
+    owner = getattr(value, "__self__", value)
+    module = owner.__name__ if isinstance(owner, ModuleType) else getattr(owner, "__module__", None)
     found = (text for name, text in _ADVICE.items() if f"{module}.".startswith(f"{name}."))
     return next((f" ({text})" for text in found), "")
 

@@ -1,6 +1,7 @@
 """Functions of small arrays, applied to each such part of larger ones."""
 
 import functools
+import warnings
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -158,6 +159,9 @@ class Gufunc:
         function = capture(call.trace, recording.read(None, recording.roots[0]))
         cores = self._layout.cores
         Loop(call.context).emit(function, views, cores, parameters, sizes(0))
+        if any(view.array.slot not in call.trace.written for view in views[len(operands) :]):
+            message = "an output is never stored to; write out[0] = x, and not out = x"
+            warnings.warn(message, RuntimeWarning, stacklevel=1)
         return call.finish(results)
 
 

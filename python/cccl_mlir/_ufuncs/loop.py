@@ -8,7 +8,7 @@ from .._ir.number import Number
 from .._operators.context import Context
 from .._operators.items import positions_in, settle
 from .._operators.sequences import ONE, ZERO
-from .._operators.values import NONE, Array, Range, Value, View
+from .._operators.values import NONE, Array, Constant, Range, Value, View
 from .layouts import Core
 from .signatures import Parameter
 from .tensors import Tensor
@@ -41,7 +41,9 @@ class Loop:
             indices = [Number.from_index(b, name) for name in names]
             triples = zip(views, cores, parameters, strict=True)
             parts = [self._part(view, core, x.rank > 0, indices) for view, core, x in triples]
-            self.context.call(function, parts)
+            result = self.context.call(function, parts)
+            if not isinstance(result, Constant) or result.value is not None:
+                raise TypeError("a gufunc returns nothing; store to its output, as in out[0] = x")
             b.emit("cccl.yield")
 
     def _with_a_dimension(self, view: View) -> View:
