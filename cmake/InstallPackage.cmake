@@ -13,8 +13,8 @@ install(FILES include/cccl-mlir-c/Dialect.h COMPONENT mlir
 # What only our own libraries share is no API.
 set(private_headers
   "/(CCCLToGPU|CCCLToLoops)$"
-  "/(CCCLToLLVM/Symbols|Transforms/Decompose)\\.h$"
-  "/Utils/(Groups|KernelNames|Keys|Operators|Remarks|Words)\\.h$"
+  "/(CCCLToLLVM/Symbols|Transforms/(Decompose|NormalForm))\\.h$"
+  "/Utils/(Arrays|Groups|KernelNames|Keys|Operators|Remarks|Words)\\.h$"
   "/Runtime/(Cub|DiskCache|Encoding|HostAbi|ProfilerRange|SimulatorAbi)\\.h$")
 list(JOIN private_headers | private_headers)
 install(DIRECTORY include/cccl-mlir ${PROJECT_BINARY_DIR}/include/cccl-mlir

@@ -79,7 +79,8 @@ Expected<void *> HostJit::findExtern(const HostExtern &function) const {
       (function.location.empty() ? "" : ": error: ") + "no symbol '" +
       function.name +
       "'; code that runs on the CPU needs a shared library, among the link "
-      "inputs, that defines it as extern \"C\"");
+      "inputs, that defines it as extern \"C\" (the host_library of Python's "
+      "ExternalOperator)");
 }
 
 llvm::Error HostJit::defineSymbols(ArrayRef<HostExtern> externs) {

@@ -2,6 +2,7 @@
 
 #include "OpSupport.h"
 #include "mlir/Interfaces/ViewLikeInterface.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
 using namespace mlir::cccl;
@@ -115,6 +116,26 @@ namespace {
 enum RegionNumber : uint8_t { Load, Operator, Store, Table };
 } // namespace
 
+/// All clauses are optional, so a wrong one would be taken for the next op.
+static ParseResult checkNoClauseIsLeft(OpAsmParser &parser) {
+  SMLoc loc = parser.getCurrentLocation();
+  const char *end = loc.getPointer();
+  while (llvm::isAlpha(*end) || *end == '_')
+    ++end;
+  StringRef word(loc.getPointer(), end - loc.getPointer());
+  while (*end == ' ')
+    ++end;
+  if (word.empty() && *end == '(')
+    return parser.emitError(loc, "expected 'operator' before its arguments");
+  if (word.empty() && *end == '-')
+    return parser.emitError(
+        loc, "the results have the types of 'outs', and no '->' repeats them");
+  if (!word.empty() && word != "loc" && StringRef("([<").contains(*end))
+    return parser.emitError(loc)
+           << "this op has no clause '" << word << "', or none in this place";
+  return success();
+}
+
 ParseResult cccl::detail::parseRegionList(OpAsmParser &parser,
                                           ArrayRef<Region *> regions) {
   SMLoc loc = parser.getCurrentLocation();
@@ -136,7 +157,7 @@ ParseResult cccl::detail::parseRegionList(OpAsmParser &parser,
       return failure();
     loc = parser.getCurrentLocation();
   }
-  return success();
+  return checkNoClauseIsLeft(parser);
 }
 
 void cccl::detail::printRegionList(OpAsmPrinter &printer,

@@ -6,6 +6,7 @@
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 namespace mlir::cccl {
 #define GEN_PASS_DEF_CHECKSUPPORTEDPASS
@@ -31,6 +32,22 @@ static LogicalResult checkArrayType(Operation *op, Type type) {
   return success();
 }
 
+/// LLVM would abort on these, or libNVVM would fail to read them.
+static LogicalResult checkScalarTypes(Operation *op) {
+  auto check = [&](Type type) -> WalkResult {
+    auto vector = dyn_cast<VectorType>(type);
+    if ((vector && vector.isScalable()) || type.isInteger(0))
+      return op->emitOpError() << "uses " << type << ", which is not supported";
+    return success();
+  };
+  SmallVector<Type> types(op->getResultTypes());
+  for (Region &region : op->getRegions())
+    for (Block &block : region)
+      llvm::append_range(types, block.getArgumentTypes());
+  return failure(llvm::any_of(
+      types, [&](Type type) { return type.walk(check).wasInterrupted(); }));
+}
+
 /// The passes leave these for each other, and trust them.
 static LogicalResult checkAttributes(Operation *op) {
   for (NamedAttribute attribute : op->getDiscardableAttrs())
@@ -52,6 +69,10 @@ static LogicalResult check(Operation *op, ModuleOp module) {
       !isa<affine::AffineApplyOp, affine::AffineMaxOp, affine::AffineMinOp,
            gpu::PrintfOp>(op))
     return op->emitOpError("is not supported");
+  if (isa<vector::VectorScaleOp>(op))
+    return op->emitOpError("is not supported");
+  if (isa<vector::PrintOp>(op))
+    return op->emitOpError("is not supported; use 'gpu.printf'");
   if (isa<CubCallOp>(op))
     return op->emitOpError(
         "is already lowered; give an algorithm 'backend<cub>'");
@@ -66,6 +87,7 @@ static LogicalResult check(Operation *op, ModuleOp module) {
       return op->emitOpError() << "is not supported on " << type;
   }
   return success(succeeded(checkAttributes(op)) &&
+                 succeeded(checkScalarTypes(op)) &&
                  llvm::all_of(op->getResultTypes(), [&](Type type) {
                    return succeeded(checkArrayType(op, type));
                  }));

@@ -7,6 +7,7 @@
 #include "cccl-mlir/Dialect/CCCL/Utils/Words.h"
 #include "mlir/Dialect/Complex/IR/Complex.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 namespace mlir::cccl {
@@ -25,14 +26,15 @@ class IndexChecker {
 public:
   explicit IndexChecker(AlgorithmOpInterface op)
       : op(op), e(op), hasFault(e, e.getI32Type(), /*shape=*/{}),
-        fault(e, SmallVector<Type>(3, e.getIndexType()), /*shape=*/{}) {
+        fault(e, SmallVector<Type>(4, e.getIndexType()), /*shape=*/{}) {
     hasFault.store({}, e.i32(0));
   }
 
   template <typename AccessOp>
   void guard(AccessOp access) {
     e.setInsertionPoint(access);
-    Val isValid = check(access.getMemref(), access.getIndices());
+    Val isValid =
+        check(access.getLoc(), access.getMemref(), access.getIndices());
     access->replaceAllUsesWith(e.when(
         isValid, [&] { return Values(e.clone(*access)->getResults()); },
         emitZeros(e, access->getResultTypes())));
@@ -48,7 +50,9 @@ public:
         continue;
       write.mask = e.when(
           write.mask ? e.val(write.mask) : e.boolean(true),
-          [&] { return Values{check(output, write.indices)}; },
+          [&] {
+            return Values{check(terminator.getLoc(), output, write.indices)};
+          },
           e.boolean(false))[0];
     }
     WriteOp::create(e, writes);
@@ -58,21 +62,31 @@ public:
   void report() {
     e.setInsertionPointAfter(op);
     e.when(e.val(hasFault.load()[0]) > 0, [&] {
-      insertCheck(e, op, e.boolean(false),
-                  "uses index {} in dimension {} of an array of length {}",
-                  fault.load());
+      Values facts = fault.load();
+      Val site = e.val(facts.pop_back_val());
+      for (auto [loc, number] : sites) {
+        e.setLoc(loc);
+        insertCheck(e, op, !site.equals(number),
+                    "uses index {} in dimension {} of an array of length {}",
+                    facts);
+      }
+      e.setLoc(op.getLoc());
     });
     hasFault.release();
     fault.release();
   }
 
 private:
-  Val check(Value array, ValueRange indices) {
+  Val check(Location loc, Value array, ValueRange indices) {
+    if (!loc->findInstanceOf<FileLineColLoc>())
+      loc = op.getLoc();
+    int64_t site = sites.try_emplace(loc, sites.size()).first->second;
     Val areValid = e.boolean(true);
     for (auto [dim, index] : llvm::enumerate(indices)) {
       Val size = e.val(getArraySize(e, array, dim));
       Val isValid = e.val(index).isBelow(size);
-      Values facts = {index, e.index(static_cast<int64_t>(dim)), size};
+      Values facts = {index, e.index(static_cast<int64_t>(dim)), size,
+                      e.index(site)};
       e.when(!isValid, [&] {
         Val earlier(e, memref::AtomicRMWOp::create(
                            e, arith::AtomicRMWKind::assign, e.i32(1),
@@ -87,6 +101,8 @@ private:
   AlgorithmOpInterface op;
   Emitter e;
   ScratchArrays hasFault, fault;
+  /// A fault is reported at its access, which it records by number.
+  llvm::MapVector<Location, int64_t> sites;
 };
 
 } // namespace

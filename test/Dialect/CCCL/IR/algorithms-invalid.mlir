@@ -339,3 +339,27 @@ func.func @write_types(%x: memref<?xf32>) {
     }
   return
 }
+
+// -----
+
+func.func @unknown_clause(%x: tensor<4xf32>) {
+  // expected-error @below {{this op has no clause 'axis'}}
+  %0 = cccl.scan axis [0] ins(%x : tensor<4xf32>) outs(%x : tensor<4xf32>)
+  return
+}
+
+// -----
+
+func.func @arrow(%x: tensor<4xf32>) {
+  // expected-error @below {{no '->' repeats them}}
+  %0 = cccl.transform ins(%x : tensor<4xf32>) outs(%x : tensor<4xf32>) -> tensor<4xf32>
+  return
+}
+
+// -----
+
+func.func @no_keyword(%x: tensor<4xf32>) {
+  // expected-error @below {{expected 'operator' before its arguments}}
+  %0 = cccl.transform ins(%x : tensor<4xf32>) outs(%x : tensor<4xf32>) (%a: f32) {}
+  return
+}

@@ -111,3 +111,34 @@ func.func @workspace(%n: index) {
   %0 = cccl.workspace %n : memref<?xi8>
   return
 }
+
+// -----
+
+func.func @scalable(%x: f32) {
+  // expected-error @+1 {{uses 'vector<[4]xf32>', which is not supported}}
+  %all = vector.broadcast %x : f32 to vector<[4]xf32>
+  return
+}
+
+// -----
+
+func.func @scale() {
+  // expected-error @+1 {{'vector.vscale' op is not supported}}
+  %scale = vector.vscale
+  return
+}
+
+// -----
+
+// expected-error @+1 {{uses 'i0', which is not supported}}
+func.func private @no_bits(%x: memref<?xi0>) {
+  return
+}
+
+// -----
+
+func.func @print(%x: f32) {
+  // expected-error @+1 {{is not supported; use 'gpu.printf'}}
+  vector.print %x : f32
+  return
+}

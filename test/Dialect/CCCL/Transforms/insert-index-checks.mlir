@@ -23,7 +23,7 @@
 // CHECK: memref.load %[[FLAG]][]
 // CHECK: scf.if
 // CHECK:   %[[INDEX:.+]] = memref.load %[[BAD]][]
-// CHECK:   cccl.assert %false, "'cccl.transform' op uses index {} in dimension {} of an array of length {}"(%[[INDEX]],
+// CHECK:   cccl.assert %{{.+}}, "'cccl.transform' op uses index {} in dimension {} of an array of length {}"(%[[INDEX]],
 // CHECK: memref.dealloc %[[FLAG]]
 func.func @gather(%x: memref<9xindex>, %from: !indices, %out: !indices) {
   %items = cccl.permutation_iterator %x, %from
