@@ -86,6 +86,27 @@ def test_a_header_of_cuda_source(cccl_compile, folder):
     assert "min.f32" in cccl_compile(*arguments)
 
 
+@pytest.mark.parametrize("name", ["config.h", "./config.h", "inner/../config.h"])
+def test_a_marked_header_hides_no_other_of_its_name(cccl_compile, folder, name):
+    (folder / "inner").mkdir()
+    (folder / "config.h").write_bytes("#pragma once\n#define PICK fmaxf".encode("utf-8-sig"))
+    (folder / "inner" / "config.h").write_text("#undef PICK\n#define PICK fminf")
+    (folder / "inner" / "all.h").write_text('#include "config.h"\n # include "../config.h"')
+    includes = f'#include "{name}"\n#include "inner/all.h"\n'
+    source = includes + COMBINE_SOURCE.replace("fmaxf", "PICK")
+    (folder / "op.cu").write_text(source, encoding="utf-8")
+    assert "min.f32" in cccl_compile(combine_with_extern("transform"), f"--link={folder}/op.cu")
+
+
+def test_a_marked_header_that_a_macro_names(cccl_compile, folder):
+    (folder / "config.h").write_bytes("#pragma once".encode("utf-8-sig"))
+    source = '#define NAME "config.h"\n#include NAME\n' + COMBINE_SOURCE
+    (folder / "op.cu").write_text(source, encoding="utf-8")
+    error = cccl_compile.fail(combine_with_extern("transform"), f"--link={folder}/op.cu")
+    assert "config.h(1)" in error
+    assert "cannot read this header's byte-order mark" in error
+
+
 def speaking(name, message):
     """Prints in its kernel, and fails there on a negative item."""
     return f"""

@@ -5,7 +5,6 @@
 
 #include <fstream>
 #include <map>
-#include <optional>
 #include <sstream>
 
 using namespace mlir::cccl;
@@ -20,57 +19,55 @@ static std::string withoutMark(std::string text) {
   return text;
 }
 
-/// The first file whose mark `log` quotes, under a line "FILE(1): error".
-static std::optional<std::string> findMarkedFile(std::string_view log) {
-  size_t mark = log.find(concat("\n  ", kByteOrderMark));
-  if (mark == std::string_view::npos)
-    return std::nullopt;
-  std::string_view line = log.substr(0, mark);
-  line.remove_prefix(line.rfind('\n') + 1);
-  return std::string(line.substr(0, line.rfind("(1): ")));
+/// The name in `#include "name"`, as a part of `line`, or else nothing.
+static std::string_view getIncludedName(std::string_view line) {
+  for (std::string_view token : {"#", "include", "\""}) {
+    line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
+    if (!line.starts_with(token))
+      return {};
+    line.remove_prefix(token.size());
+  }
+  return line.substr(0, line.find('"'));
 }
 
 namespace {
-/// NVRTC opens headers itself, and cannot read a byte-order mark. It prefers a
-/// header in memory, which it knows only by its spelling in `#include`.
-class UnmarkedHeaders {
-public:
-  /// The spelling is some tail of the path, and each call tries a shorter one.
-  /// Fails when none is left.
-  bool guess(const fs::path &reported) {
-    // Each new folder to search gives NVRTC another path to the same file.
-    std::error_code error;
-    fs::path file = fs::canonical(reported, error);
-    if (auto known = copies.find(file); known != copies.end()) {
-      std::string &name = known->second.name;
-      size_t slash = name.find('/');
-      name.erase(0, slash + 1);
-      return slash != std::string::npos;
+/// NVRTC cannot read a byte-order mark in a header, but prefers a header in
+/// memory. It knows that only by its spelling in `#include`, so the copies
+/// include each other by their whole paths.
+struct HeaderCopies {
+  /// Copies what `text` includes from `folder`, and returns it with those
+  /// paths.
+  std::string follow(const std::string &text, const fs::path &folder) {
+    std::istringstream lines(text);
+    std::string result;
+    for (std::string line; std::getline(lines, line); result += line + "\n") {
+      std::string_view name = getIncludedName(line);
+      std::error_code error;
+      if (name.empty() || !fs::is_regular_file(folder / name, error))
+        continue;
+      fs::path path = fs::canonical(folder / name, error);
+      line.replace(name.data() - line.data(), name.size(), path.string());
+      copy(path);
     }
-    std::ostringstream text;
-    if (!(text << std::ifstream(file, std::ios::binary).rdbuf()))
-      return false;
-    copies[file] = {reported.lexically_normal(), withoutMark(text.str())};
-    return true;
+    return result;
   }
 
-  Result<NvrtcOutput> compile(NvrtcInput input, int arch) const {
-    std::vector<EmbeddedHeader> headers;
-    for (const auto &[path, copy] : copies) {
-      headers.push_back({copy.name.c_str(), copy.text.c_str()});
-      // A header in memory has no folder in which to find its own headers.
-      input.options.push_back("--include-path=" + path.parent_path().string());
+  void copy(const fs::path &path) {
+    auto [entry, isNew] = texts.try_emplace(path);
+    if (!isNew)
+      return;
+    std::ifstream file(path, std::ios::binary);
+    if (!file) {
+      texts.erase(entry);
+      return;
     }
-    input.headers = headers;
-    return runNvrtc(input, arch);
+    std::string text(std::istreambuf_iterator<char>(file), {});
+    hasMark |= text.starts_with(kByteOrderMark);
+    entry->second = follow(withoutMark(std::move(text)), path.parent_path());
   }
 
-private:
-  struct Copy {
-    std::string name, text;
-  };
-
-  std::map<fs::path, Copy> copies;
+  std::map<std::string, std::string> texts;
+  bool hasMark = false;
 };
 } // namespace
 
@@ -83,6 +80,17 @@ Result<std::string> runtime::compileCudaSource(const NamedBytes &source,
         ": expected CUDA C++ source in UTF-8, got a file with null bytes");
   NvrtcInput input{source.name, withoutMark(source.bytes)};
 
+  HeaderCopies copies;
+  std::string followed =
+      copies.follow(input.source, fs::path(source.name).parent_path());
+  std::vector<EmbeddedHeader> headers;
+  if (copies.hasMark) {
+    for (const auto &[path, text] : copies.texts)
+      headers.push_back({path.c_str(), text.c_str()});
+    input.headers = headers;
+    input.source = std::move(followed);
+  }
+
   Result<const Installation *> installation = Installation::get();
   RETURN_IF_FAILED(installation);
   std::error_code error;
@@ -94,16 +102,12 @@ Result<std::string> runtime::compileCudaSource(const NamedBytes &source,
   if (Result<fs::path> cccl = findCccl(); !cccl.failed())
     input.options.push_back("--include-path=" + cccl->string());
 
-  for (UnmarkedHeaders headers;;) {
-    Result<NvrtcOutput> output = headers.compile(input, arch);
-    if (!output.failed())
-      return std::move(output->ltoIr);
-    std::optional<std::string> marked = findMarkedFile(output.error().message);
-    if (!marked)
-      return output.error();
-    if (!headers.guess(*marked))
-      return makeError(CcclErrorCompile, output.error().message,
-                       "\nNVRTC cannot read the byte-order mark of ", *marked,
-                       "; save that file as UTF-8 without one");
-  }
+  Result<NvrtcOutput> output = runNvrtc(input, arch);
+  if (output.failed() &&
+      output.error().message.find(kByteOrderMark) != std::string::npos)
+    return makeError(CcclErrorCompile, output.error().message,
+                     "\nNVRTC cannot read this header's byte-order mark; save "
+                     "it without one, or include it by a name in quotes");
+  RETURN_IF_FAILED(output);
+  return std::move(output->ltoIr);
 }
