@@ -124,6 +124,20 @@ def test_a_power_of_one_half_is_a_root(f):
         assert np.signbit(found[1]) == np.signbit(expected[1])
 
 
+@pytest.mark.parametrize(
+    ("f", "x"),
+    [
+        (lambda x: x**0.5, np.array([-4, complex(-np.inf, 0)])),
+        (lambda x: x**0.5, np.array(-np.inf)),
+        (lambda x: x**0.5, np.float16([-np.inf])),
+        (lambda x: np.power(x, 0.5), np.float16([-np.inf])),
+    ],
+)
+def test_roots_and_powers_of_other_arrays(f, x):
+    with np.errstate(invalid="ignore"):
+        np.testing.assert_array_equal(jit(f)(x), f(x))
+
+
 def test_a_long_list_is_one_array():
     f, items = jit(lambda v: np.cumsum(v)), list(range(3000))
     assert_alike(f(items), np.cumsum(items))

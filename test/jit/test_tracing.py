@@ -11,7 +11,7 @@ import sys
 import time
 import types
 import weakref
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 import numpy as np
@@ -304,6 +304,8 @@ def update(x):
         (lambda x: x * random.random(), cccl_mlir.UnsupportedError, "pass in random numbers"),
         (lambda x: x + time.time(), cccl_mlir.UnsupportedError, "pass in its result"),
         (lambda x: x + datetime.now().second, cccl_mlir.UnsupportedError, "pass in its result"),
+        (lambda x: x + os.urandom(1)[0], cccl_mlir.UnsupportedError, "pass in its result"),
+        (lambda x: np.arange(len(x) * 1.0, 3002, dtype="i1"), OverflowError, "int8"),
         (lambda x: np.unique(x, axis=0), cccl_mlir.UnsupportedError, "numpy.unique with 'axis'"),
         (lambda x: np.r_[0, x], cccl_mlir.UnsupportedError, "use np.concatenate"),
         (lambda x: os.environ[x], cccl_mlir.UnsupportedError, "indexing a _Environ by an array"),
@@ -332,3 +334,11 @@ def update(x):
 def test_errors(function, kind, message):
     with pytest.raises(kind, match=message):
         jit(function)(X)
+
+
+@on_host
+def test_calls_that_read_no_clock():
+    def f(x):
+        return x * timedelta(hours=1).total_seconds() + os.cpu_count()
+
+    assert_alike(jit(f)(X), f(X))

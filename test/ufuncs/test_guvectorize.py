@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from cccl_mlir import guvectorize
+from cccl_mlir import guvectorize, jit
 
 from .test_vectorize import assert_same, draw, on_host
 
@@ -119,5 +119,7 @@ def test_a_result_that_is_not_stored():
     def rebinds(x, out):
         out = x[0]  # noqa: F841
 
-    with pytest.warns(RuntimeWarning, match="an output is never stored to"):
-        rebinds(np.ones((2, 3)))
+    for call in rebinds, lambda x: rebinds(x, out=np.ones(2)), jit(lambda x: rebinds(x)):
+        with pytest.warns(RuntimeWarning, match="rebinds never stores to an output") as caught:
+            call(np.ones((2, 3)))
+        assert caught[0].filename == __file__

@@ -194,6 +194,9 @@ class TracedArray(NDArrayOperatorsMixin, StandIn):
         super().__setattr__(name, value)
 
     def __pow__(self, other: Any) -> Any:
+        # NumPy takes the root, for more arrays than `np.power` does.
+        if type(other) is float and other == 0.5 and self.dtype.kind in "fc" and not self.is_scalar:
+            return np.sqrt(self)
         # NumPy squares, which for bools gives another dtype.
         is_mask = self.dtype == np.bool_ and not self.is_scalar
         is_int = type(other.slot.value if isinstance(other, Scalar) else other) is int

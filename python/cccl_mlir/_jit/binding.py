@@ -430,6 +430,8 @@ class Captured(StandIn):
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         recording, value = current().recording, self.slot.value
+        if isinstance(value, type) and value.__module__ == "datetime":
+            return value(*args, **kwargs)
         if fix := advice(value):
             raise refuse(f"calling {getattr(value, '__qualname__', type(value).__name__)}{fix}")
         if isinstance(value, MethodType):

@@ -20,6 +20,7 @@ from .maps import (
     generate,
     positions,
     require_fit,
+    require_storable,
     result_type,
     stretch,
     to_array,
@@ -86,7 +87,7 @@ def _arange(start: Any = None, stop: Any = None, step: Any = None, dtype: Any = 
     length = numbers[1] if is_length else graph.calculate(_count_steps, *numbers)
 
     result = common if dtype is None else np.dtype(dtype)
-    require_fit(bounds[0], result)
+    require_storable(bounds[0], result)
 
     def element(indices: list[Number], *values: Value) -> Value:
         origin, distance = (to_number(graph.b, value, common) for value in values)

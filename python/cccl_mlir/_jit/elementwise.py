@@ -64,7 +64,7 @@ def _apply(ufunc: np.ufunc, inputs: Sequence[Any], dtype: Any, casting: Any) -> 
         arrays = list(map(cast, arrays, loop))
     result = elementwise(lambda *x: apply_ufunc(current().context, ufunc, x), *arrays)
     first = result if ufunc.nout == 1 else result[0]
-    if ufunc is np.power and first.dtype.kind == "f" and first.ndim:
+    if ufunc is np.power and first.dtype in (np.float32, np.float64) and first.ndim:
         return _power_or_root(arrays[0], inputs[1], result)
     if ufunc is np.ldexp:
         require_fit(inputs[1], INT32)

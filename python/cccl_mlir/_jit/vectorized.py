@@ -14,7 +14,7 @@ from .._operators.values import Value
 from .._ufuncs import tensors
 from .._ufuncs.folds import keeping_kind
 from .._ufuncs.gufunc import Gufunc
-from .._ufuncs.loop import Loop, view_of
+from .._ufuncs.loop import Loop, view_of, warn_if_unwritten
 from .._ufuncs.signatures import Parameter, Signature
 from .._ufuncs.ufunc import Ufunc
 from . import folds
@@ -237,6 +237,7 @@ class Guvectorized(StandIn):
         with b.diverted() as lines:
             sizes = list(map(graph.index, domain))
             Loop(graph.context).emit(function, views, cores, parameters, sizes)
+        warn_if_unwritten(graph.trace, views[len(buffers) :], self.slot.value.py_func)
         copies = [
             _define_input(buffer, array, is_written=view.array.slot in graph.trace.written)
             for buffer, array, view in zip(buffers, arrays, views, strict=False)

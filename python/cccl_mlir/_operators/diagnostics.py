@@ -2,7 +2,7 @@
 
 import dis
 import linecache
-from types import CodeType, ModuleType
+from types import BuiltinFunctionType, CodeType, ModuleType
 
 from .._errors import CompileError, UnsupportedError
 from .._ir.builder import quote
@@ -20,11 +20,13 @@ _KEPT = (
     TypeError,
     ValueError,
 )
-# By module, what to write in place of its objects.
+# By module or function, what to write in place of its objects.
 _ADVICE = {
     **dict.fromkeys(("random", "numpy.random"), "pass in random numbers, or hash an index"),
     **dict.fromkeys(("pandas", "polars", "cudf"), "pass in its columns as arrays"),
-    **dict.fromkeys(("time", "datetime", "posix"), "call it outside, and pass in its result"),
+    **dict.fromkeys(
+        ("time", "datetime", "posix.urandom"), "call it outside, and pass in its result"
+    ),
 }
 
 
@@ -32,7 +34,8 @@ def advice(value: object) -> str:
     """The end of a refusal of this object, function or method. It is empty if there is none."""
     owner = getattr(value, "__self__", value)
     module = owner.__name__ if isinstance(owner, ModuleType) else getattr(owner, "__module__", None)
-    found = (text for name, text in _ADVICE.items() if f"{module}.".startswith(f"{name}."))
+    path = f"{module}.{value.__name__ if isinstance(value, BuiltinFunctionType) else ''}."
+    found = (text for name, text in _ADVICE.items() if path.startswith(f"{name}."))
     return next((f" ({text})" for text in found), "")
 
 

@@ -1,7 +1,6 @@
 """Functions of small arrays, applied to each such part of larger ones."""
 
 import functools
-import warnings
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -15,7 +14,7 @@ from .._operators.capture import capture, capture_array
 from .._operators.values import View
 from .._pickling import reduce_decorated
 from .layouts import parse_layout, resolve_shapes
-from .loop import Loop, view_of
+from .loop import Loop, view_of, warn_if_unwritten
 from .signatures import Parameter, Signature, adapts, no_match, parse_signatures
 from .tensors import OVERLAPS, ArrayCall, Shape, to_scalar
 from .ufunc import check_target
@@ -159,9 +158,7 @@ class Gufunc:
         function = capture(call.trace, recording.read(None, recording.roots[0]))
         cores = self._layout.cores
         Loop(call.context).emit(function, views, cores, parameters, sizes(0))
-        if any(view.array.slot not in call.trace.written for view in views[len(operands) :]):
-            message = "an output is never stored to; write out[0] = x, and not out = x"
-            warnings.warn(message, RuntimeWarning, stacklevel=1)
+        warn_if_unwritten(call.trace, views[self.nin :], self.py_func)
         return call.finish(results)
 
 

@@ -1,6 +1,8 @@
 """The loop of a gufunc."""
 
+import warnings
 from collections.abc import Sequence
+from typing import Any
 
 from .._dispatch import ArrayKind, fixed
 from .._ir.builder import commas, declared
@@ -9,6 +11,7 @@ from .._operators.context import Context
 from .._operators.items import positions_in, settle
 from .._operators.sequences import ONE, ZERO
 from .._operators.values import NONE, Array, Constant, Range, Value, View
+from .._trace import Trace
 from .layouts import Core
 from .signatures import Parameter
 from .tensors import Tensor
@@ -17,6 +20,13 @@ from .tensors import Tensor
 def view_of(tensor: Tensor) -> View:
     kind = ArrayKind(tensor.dtype, tensor.rank, "C", read_only=False, on_gpu=False)
     return View((NONE,) * tensor.rank, array=Array(fixed(None), kind, tensor.name, tensor.type))
+
+
+def warn_if_unwritten(trace: Trace, outputs: Sequence[View], function: Any) -> None:
+    code = getattr(function, "__code__", None)
+    if code and any(view.array.slot not in trace.written for view in outputs):
+        message = f"{code.co_name} never stores to an output; write out[0] = x, and not out = x"
+        warnings.warn_explicit(message, RuntimeWarning, code.co_filename, code.co_firstlineno)
 
 
 class Loop:
