@@ -15,6 +15,8 @@ from pathlib import Path
 
 import pytest
 
+import cccl_mlir.cupy
+
 from .manual import FENCE, PAGES, ROOT, blocks_of, needs_the_sources, read, said_to_print
 
 # These build, test or time the project itself, so they are only checked. test/Install runs CMake
@@ -117,6 +119,9 @@ def pages_with_examples(needs_gpu):
 def follow(device, tmp_path, monkeypatch, capfd, ltoir):
     monkeypatch.setenv("CCCL_MLIR_DEVICE", device)
     monkeypatch.chdir(tmp_path)
+    # A reader's process is new, and ours may have run other tests.
+    for entry in cccl_mlir.cupy.ENTRIES:
+        monkeypatch.setitem(cccl_mlir.cupy._calls, entry, 0)
 
     def follow_page(page):
         reader = Reader(page, tmp_path, capfd, ltoir)
