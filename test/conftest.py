@@ -3,6 +3,7 @@
 import ctypes
 import ctypes.util
 import os
+import re
 import shutil
 import subprocess
 import sysconfig
@@ -24,7 +25,8 @@ settings.register_profile(
     deadline=None,
     suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
 )
-# For `pytest --hypothesis-profile=long`.
+# For `pytest --hypothesis-profile=NAME`.
+settings.register_profile("brief", settings.get_profile("quick"), max_examples=2)
 settings.register_profile("long", settings.get_profile("quick"), max_examples=500)
 settings.load_profile("quick")
 
@@ -37,11 +39,30 @@ def parse_devices(text):
     return devices
 
 
+def parse_shard(text):
+    found = re.fullmatch(r"([0-9]+)/([0-9]+)", text)
+    if not found or not 1 <= int(found[1]) <= int(found[2]):
+        raise pytest.UsageError(f"--shard: '{text}' is not I/N, with I from 1 to N")
+    return slice(int(found[1]) - 1, None, int(found[2]))
+
+
 def pytest_addoption(parser):
     parser.addoption(
         "--devices",
         type=parse_devices,
         help="a comma-separated subset of host,sim,cuda,cub; the last two require a GPU",
+    )
+    parser.addoption(
+        "--first-cases",
+        action="store_true",
+        help="only the first case of each test function on each device",
+    )
+    parser.addoption(
+        "--shard",
+        type=parse_shard,
+        default=slice(None),
+        metavar="I/N",
+        help="only every Nth test, from the Ith",
     )
 
 
@@ -59,14 +80,27 @@ def pytest_generate_tests(metafunc):
         metafunc.parametrize("device", devices, indirect=True)
 
 
+def device_of(item):
+    return item.callspec.params["device"] if "device" in item.fixturenames else None
+
+
+def first_cases(items):
+    firsts = {}
+    for item in items:
+        firsts.setdefault((item.nodeid.partition("[")[0], device_of(item)), item)
+    return list(firsts.values())
+
+
+# Last, so that it chooses among what -k and -m have left.
+@pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(config, items):
-    chosen = config.getoption("devices") or DEVICES
-
-    def is_chosen(item):
-        return "device" not in item.fixturenames or item.callspec.params["device"] in chosen
-
-    config.hook.pytest_deselected(items=[item for item in items if not is_chosen(item)])
-    items[:] = filter(is_chosen, items)
+    devices = (None, *(config.getoption("devices") or DEVICES))
+    chosen = [item for item in items if device_of(item) in devices]
+    if config.getoption("first_cases"):
+        chosen = first_cases(chosen)
+    chosen = chosen[config.getoption("shard")]
+    config.hook.pytest_deselected(items=list(set(items) - set(chosen)))
+    items[:] = chosen
 
 
 @cache
