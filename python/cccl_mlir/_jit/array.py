@@ -16,7 +16,7 @@ from .._operators.arithmetic import UFUNCS, apply
 from .._operators.values import Group, Value
 from .graph import Shape, Size, Tensor, current
 from .registry import PROTOCOLS, call_numpy, call_ufunc, refuse
-from .scalar import Scalar
+from .scalar import peek
 
 READ_ONLY = "the array is read-only"
 
@@ -199,7 +199,7 @@ class TracedArray(NDArrayOperatorsMixin, StandIn):
             return np.sqrt(self)
         # NumPy squares, which for bools gives another dtype.
         is_mask = self.dtype == np.bool_ and not self.is_scalar
-        is_int = type(other.slot.value if isinstance(other, Scalar) else other) is int
+        is_int = type(peek(other)) is int
         return np.square(self) if is_mask and is_int and other == 2 else super().__pow__(other)
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *args: Any, **kwargs: Any) -> Any:
@@ -256,7 +256,7 @@ class PythonNumber(TracedArray):
 
 
 def is_python_number(value: Any) -> bool:
-    held = value.slot.value if isinstance(value, Scalar) else value
+    held = peek(value)
     return isinstance(value, PythonNumber) or type(held) in (bool, int, float, complex)
 
 

@@ -30,7 +30,7 @@ from .maps import (
     with_limits,
 )
 from .registry import PROTOCOLS, implements
-from .scalar import Scalar, on_host
+from .scalar import Scalar, on_host, peek
 
 # These take an integer beyond 64 bits, whatever the other operand is.
 _OF_ANY_INTEGER = {
@@ -40,7 +40,7 @@ _OF_ANY_INTEGER = {
 
 def _power_or_root(base: TracedArray, exponent: Any, power: TracedArray) -> Any:
     """For the one exponent 0.5 NumPy takes roots, which differ for -inf and -0.0."""
-    held = exponent.slot.value if isinstance(exponent, Scalar) else exponent
+    held = peek(exponent)
     if not isinstance(held, float | np.floating) or (held is exponent and held != 0.5):
         return power
     root = np.sqrt(cast(base, power.dtype))

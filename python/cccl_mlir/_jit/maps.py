@@ -30,7 +30,7 @@ from .._operators.values import Constant, Group, Value
 from .array import PythonNumber, TracedArray, is_python_number
 from .graph import Limits, Shape, Size, Tensor, current, is_one
 from .registry import PROTOCOLS, refuse
-from .scalar import Scalar, on_host
+from .scalar import Scalar, on_host, peek
 
 _MISMATCH = "operands could not be broadcast together"
 
@@ -84,7 +84,7 @@ def to_array(value: Any) -> TracedArray:
 
 def is_huge(value: Any) -> bool:
     """Whether it is an integer of Python's beyond 64 bits, which its kind tells."""
-    held = value.slot.value if isinstance(value, Scalar) else value
+    held = peek(value)
     return type(held) is int and not -(1 << 63) <= held < 1 << 64
 
 
@@ -336,7 +336,7 @@ def require_fit(value: Any, dtype: DType) -> None:
 
 def require_storable(value: Any, dtype: DType) -> None:
     """Unlike a cast, an assignment takes a float of Python's through `int`."""
-    is_float = type(value.slot.value if isinstance(value, Scalar) else value) is float
+    is_float = type(peek(value)) is float
     require_fit(on_host(int, value) if is_float and dtype.kind in "iu" else value, dtype)
 
 

@@ -26,6 +26,11 @@ def on_host(function: Callable[..., Any], *args: Any) -> Any:
     return None if slot.value is None else Scalar(recording, slot)
 
 
+def peek(value: Any) -> Any:
+    """What a Scalar holds in this call, or else `value`. Only its type holds for later calls."""
+    return value.slot.value if isinstance(value, Scalar) else value
+
+
 def _call_method(number: Any, name: str, *args: Any) -> Any:
     return getattr(number, name)(*args)
 

@@ -65,11 +65,11 @@ static LogicalResult check(Operation *op, ModuleOp module) {
   if (isDefinition && SymbolTable::getSymbolName(op).strref().contains('\0'))
     return op->emitOpError("has a null character in its name");
 
-  if (!llvm::is_contained(kDialects, op->getName().getDialectNamespace()) &&
-      !isa<affine::AffineApplyOp, affine::AffineMaxOp, affine::AffineMinOp,
-           gpu::PrintfOp>(op))
-    return op->emitOpError("is not supported");
-  if (isa<vector::VectorScaleOp>(op))
+  bool isListed =
+      llvm::is_contained(kDialects, op->getName().getDialectNamespace()) ||
+      isa<affine::AffineApplyOp, affine::AffineMaxOp, affine::AffineMinOp,
+          gpu::PrintfOp>(op);
+  if (!isListed || isa<vector::VectorScaleOp>(op))
     return op->emitOpError("is not supported");
   if (isa<vector::PrintOp>(op))
     return op->emitOpError("is not supported; use 'gpu.printf'");
