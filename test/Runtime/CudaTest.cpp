@@ -73,6 +73,17 @@ protected:
     return workspace;
   }
 
+  void *useScratch(CUstream stream) {
+    void *scratch = nullptr;
+    valueOf(run(
+        [&](void **) {
+          scratch = allocateMemRef(4).allocated;
+          ccclRtFree(scratch);
+        },
+        stream));
+    return scratch;
+  }
+
   int countCalls(const char *name) {
     return std::ranges::count(mock.calls, name);
   }
@@ -195,11 +206,60 @@ TEST_F(Cuda, OnlyTheLegacyStreamReusesADroppedResult) {
 }
 
 TEST_F(Cuda, FewDroppedResultsAreKept) {
-  for (int length : {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 5000})
+  auto drop = [&](int length) {
     valueOf(
         run([&](void **slots) { getMemRef(slots[0]) = allocateMemRef(length); },
             nullptr, {arrayType()}));
+  };
+  drop(5000);
+  EXPECT_EQ(countLeaks(), 0);
+  for (int length = 1; length <= 20; ++length)
+    drop(length);
+  EXPECT_EQ(countLeaks(), 16);
+}
+
+TEST_F(Cuda, ScratchMemoryIsReusedOnlyOnItsOwnStream) {
+  CUstream stream = mock.createStream();
+  void *scratch = useScratch(stream);
+  EXPECT_NE(useScratch(nullptr), scratch);
+  EXPECT_NE(useScratch(mock.createStream()), scratch);
+  EXPECT_EQ(useScratch(stream), scratch);
+  EXPECT_EQ(countCalls("cuMemAllocFromPoolAsync"), 0);
+  EXPECT_EQ(countCalls("cuMemFreeAsync"), 0);
+}
+
+TEST_F(Cuda, GraphHasScratchMemoryOfItsOwn) {
+  CUstream stream = mock.createStream();
+  void *kept = useScratch(stream);
+  stream->isCapturing = true;
+  EXPECT_NE(useScratch(stream), kept);
+  EXPECT_EQ(countCalls("cuMemFreeAsync"), 1);
+}
+
+TEST_F(Cuda, FewStreamsKeepScratchMemory) {
+  for (int i = 0; i < 20; ++i)
+    useScratch(mock.createStream());
   EXPECT_EQ(countLeaks(), 8);
+  useScratch(nullptr);
+  EXPECT_EQ(countLeaks(), 9);
+}
+
+TEST_F(Cuda, ResultsShareAnEventThatFollowsAllTheirCopies) {
+  auto returnTwo = [](void **slots) {
+    returnSeven(slots);
+    returnSeven(slots + 1);
+  };
+  auto returnOneTwice = [](void **slots) {
+    returnSeven(slots);
+    getMemRef(slots[1]) = getMemRef(slots[0]);
+  };
+  for (const Body &body : {Body(returnTwo), Body(returnOneTwice)}) {
+    Results results =
+        valueOf(run(body, mock.createStream(), {arrayType(), arrayType()}));
+    EXPECT_EQ(mock.numEvents, 1);
+    results[0].reset();
+    EXPECT_EQ(read(*results[1]), Ints{7});
+  }
 }
 
 TEST_F(Cuda, OrderStreams) {
@@ -357,7 +417,7 @@ TEST_F(Cuda, GlobalIsUploadedOutsideACapture) {
 }
 
 TEST_F(Cuda, OutOfMemoryTrimsAndRetries) {
-  auto allocate = [](void **) { allocateMemRef(100); };
+  auto allocate = [](void **) { allocateMemRef(10000); };
   bool trimmingHelps = true;
   mock.inject = [&](const std::string &name) {
     bool hasRoom = trimmingHelps && countCalls("cuCtxSynchronize") &&
@@ -371,7 +431,7 @@ TEST_F(Cuda, OutOfMemoryTrimsAndRetries) {
   Result<Results> results = run(allocate);
   ASSERT_TRUE(results.failed());
   EXPECT_EQ(results.error().kind, CcclErrorOutOfMemory);
-  EXPECT_CONTAINS(errorOf(results), "cannot allocate 400 bytes on GPU 0");
+  EXPECT_CONTAINS(errorOf(results), "cannot allocate 40000 bytes on GPU 0");
 }
 
 TEST_F(Cuda, EachDriverFailureIsReportedByNameAndLeaksNothing) {

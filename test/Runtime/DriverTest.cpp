@@ -83,5 +83,6 @@ TEST(DriverDeathTest, ObjectsAreDestroyedAfterItShutsDown) {
         };
         return "";
       },
-      "^refused;refused;$");
+      // The program, the result and its event each ask once.
+      "^refused;refused;refused;$");
 }

@@ -4,26 +4,19 @@
 
 using namespace mlir::cccl::runtime;
 
-Result<std::shared_ptr<ReturnedMemory>>
-ReturnedMemory::create(const CudaContext &context, ByteRange block,
-                       CUstream stream, std::shared_ptr<SpareMemory> spares) {
-  Result<CUevent> ready =
-      isLegacyStream(stream) ? nullptr : context.recordEvent(stream);
-  RETURN_IF_FAILED(ready);
-  return std::make_shared<ReturnedMemory>(context, block, *ready,
-                                          std::move(spares));
+ReadyEvent::~ReadyEvent() {
+  if (context.isAlive())
+    ignoreInDestructor(context.withContext(
+        [&] { return context.driver.cuEventDestroy(handle); }));
 }
 
 ReturnedMemory::~ReturnedMemory() {
-  void *pointer = ready ? block.data : spares->keep(block);
+  void *pointer = ready ? block.data : spares->keep(kLegacyStreamId, block);
   if (!pointer || !context.isAlive())
     return;
   ignoreInDestructor(context.besideCaptures([&]() -> Status {
-    Status ordered = orderLegacyStream();
-    if (ready)
-      ignoreInDestructor(context.driver.cuEventDestroy(ready));
     // A leak is better than the reuse of memory that a kernel still writes.
-    RETURN_IF_FAILED(ordered);
+    RETURN_IF_FAILED(orderLegacyStream());
     return context.free(pointer, /*stream=*/nullptr);
   }));
 }
@@ -31,7 +24,7 @@ ReturnedMemory::~ReturnedMemory() {
 Status ReturnedMemory::orderLegacyStream() const {
   if (!ready)
     return {};
-  return context.driver.cuStreamWaitEvent(nullptr, ready,
+  return context.driver.cuStreamWaitEvent(nullptr, ready->getHandle(),
                                           CU_EVENT_WAIT_DEFAULT);
 }
 

@@ -9,18 +9,30 @@
 
 namespace mlir::cccl::runtime {
 
+/// Follows the work of a call, for all its results.
+class ReadyEvent {
+public:
+  ReadyEvent(const CudaContext &context, CUevent handle)
+      : handle(handle), context(context) {}
+  ReadyEvent(const ReadyEvent &) = delete;
+  ReadyEvent &operator=(const ReadyEvent &) = delete;
+  ~ReadyEvent();
+
+  CUevent getHandle() const { return handle; }
+
+private:
+  CUevent handle;
+  const CudaContext &context;
+};
+
 /// An allocation that has outlived its call. The call's stream may be gone, so
 /// it is copied and freed on the legacy stream, after the call's work.
 class ReturnedMemory {
 public:
-  /// Takes `block`, unless it fails. The work now on `stream` makes it ready.
-  static Result<std::shared_ptr<ReturnedMemory>>
-  create(const CudaContext &context, ByteRange block, CUstream stream,
-         std::shared_ptr<SpareMemory> spares);
-
-  ReturnedMemory(const CudaContext &context, ByteRange block, CUevent ready,
+  ReturnedMemory(const CudaContext &context, ByteRange block,
+                 std::shared_ptr<ReadyEvent> ready,
                  std::shared_ptr<SpareMemory> spares)
-      : context(context), block(block), ready(ready),
+      : context(context), block(block), ready(std::move(ready)),
         spares(std::move(spares)) {}
   ReturnedMemory(const ReturnedMemory &) = delete;
   ReturnedMemory &operator=(const ReturnedMemory &) = delete;
@@ -32,7 +44,7 @@ private:
   const CudaContext &context;
   ByteRange block;
   /// Null if the call ran on the legacy stream.
-  CUevent ready;
+  std::shared_ptr<ReadyEvent> ready;
   std::shared_ptr<SpareMemory> spares;
 };
 

@@ -5,8 +5,6 @@
 #include "Layout.h"
 #include "cccl-mlir/Runtime/Executable.h"
 
-#include <limits>
-
 using namespace mlir::cccl;
 using namespace mlir::cccl::runtime;
 
@@ -15,10 +13,6 @@ constexpr int kOldestGpu = 75;
 
 /// Nothing tells us when a stream is destroyed, so its workspace stays.
 constexpr int kMaxWorkspaces = 64;
-
-/// Stands for the legacy stream's ID, and saves asking for it.
-constexpr auto kLegacyStreamKey =
-    std::numeric_limits<unsigned long long>::max();
 
 Result<Gpu> runtime::getGpu(void *stream, int defaultOrdinal) {
   Result<CudaContext *> context =
@@ -134,6 +128,18 @@ Result<bool> CudaContext::isCapturing(CUstream stream) const {
   return status != CU_STREAM_CAPTURE_STATUS_NONE;
 }
 
+Result<std::optional<StreamId>>
+CudaContext::getIdUnlessCapturing(CUstream stream) const {
+  Result<bool> capturing = isCapturing(stream);
+  RETURN_IF_FAILED(capturing);
+  if (*capturing)
+    return std::optional<StreamId>();
+  StreamId streamId = kLegacyStreamId;
+  if (!isLegacyStream(stream))
+    RETURN_IF_FAILED(driver.cuStreamGetId(stream, &streamId));
+  return std::optional(streamId);
+}
+
 Result<void *> CudaContext::allocate(size_t bytes, CUstream stream) const {
   CUdeviceptr pointer = 0;
   auto tryAllocate = [&] {
@@ -204,20 +210,12 @@ Result<void *> CudaContext::allocateWorkspace(size_t bytes,
   return zeroed.error();
 }
 
-Result<void *> CudaContext::getCachedWorkspace(CUstream stream) {
-  // A graph may be launched on any stream, so it needs memory of its own.
-  Result<bool> capturing = isCapturing(stream);
-  RETURN_IF_FAILED(capturing);
-  if (*capturing)
+Result<void *> CudaContext::getCachedWorkspace(CUstream stream,
+                                               StreamId streamId) {
+  if (numWorkspaces >= kMaxWorkspaces && streamId != kLegacyStreamId &&
+      !workspaces.find(streamId))
     return nullptr;
-
-  unsigned long long key = kLegacyStreamKey;
-  if (!isLegacyStream(stream))
-    RETURN_IF_FAILED(driver.cuStreamGetId(stream, &key));
-  if (numWorkspaces >= kMaxWorkspaces && key != kLegacyStreamKey &&
-      !workspaces.find(key))
-    return nullptr;
-  Result<void *const *> cached = workspaces.findOrCreate(key, [&] {
+  Result<void *const *> cached = workspaces.findOrCreate(streamId, [&] {
     Result<void *> workspace = allocateWorkspace(kWorkspaceBytes, stream);
     if (!workspace.failed())
       ++numWorkspaces;

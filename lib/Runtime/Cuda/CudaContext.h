@@ -6,7 +6,15 @@
 #include "Cuda/Driver.h"
 #include "InsertOnlyMap.h"
 
+#include <limits>
+#include <optional>
+
 namespace mlir::cccl::runtime {
+
+/// Unlike a stream's handle, this is never reused.
+using StreamId = unsigned long long;
+/// Stands for the legacy stream's ID, and saves asking for it.
+constexpr StreamId kLegacyStreamId = std::numeric_limits<StreamId>::max();
 
 /// A context, with its GPU's memory pool and its streams' workspaces. This
 /// lives until the process ends, so a result can outlive its program. All but
@@ -55,6 +63,10 @@ public:
 
   Result<bool> isCapturing(CUstream stream) const;
 
+  /// What memory that is kept for `stream` goes by. A captured stream has none,
+  /// since its graph may be launched on any other.
+  Result<std::optional<StreamId>> getIdUnlessCapturing(CUstream stream) const;
+
   Result<void *> allocate(size_t bytes, CUstream stream) const;
   Status free(void *pointer, CUstream stream) const;
 
@@ -65,7 +77,7 @@ public:
   Result<void *> allocateWorkspace(size_t bytes, CUstream stream) const;
 
   /// The stream's own workspace, or null if it cannot have one.
-  Result<void *> getCachedWorkspace(CUstream stream);
+  Result<void *> getCachedWorkspace(CUstream stream, StreamId streamId);
 
   /// Copies in the order of `stream`, and waits.
   Status copyToHost(void *destination, const void *source, size_t bytes,
@@ -92,8 +104,7 @@ private:
   CUcontext handle;
   unsigned long long id;
   CUmemoryPool pool = nullptr;
-  /// By stream ID, which unlike a handle is never reused.
-  InsertOnlyMap<unsigned long long, void *> workspaces;
+  InsertOnlyMap<StreamId, void *> workspaces;
   std::atomic<int> numWorkspaces = 0;
 };
 

@@ -122,6 +122,10 @@ private:
   Staging staging;
   /// The stream's cached workspace, while generated code holds it.
   void *borrowedWorkspace = nullptr;
+  /// Looked up at the first allocation, and left empty during a capture.
+  std::optional<StreamId> streamId;
+  /// Null until there is a result, and on the legacy stream.
+  std::shared_ptr<ReadyEvent> ready;
 };
 } // namespace
 
@@ -183,13 +187,18 @@ Status CudaCall::prepare(std::span<CcclArray> arguments) {
 Result<void *> CudaCall::acquire(Allocation::Kind kind, size_t bytes) {
   if (!usesPool(kind))
     return Call::acquire(kind, bytes);
+  if (!streamId) {
+    auto found = context.getIdUnlessCapturing(stream);
+    RETURN_IF_FAILED(found);
+    streamId = *found;
+  }
   if (kind == Allocation::Device) {
     void *spare =
-        isLegacyStream(stream) ? executable.spares->take(bytes) : nullptr;
+        streamId ? executable.spares->take(*streamId, bytes) : nullptr;
     return spare ? spare : context.allocate(bytes, stream);
   }
-  if (bytes <= CudaContext::kWorkspaceBytes && !borrowedWorkspace) {
-    Result<void *> cached = context.getCachedWorkspace(stream);
+  if (streamId && bytes <= CudaContext::kWorkspaceBytes && !borrowedWorkspace) {
+    Result<void *> cached = context.getCachedWorkspace(stream, *streamId);
     RETURN_IF_FAILED(cached);
     borrowedWorkspace = *cached;
     if (borrowedWorkspace)
@@ -201,25 +210,34 @@ Result<void *> CudaCall::acquire(Allocation::Kind kind, size_t bytes) {
 Status CudaCall::release(const Allocation &allocation) {
   if (!usesPool(allocation.kind))
     return Call::release(allocation);
-  if (allocation.range.data != borrowedWorkspace)
-    return context.free(allocation.range.data, stream);
-  borrowedWorkspace = nullptr;
-  return {};
+  void *pointer = allocation.range.data;
+  if (pointer == borrowedWorkspace) {
+    borrowedWorkspace = nullptr;
+    return {};
+  }
+  if (streamId && allocation.kind == Allocation::Device)
+    pointer = executable.spares->keep(*streamId, allocation.range);
+  return pointer ? context.free(pointer, stream) : Status();
 }
 
 Status CudaCall::copy(void *destination, const void *source, size_t bytes) {
-  return driver.cuMemcpyAsync(toDevicePointer(destination),
-                              toDevicePointer(source), bytes, stream);
+  RETURN_IF_FAILED(driver.cuMemcpyAsync(
+      toDevicePointer(destination), toDevicePointer(source), bytes, stream));
+  // This may read an earlier result, which must not be freed before it has.
+  return ready ? driver.cuEventRecord(ready->getHandle(), stream) : Status();
 }
 
 Result<std::shared_ptr<void>>
 CudaCall::makeOwner(const Allocation &allocation) {
   if (!usesPool(allocation.kind))
     return Call::makeOwner(allocation);
-  auto memory = ReturnedMemory::create(context, allocation.range, stream,
-                                       executable.spares);
-  RETURN_IF_FAILED(memory);
-  return std::shared_ptr<void>(std::move(*memory));
+  if (!ready && !isLegacyStream(stream)) {
+    Result<CUevent> event = context.recordEvent(stream);
+    RETURN_IF_FAILED(event);
+    ready = std::make_shared<ReadyEvent>(context, *event);
+  }
+  return std::shared_ptr<void>(std::make_shared<ReturnedMemory>(
+      context, allocation.range, ready, executable.spares));
 }
 
 std::unique_ptr<OwnedArray> CudaCall::makeArray(Allocation::Kind kind,

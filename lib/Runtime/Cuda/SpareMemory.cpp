@@ -1,4 +1,4 @@
-//===- SpareMemory.cpp - Small results, kept for reuse --------------------===//
+//===- SpareMemory.cpp - Small allocations, kept for reuse ----------------===//
 
 #include "Cuda/SpareMemory.h"
 
@@ -6,36 +6,47 @@
 
 using namespace mlir::cccl::runtime;
 
-constexpr size_t kMostBlocks = 8, kMostBlockBytes = 16 << 10;
+constexpr size_t kMostBlocks = 16, kMostBlockBytes = 16 << 10;
+/// Nothing tells us when a stream is destroyed, so its blocks stay.
+constexpr size_t kMostStreams = 8;
 
 SpareMemory::~SpareMemory() {
   if (blocks.empty() || !context.isAlive())
     return;
   ignoreInDestructor(context.besideCaptures([&] {
-    for (ByteRange block : blocks)
-      ignoreInDestructor(context.free(block.data, /*stream=*/nullptr));
+    for (const auto &[stream, kept] : blocks)
+      for (ByteRange block : kept)
+        ignoreInDestructor(context.free(block.data, /*stream=*/nullptr));
     return Status();
   }));
 }
 
-void *SpareMemory::take(size_t bytes) {
+void *SpareMemory::take(StreamId stream, size_t bytes) {
   std::scoped_lock lock(mutex);
-  auto found = std::ranges::find(blocks, bytes, &ByteRange::size);
-  if (found == blocks.end())
+  auto entry = blocks.find(stream);
+  if (entry == blocks.end())
+    return nullptr;
+  std::vector<ByteRange> &kept = entry->second;
+  auto found = std::ranges::find(kept, bytes, &ByteRange::size);
+  if (found == kept.end())
     return nullptr;
   void *pointer = found->data;
-  blocks.erase(found);
+  kept.erase(found);
   return pointer;
 }
 
-void *SpareMemory::keep(ByteRange block) {
+void *SpareMemory::keep(StreamId stream, ByteRange block) {
   if (block.size > kMostBlockBytes)
     return block.data;
   std::scoped_lock lock(mutex);
-  blocks.push_back(block);
-  if (blocks.size() <= kMostBlocks)
+  if (blocks.size() >= kMostStreams && stream != kLegacyStreamId &&
+      !blocks.contains(stream))
+    return block.data;
+  std::vector<ByteRange> &kept = blocks[stream];
+  kept.push_back(block);
+  if (kept.size() <= kMostBlocks)
     return nullptr;
-  void *oldest = blocks.front().data;
-  blocks.erase(blocks.begin());
+  void *oldest = kept.front().data;
+  kept.erase(kept.begin());
   return oldest;
 }

@@ -1,4 +1,4 @@
-//===- SpareMemory.h - Small results, kept for reuse ------------*- C++ -*-===//
+//===- SpareMemory.h - Small allocations, kept for reuse --------*- C++ -*-===//
 
 #ifndef CCCL_MLIR_LIB_RUNTIME_CUDA_SPAREMEMORY_H
 #define CCCL_MLIR_LIB_RUNTIME_CUDA_SPAREMEMORY_H
@@ -6,14 +6,15 @@
 #include "Cuda/CudaContext.h"
 #include "Layout.h"
 
+#include <map>
 #include <mutex>
 #include <vector>
 
 namespace mlir::cccl::runtime {
 
-/// The memory of a program's last few small results, which the legacy stream
-/// may use again at once. Going through the pool costs half as much as a
-/// launch.
+/// The last few small blocks that a program freed on each stream, which that
+/// stream may use again at once. Going through the pool costs half as much as a
+/// launch. Only the legacy stream may have work left when this is destroyed.
 class SpareMemory {
 public:
   explicit SpareMemory(const CudaContext &context) : context(context) {}
@@ -22,15 +23,15 @@ public:
   ~SpareMemory();
 
   /// Null if there is none of that size.
-  void *take(size_t bytes);
-  /// Gives what the caller must free instead, or null.
-  void *keep(ByteRange block);
+  void *take(StreamId stream, size_t bytes);
+  /// Gives what the caller must free on that stream instead, or null.
+  void *keep(StreamId stream, ByteRange block);
 
 private:
   const CudaContext &context;
   std::mutex mutex;
-  /// From the oldest.
-  std::vector<ByteRange> blocks;
+  /// Each stream's, from the oldest.
+  std::map<StreamId, std::vector<ByteRange>> blocks;
 };
 
 } // namespace mlir::cccl::runtime
