@@ -108,7 +108,7 @@ ENTRIES = [
         *("Radix", 4, 16, 8, "sort-pairs pipeline-argsort vary-pairs-1m vary-pairs-64k"),
         "512x20x2 512x18x2 1024x22x1 1024x18x1 1024x20x1 1024x16x1",
     ),
-    _entry("Radix", 8, 8, 8, "vary-sort-8b", "512x20x2 512x18x2 384x24x2 1024x18x1"),
+    _entry("Radix", 8, 8, 8, "vary-sort-8b sort-f64", "512x20x2 512x18x2 384x24x2 1024x18x1"),
     _entry("Radix", 8, 16, 16, "vary-pairs-8b", "512x12x2 512x10x2 384x16x2 1024x12x1"),
     _entry("Radix", 16, 32, 16, "vary-sort-16b", "384x12x2 512x8x2 256x16x2 768x12x1"),
     _entry(

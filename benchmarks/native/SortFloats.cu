@@ -3,6 +3,7 @@
 #include "RadixSort.h"
 
 BENCHMARK_EXPORT_AS(sort, F32, float)
+BENCHMARK_EXPORT_AS(sort, F64, double)
 
 /// Sorts all the items into the start of the scratch, and copies the first few.
 BENCHMARK_EXPORT cudaError_t largest(PeerCall &call) {

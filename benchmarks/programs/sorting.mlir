@@ -6,6 +6,11 @@ func.func @sort_f32(%x: memref<?xf32>, %out: memref<?xf32>) {
   return
 }
 
+func.func @sort_f64(%x: memref<?xf64>, %out: memref<?xf64>) {
+  cccl.sort by [float] ins(%x : memref<?xf64>) outs(%out : memref<?xf64>)
+  return
+}
+
 func.func @sort_pairs(%k: memref<?x!item>, %v: memref<?x!item>,
                       %keys: memref<?x!item>, %values: memref<?x!item>) {
   cccl.sort by [unsigned] ins(%k, %v : memref<?x!item>, memref<?x!item>)

@@ -38,9 +38,6 @@ KERNELS = {
 PROGRAMS = {row.ours: row.name for row in reversed(ROWS) if not row.ours.link}.values()
 # These spill a few words under their tuning's cap on registers. The others spill nothing.
 SPILLED_BYTES = {
-    "sort-f32": 40,
-    "top-1000": 40,
-    "pipeline-top-1000": 48,
     "example-group-by": 16,
     "example-coo-to-csr": 24,
     "vary-select-1b": 40,

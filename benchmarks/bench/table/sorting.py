@@ -17,6 +17,10 @@ def sorted_keys(arrays: Arrays, length: int) -> Array:
     return ascending(random_bits(np.uint32)(arrays, length))
 
 
+def uniform_f64(arrays: Arrays, length: int) -> Array:
+    return arrays.random.random(length, dtype=np.float64)
+
+
 def sort_pairs(keys: Array, values: Array) -> Array:
     order = keys.argsort(kind="stable").astype(np.uint32)
     return keys[order], values[order]
@@ -44,7 +48,7 @@ def _sort_keys(name: str, code: Ir, dtype: DTypeLike, keys: Maker, target: float
         f"sort-{name}",
         code,
         peers={Cub(f"sort{name.upper()}"): target},
-        adapts_cub=name == "f32",
+        adapts_cub=np.issubdtype(dtype, np.floating),
         inputs=[keys],
         outputs=[empty(dtype)],
         reference=ascending,
@@ -65,6 +69,7 @@ ROWS = [
         "u64", Ir("integers.mlir", "sort", item="i64"), np.uint64, random_bits(np.uint64), 1.0
     ),
     _sort_keys("f32", Ir("sorting.mlir", "sort_f32"), np.float32, uniform, None),
+    _sort_keys("f64", Ir("sorting.mlir", "sort_f64"), np.float64, uniform_f64, None),
     Row(
         "sort-comparator",
         Ir("sorting.mlir", "sort_masked"),

@@ -230,8 +230,13 @@ void RadixEmitter::sortTile(const RadixPass &pass, const RadixTile &tile,
   k.barrier();
 
   // No later tile asks how many items there were, so copies can count too.
-  for (const Values &key : keys)
-    k.add(cursors, ownCursors + getDigit(key, pass.field).toIndex(), k.i32(1));
+  // Floats take long to turn into bits, so their digits are held as bytes.
+  SmallVector<Val> digitWords(llvm::divideCeil(keys.size(), 4), k.i32(0));
+  for (int64_t row : llvm::seq(shape.rows)) {
+    Val digit = getDigit(keys[row], pass.field);
+    k.add(cursors, ownCursors + digit.toIndex(), k.i32(1));
+    digitWords[row / 4] = digitWords[row / 4] + (digit << row % 4 * 8);
+  }
   k.barrier();
 
   auto forEachWarp = [&](Val sum, bool writesSums) {
@@ -259,9 +264,11 @@ void RadixEmitter::sortTile(const RadixPass &pass, const RadixTile &tile,
   Values reread = hidden.load(k.index(0));
   DigitField again{k.val(reread[0]), pass.field.mask};
   SmallVector<Val> places;
-  for (const Values &key : keys) {
-    places.push_back(takePlace(cursors, getDigit(key, again)));
-    sortedKeys.store(places.back(), key);
+  for (int64_t row : llvm::seq(shape.rows)) {
+    Val digit = items.ordersByFloats() ? digitWords[row / 4] >> row % 4 * 8 & 0xff
+                                       : getDigit(keys[row], again);
+    places.push_back(takePlace(cursors, digit));
+    sortedKeys.store(places.back(), keys[row]);
   }
   // Loaded only now, the payload can have the keys' registers.
   if (size_t numValues = items.getPayload().size()) {

@@ -103,3 +103,8 @@ KeyBits RadixItems::getBits(ValueRange packed) const {
   Val bits = k.val(packed.front());
   return {k, {types[0].isInteger(64) ? bits : bits.toI32()}};
 }
+
+bool RadixItems::ordersByFloats() const {
+  return !keysAreBits && llvm::any_of(OrderedOpInterface(op).getFieldTypes(),
+                                      llvm::IsaPred<ComplexType, FloatType>);
+}

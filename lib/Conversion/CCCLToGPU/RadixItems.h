@@ -45,6 +45,8 @@ public:
   /// The item that is stored at `index`.
   Values unpack(ValueRange packed, Val index) const;
   KeyBits getBits(ValueRange packed) const;
+  /// Whether `getBits` has floats to convert.
+  bool ordersByFloats() const;
 
 private:
   Kernel &k;
