@@ -244,6 +244,20 @@ TEST_F(Cuda, FewStreamsKeepScratchMemory) {
   EXPECT_EQ(countLeaks(), 9);
 }
 
+TEST_F(Cuda, ScratchMemoryStaysIfItsProgramCannotWait) {
+  void *scratch = useScratch(mock.createStream());
+  mock.inject = [](const std::string &name) {
+    return name == "cuCtxSynchronize" ? CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED
+                                      : CUDA_SUCCESS;
+  };
+  program.reset();
+  EXPECT_EQ(countCalls("cuMemFreeAsync"), 0);
+
+  mock.allocations.erase(reinterpret_cast<CUdeviceptr>(scratch));
+  std::free(scratch);
+  mock.numModules = 0;
+}
+
 TEST_F(Cuda, ResultsShareAnEventThatFollowsAllTheirCopies) {
   auto returnTwo = [](void **slots) {
     returnSeven(slots);

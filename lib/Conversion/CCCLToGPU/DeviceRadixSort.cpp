@@ -32,6 +32,30 @@ struct RadixTile {
   Val count;
 };
 
+/// A thread's digits, several to a register. An integer's digit is cheaper to
+/// take again than to hold, but a float's is not.
+class PackedDigits {
+public:
+  void append(Val digit) {
+    if (int64_t shift = getShift(size++))
+      words.back() = words.back() + (digit << shift);
+    else
+      words.push_back(digit);
+  }
+  Val operator[](size_t i) const {
+    return (words[i / kPerWord] >> getShift(i)) & ((1 << kMaxDigitBits) - 1);
+  }
+
+private:
+  static constexpr size_t kPerWord = 32 / kMaxDigitBits;
+  static int64_t getShift(size_t i) {
+    return static_cast<int64_t>(i % kPerWord) * kMaxDigitBits;
+  }
+
+  SmallVector<Val> words;
+  size_t size = 0;
+};
+
 class RadixEmitter {
 public:
   RadixEmitter(Kernel &k, SortOp op);
@@ -222,7 +246,7 @@ void RadixEmitter::sortTile(const RadixPass &pass, const RadixTile &tile,
   Val ownCursors = k.warp() * numDigits;
   for (int64_t first = 0; first < numDigits; first += kWarpSize)
     k.store(cursors, ownCursors + k.lane() + first, k.i32(0));
-  // Reading these anew keeps the optimizer from holding in a register each
+  // Reading these anew keeps the optimizer from holding a register for each
   // digit since it was counted, and each position since it was loaded from.
   SharedArray hidden(k, SmallVector<Type>(2, k.getI32Type()), 1);
   k.when(k.thread().equals(0),
@@ -230,12 +254,12 @@ void RadixEmitter::sortTile(const RadixPass &pass, const RadixTile &tile,
   k.barrier();
 
   // No later tile asks how many items there were, so copies can count too.
-  // Floats take long to turn into bits, so their digits are held as bytes.
-  SmallVector<Val> digitWords(llvm::divideCeil(keys.size(), 4), k.i32(0));
-  for (int64_t row : llvm::seq(shape.rows)) {
-    Val digit = getDigit(keys[row], pass.field);
+  PackedDigits counted;
+  for (const Values &key : keys) {
+    Val digit = getDigit(key, pass.field);
     k.add(cursors, ownCursors + digit.toIndex(), k.i32(1));
-    digitWords[row / 4] = digitWords[row / 4] + (digit << row % 4 * 8);
+    if (items.ordersByFloats())
+      counted.append(digit);
   }
   k.barrier();
 
@@ -264,11 +288,10 @@ void RadixEmitter::sortTile(const RadixPass &pass, const RadixTile &tile,
   Values reread = hidden.load(k.index(0));
   DigitField again{k.val(reread[0]), pass.field.mask};
   SmallVector<Val> places;
-  for (int64_t row : llvm::seq(shape.rows)) {
-    Val digit = items.ordersByFloats() ? digitWords[row / 4] >> row % 4 * 8 & 0xff
-                                       : getDigit(keys[row], again);
+  for (auto [row, key] : llvm::enumerate(keys)) {
+    Val digit = items.ordersByFloats() ? counted[row] : getDigit(key, again);
     places.push_back(takePlace(cursors, digit));
-    sortedKeys.store(places.back(), keys[row]);
+    sortedKeys.store(places.back(), key);
   }
   // Loaded only now, the payload can have the keys' registers.
   if (size_t numValues = items.getPayload().size()) {

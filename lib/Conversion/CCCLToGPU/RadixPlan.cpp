@@ -7,8 +7,6 @@
 using namespace mlir;
 using namespace mlir::cccl;
 
-constexpr int64_t kMaxDigitBits = 8;
-
 // A pass's word has 16 bits for its shift, 16 for its mask, and then where its
 // totals are. All zeros make a pass that only copies.
 constexpr int64_t kMaskShift = 16, kTotalsShift = 32;

@@ -14,6 +14,8 @@
 
 namespace mlir::cccl {
 
+constexpr int64_t kMaxDigitBits = 8;
+
 /// The bits that one pass orders by, as `i32`s.
 struct DigitField {
   Val getDigit(const KeyBits &bits) const { return bits.extract(shift) & mask; }

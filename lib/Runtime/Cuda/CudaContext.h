@@ -63,7 +63,7 @@ public:
 
   Result<bool> isCapturing(CUstream stream) const;
 
-  /// What memory that is kept for `stream` goes by. A captured stream has none,
+  /// The key for memory that is kept for `stream`. A captured stream has none,
   /// since its graph may be launched on any other.
   Result<std::optional<StreamId>> getIdUnlessCapturing(CUstream stream) const;
 

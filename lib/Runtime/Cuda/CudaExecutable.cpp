@@ -315,6 +315,7 @@ CudaExecutable::~CudaExecutable() {
   ignoreInDestructor(context.withContext([&]() -> Status {
     // Any stream may still be running a kernel, or using a global.
     RETURN_IF_FAILED(context.driver.cuCtxSynchronize());
+    spares->handAllToLegacyStream();
     globals.forEachValue([&](void *global) {
       ignoreInDestructor(context.free(global, /*stream=*/nullptr));
     });

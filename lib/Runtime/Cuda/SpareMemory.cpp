@@ -7,16 +7,17 @@
 using namespace mlir::cccl::runtime;
 
 constexpr size_t kMostBlocks = 16, kMostBlockBytes = 16 << 10;
-/// Nothing tells us when a stream is destroyed, so its blocks stay.
+/// Nothing tells us when a stream is destroyed, so its blocks stay. The legacy
+/// stream does not count.
 constexpr size_t kMostStreams = 8;
 
 SpareMemory::~SpareMemory() {
-  if (blocks.empty() || !context.isAlive())
+  const std::vector<ByteRange> &kept = blocks[kLegacyStreamId];
+  if (kept.empty() || !context.isAlive())
     return;
   ignoreInDestructor(context.besideCaptures([&] {
-    for (const auto &[stream, kept] : blocks)
-      for (ByteRange block : kept)
-        ignoreInDestructor(context.free(block.data, /*stream=*/nullptr));
+    for (ByteRange block : kept)
+      ignoreInDestructor(context.free(block.data, /*stream=*/nullptr));
     return Status();
   }));
 }
@@ -39,8 +40,7 @@ void *SpareMemory::keep(StreamId stream, ByteRange block) {
   if (block.size > kMostBlockBytes)
     return block.data;
   std::scoped_lock lock(mutex);
-  if (blocks.size() >= kMostStreams && stream != kLegacyStreamId &&
-      !blocks.contains(stream))
+  if (!blocks.contains(stream) && blocks.size() > kMostStreams)
     return block.data;
   std::vector<ByteRange> &kept = blocks[stream];
   kept.push_back(block);
@@ -49,4 +49,12 @@ void *SpareMemory::keep(StreamId stream, ByteRange block) {
   void *oldest = kept.front().data;
   kept.erase(kept.begin());
   return oldest;
+}
+
+void SpareMemory::handAllToLegacyStream() {
+  std::scoped_lock lock(mutex);
+  std::vector<ByteRange> all;
+  for (const auto &[stream, kept] : blocks)
+    all.insert(all.end(), kept.begin(), kept.end());
+  blocks = {{kLegacyStreamId, std::move(all)}};
 }

@@ -14,7 +14,7 @@ namespace mlir::cccl::runtime {
 
 /// The last few small blocks that a program freed on each stream, which that
 /// stream may use again at once. Going through the pool costs half as much as a
-/// launch. Only the legacy stream may have work left when this is destroyed.
+/// launch.
 class SpareMemory {
 public:
   explicit SpareMemory(const CudaContext &context) : context(context) {}
@@ -27,11 +27,15 @@ public:
   /// Gives what the caller must free on that stream instead, or null.
   void *keep(StreamId stream, ByteRange block);
 
+  /// Call this after a wait for the context. Without it only the legacy
+  /// stream's blocks are ever freed, since kernels may still use the others.
+  void handAllToLegacyStream();
+
 private:
   const CudaContext &context;
   std::mutex mutex;
   /// Each stream's, from the oldest.
-  std::map<StreamId, std::vector<ByteRange>> blocks;
+  std::map<StreamId, std::vector<ByteRange>> blocks = {{kLegacyStreamId, {}}};
 };
 
 } // namespace mlir::cccl::runtime

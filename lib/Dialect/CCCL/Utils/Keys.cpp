@@ -148,11 +148,8 @@ static Val getFloatBits(Emitter &e, Value key, KeyOrder::Kind kind) {
   Val sign = getSignBit(e, integer), ones = e.integer(integer, -1);
   if (kind == KeyOrder::Total)
     return bits ^ e.select(bits < 0, ones, sign);
-  // Integer instructions bound a radix sort, so the tests are of floats. -0.0
-  // is not negative, and so joins 0.0.
-  Value zero = arith::ConstantOp::create(e, e.getZeroAttr(type));
-  Val ordered = e.select(compare(e, FloatPredicate::OLT, key, zero),
-                         bits ^ ones, bits | sign);
+  // -0.0 is the sign alone, and so joins 0.0.
+  Val ordered = e.select(sign.isBelow(bits), bits ^ ones, bits | sign);
   return e.select(compare(e, FloatPredicate::UNO, key, key), ones, ordered);
 }
 
