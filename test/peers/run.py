@@ -3,6 +3,7 @@
 import argparse
 import importlib.util
 import os
+import signal
 import subprocess
 import sys
 import tarfile
@@ -82,10 +83,13 @@ def main():
             arguments = numba_arguments()
         # With -P, a source tree in the current folder does not hide the installed package.
         pytest = [sys.executable, "-P", "-m", "pytest", "--noconftest", "-p", "no:cacheprovider"]
-        return subprocess.call(
+        process = subprocess.Popen(
             [*pytest, "-p", "functions_plugin", *arguments, *others],
             env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, path))},
         )
+        # Ctrl-C reaches pytest too, which then reports what has run.
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        return process.wait()
 
 
 if __name__ == "__main__":
