@@ -83,6 +83,63 @@ func.func @ordered(%x: memref<?xi32>, %out: memref<i32>) {
   return
 }
 
+// A struct commutes if each field does, and the same field of the other is its operand.
+// CHECK-LABEL: func.func @fields
+!inner = !cccl.struct<i32, i32>
+!outer = !cccl.struct<!inner>
+func.func @fields(%x: memref<?x!outer>, %out: memref<!outer>) {
+  // CHECK: cccl.cub_call "reduce"
+  cccl.reduce ins(%x : memref<?x!outer>) outs(%out : memref<!outer>) backend<cub>
+    operator (%a: !outer, %b: !outer) {
+      %p = cccl.get_field %a[0] : !outer
+      %q = cccl.get_field %b[0] : !outer
+      %p0 = cccl.get_field %p[0] : !inner
+      %p1 = cccl.get_field %p[1] : !inner
+      %q0 = cccl.get_field %q[0] : !inner
+      %q1 = cccl.get_field %q[1] : !inner
+      %sum = arith.addi %p0, %q0 : i32
+      %product = arith.muli %q1, %p1 : i32
+      %inner = cccl.make_struct %sum, %product : !inner
+      %outer = cccl.make_struct %inner : !outer
+      cccl.yield %outer : !outer
+    }
+  return
+}
+
+// CHECK-LABEL: func.func @crossed_fields
+func.func @crossed_fields(%x: memref<?x!inner>, %out: memref<!inner>) {
+  // CHECK: gpu.alloc
+  // CHECK: cccl.cub_call "scan"
+  // CHECK: cccl.cub_call "for_each"
+  cccl.reduce ins(%x : memref<?x!inner>) outs(%out : memref<!inner>) backend<cub>
+    operator (%p: !inner, %q: !inner) {
+      %p0 = cccl.get_field %p[0] : !inner
+      %q1 = cccl.get_field %q[1] : !inner
+      %sum = arith.addi %p0, %q1 : i32
+      %both = cccl.make_struct %sum, %sum : !inner
+      cccl.yield %both : !inner
+    }
+  return
+}
+
+// CHECK-LABEL: func.func @one_sided_field
+func.func @one_sided_field(%x: memref<?x!inner>, %out: memref<!inner>) {
+  // CHECK: gpu.alloc
+  // CHECK: cccl.cub_call "scan"
+  // CHECK: cccl.cub_call "for_each"
+  cccl.reduce ins(%x : memref<?x!inner>) outs(%out : memref<!inner>) backend<cub>
+    operator (%p: !inner, %q: !inner) {
+      %p0 = cccl.get_field %p[0] : !inner
+      %q0 = cccl.get_field %q[0] : !inner
+      %q1 = cccl.get_field %q[1] : !inner
+      %sum = arith.addi %p0, %q0 : i32
+      %square = arith.muli %q1, %q1 : i32
+      %both = cccl.make_struct %sum, %square : !inner
+      cccl.yield %both : !inner
+    }
+  return
+}
+
 // CHECK-LABEL: func.func @declared_commutative
 // CHECK: cccl.cub_call "reduce" {combine = "function", {{.+}} item = "u32"} {{.+}} functions {combine = @
 func.func @declared_commutative(%x: memref<?xi32>, %out: memref<i32>) {

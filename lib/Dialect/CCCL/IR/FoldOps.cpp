@@ -58,20 +58,33 @@ ResultSpace ReduceOp::getResultSpace() {
   return hasTable() ? ResultSpace::OwnLength : ResultSpace::Lines;
 }
 
+/// Whether `a` is to one accumulator of `body` as `b` is to the other.
+static bool areCounterparts(Block &body, Value a, Value b) {
+  auto fieldA = a.getDefiningOp<GetFieldOp>();
+  auto fieldB = b.getDefiningOp<GetFieldOp>();
+  if (fieldA && fieldB)
+    return fieldA.getPosition() == fieldB.getPosition() &&
+           areCounterparts(body, fieldA.getSource(), fieldB.getSource());
+  unsigned size = body.getNumArguments() / 2;
+  auto argument = dyn_cast<BlockArgument>(a);
+  return argument && argument.getOwner() == &body &&
+         b == body.getArgument((argument.getArgNumber() + size) % (2 * size));
+}
+
+/// Whether `value` stays the same if the accumulators of `body` are swapped.
+static bool isSymmetric(Block &body, Value value) {
+  if (auto record = value.getDefiningOp<MakeStructOp>())
+    return llvm::all_of(record.getFields(),
+                        [&](Value field) { return isSymmetric(body, field); });
+  Operation *op = value.getDefiningOp();
+  return op && op->hasTrait<OpTrait::IsCommutative>() &&
+         op->getNumOperands() == 2 &&
+         areCounterparts(body, op->getOperand(0), op->getOperand(1));
+}
+
 bool ReduceOp::isCommutative() {
-  if (getCommutative())
-    return true;
   Block &body = getOperatorRegion().front();
-  OperandRange results = body.getTerminator()->getOperands();
-  return llvm::all_of(results, [&](Value result) {
-    Operation *op = result.getDefiningOp();
-    if (!op || !op->hasTrait<OpTrait::IsCommutative>() ||
-        op->getNumOperands() != 2)
-      return false;
-    return llvm::any_of(llvm::seq(results.size()), [&](size_t i) {
-      return llvm::is_contained(op->getOperands(), body.getArgument(i)) &&
-             llvm::is_contained(op->getOperands(),
-                                body.getArgument(results.size() + i));
-    });
-  });
+  return getCommutative() ||
+         llvm::all_of(body.getTerminator()->getOperands(),
+                      [&](Value result) { return isSymmetric(body, result); });
 }

@@ -88,7 +88,8 @@ def CCCL_ReduceOp : CCCL_FoldOp<"reduce", [CCCL_Flag<"commutative">,
     bool maySkipResults() { return getInit().empty() || getTableCount(); }
 
     /// Whether the operator is declared commutative, or each of its results is
-    /// one commutative op on an earlier value and the matching later one.
+    /// one commutative op on an earlier value or field and the matching later
+    /// one, or a struct of those.
     bool isCommutative();
   }];
 }
