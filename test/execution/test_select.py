@@ -209,3 +209,25 @@ def test_select_beyond_32_bits(build, cupy):
     assert int(count) == ones + len(rest)
     assert int(out[:ones].min()) == int(out[:ones].max()) == 1
     check(out[ones : ones + len(rest)].get(), rest)
+
+
+@pytest.mark.huge
+@pytest.mark.devices("cuda")
+def test_partition_by_flags_beyond_31_bits(build, cupy):
+    ir = """
+    !array = memref<?xi8>
+    func.func @main(%x: !array, %flags: !array, %a: !array, %b: !array, %count: memref<i64>) {
+      cccl.partition ins(%x, %flags : !array, !array) outs(%a, %b : !array, !array)
+          out_count(%count : memref<i64>)
+      return
+    }"""
+    # A period that divides no tile, so that flags from another place are wrong.
+    period, repeats = np.arange(127, dtype=i8), 2**31 // 127 + 1000
+    keep = period % 3 == 0
+    x, flags = (cupy.tile(cupy.asarray(part, i8), repeats) for part in (period, keep))
+    first, second, count = cupy.zeros_like(x), cupy.zeros_like(x), cupy.zeros((), i64)
+    build(ir, DEFAULT)(x, flags, first, second, count)
+    assert int(count) == keep.sum() * repeats
+    for output, part in (first, period[keep]), (second, period[~keep]):
+        rows = output[: len(part) * repeats].reshape(repeats, -1)
+        assert bool((rows == cupy.asarray(part)).all())

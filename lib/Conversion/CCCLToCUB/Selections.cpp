@@ -23,6 +23,12 @@ static void writeKept(CubEmitter &e, CubCall &call, AlgorithmOpInterface op,
              });
 }
 
+/// CUB reads the flags apart from the items, so what both need of the load
+/// region runs twice. That is cheap only for plain arithmetic.
+static bool canReadFlagsApart(AlgorithmOpInterface op) {
+  return op.getOperatorRegion().empty() && toleratesPadding(op.getLoadRegion());
+}
+
 /// CUB has a predicate for each part. So one with side effects runs in the load
 /// instead, and its flags go along with the item. A large item is loaded again
 /// for the store, and only its position goes through CUB.
@@ -36,8 +42,9 @@ void cccl::emitCubSelection(CubEmitter &e, AlgorithmOpInterface op) {
   types.truncate(numKept);
   bool carriesPosition = CLayout(types).size > kMaxSelectedBytes &&
                          !hasSideEffects(op.getLoadRegion());
-  bool carriesFlags =
-      carriesPosition || predicate.empty() || hasSideEffects(predicate);
+  bool readsFlags = !carriesPosition && canReadFlagsApart(op);
+  bool carriesFlags = !readsFlags && (carriesPosition || predicate.empty() ||
+                                      hasSideEffects(predicate));
   if (carriesPosition)
     types = {e.getIndexType()};
   types.append(carriesFlags ? numTests : 0, e.getI1Type());
@@ -45,8 +52,10 @@ void cccl::emitCubSelection(CubEmitter &e, AlgorithmOpInterface op) {
 
   CubCall call(e, numTests == 2 ? "three_way_partition" : "select");
   call.describe("item", item.name);
-  if (numTests == 1)
+  if (numTests == 1) {
     call.describe("keep", partition ? "both_parts" : "matches");
+    call.describe("flags", readsFlags ? "function" : "none");
+  }
   items.defineExtent(call);
   if (carriesFlags)
     call.read(Port::Input, item, /*array=*/{}, /*rank=*/1,
@@ -57,7 +66,11 @@ void cccl::emitCubSelection(CubEmitter &e, AlgorithmOpInterface op) {
               });
   else
     items.read(call, Port::Input, item);
-  for (size_t i : llvm::seq(numTests))
+  if (readsFlags)
+    call.define("load2", /*numIndices=*/1, {}, [&](ValueRange place) {
+      return emitPredicates(e, op, items.load(place)).flags;
+    });
+  for (size_t i : llvm::seq(readsFlags ? 0 : numTests))
     call.define(i == 0 ? "test" : "test2", {types}, [&](ValueRange values) {
       return Values{carriesFlags ? values.take_back(numTests)[i]
                                  : emitPredicates(e, op, values).flags[i]};
@@ -105,6 +118,7 @@ void cccl::emitCub(CubEmitter &e, UniqueOp op) {
   } else {
     call.describe("item", key.name);
     call.describe("keep", "run_heads");
+    call.describe("flags", "none");
     writeKept(e, call, op, key, [](ValueRange item) { return Values(item); });
   }
   defineOutCounts(e, call, op);

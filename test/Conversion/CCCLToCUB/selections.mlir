@@ -5,8 +5,8 @@
 // CHECK-NEXT: arith.cmpi slt
 // CHECK: func.func private @cccl_predicate_cub_select_finish
 // CHECK:   memref.store %{{.+}}[] : memref<i64>
-// CHECK: cccl.cub_call "select" {input = "pointer", item = "u32", keep = "matches", output = "pointer"}
-// CHECK: cccl.cub_call "select" {input = "pointer", item = "u32", keep = "both_parts", output = "function"}
+// CHECK: cccl.cub_call "select" {flags = "none", input = "pointer", item = "u32", keep = "matches", output = "pointer"}
+// CHECK: cccl.cub_call "select" {flags = "none", input = "pointer", item = "u32", keep = "both_parts", output = "function"}
 !ints = memref<?xi32>
 !test = !cccl.operator<(i32) -> i1>
 func.func @predicate(%x: !ints, %pivot: i32, %a: !ints, %b: !ints, %count: memref<i64>) {
@@ -22,12 +22,31 @@ func.func @predicate(%x: !ints, %pivot: i32, %a: !ints, %b: !ints, %count: memre
 
 // -----
 
-// CHECK-LABEL: func.func private @cccl_flags_cub_select_test
-// CHECK-SAME: i16, %[[FLAG:[^ ]+]]: i1) -> i1
+// CHECK-LABEL: func.func private @cccl_flags_cub_select_load2
+// CHECK-SAME: -> i1
+// CHECK-NEXT: %[[FLAG:.+]] = memref.load {{.+}} : memref<?xi1>
 // CHECK-NEXT: return %[[FLAG]]
-// CHECK: cccl.cub_call "select" {input = "function", item = "u32", keep = "matches", output = "function"}
+// CHECK: cccl.cub_call "select" {flags = "function", input = "pointer", item = "u16", keep = "matches", output = "pointer"}
 func.func @flags(%x: memref<?xi16>, %flags: memref<?xi1>, %out: memref<?xi16>) {
   cccl.select ins(%x, %flags : memref<?xi16>, memref<?xi1>) outs(%out : memref<?xi16>) backend<cub>
+  return
+}
+
+// -----
+
+// A load with a side effect must not be repeated, so its flag goes along with the item.
+// CHECK-LABEL: func.func private @cccl_loaded_once_cub_select_load(
+// CHECK:   gpu.printf
+// CHECK: func.func private @cccl_loaded_once_cub_select_test
+// CHECK-SAME: i16, %[[FLAG:[^ ]+]]: i1) -> i1
+// CHECK-NEXT: return %[[FLAG]]
+// CHECK: cccl.cub_call "select" {flags = "none", input = "function", item = "u32", keep = "matches", output = "function"}
+func.func @loaded_once(%x: memref<?xi16>, %flags: memref<?xi1>, %out: memref<?xi16>) {
+  cccl.select ins(%x, %flags : memref<?xi16>, memref<?xi1>) outs(%out : memref<?xi16>) backend<cub>
+    load (%i: index, %v: i16, %flag: i1) {
+      gpu.printf "load"
+      cccl.yield %v, %flag : i16, i1
+    }
   return
 }
 
@@ -80,7 +99,7 @@ func.func @effects(%x: !ints, %pivot: i32, %a: !ints, %b: !ints, %c: !ints) {
 !keys = memref<?xi32>
 !values = memref<?xi16>
 func.func @unique(%k: !keys, %v: !values, %keys: !keys, %values: !values) {
-  // CHECK: cccl.cub_call "select" {input = "pointer", item = "u32", keep = "run_heads", output = "pointer"}
+  // CHECK: cccl.cub_call "select" {flags = "none", input = "pointer", item = "u32", keep = "run_heads", output = "pointer"}
   // CHECK-SAME: functions {compare = @
   cccl.unique ins(%k : !keys) outs(%keys : !keys) backend<cub>
 
@@ -88,7 +107,7 @@ func.func @unique(%k: !keys, %v: !values, %keys: !keys, %values: !values) {
   cccl.unique keys 1 ins(%k, %v : !keys, !values) outs(%keys, %values : !keys, !values) backend<cub>
 
   // CUB stores keys apart from values, and this store needs both.
-  // CHECK: cccl.cub_call "select" {input = "function", item = "u64", keep = "run_heads", output = "function"}
+  // CHECK: cccl.cub_call "select" {flags = "none", input = "function", item = "u64", keep = "run_heads", output = "function"}
   cccl.unique keys 1 ins(%k, %v : !keys, !values) outs(%keys : !keys) backend<cub>
     store (%i: index, %key: i32, %value: i16) {
       %wide = arith.extsi %value : i16 to i32

@@ -243,6 +243,9 @@ struct Fitted {
   static int countTiles(Offset items) {
     return static_cast<int>(cuda::ceil_div(u64(items), u64(kTileItems)));
   }
+  static int countTiles(int items) {
+    return static_cast<int>((u32(items) + kTileItems - 1) / kTileItems);
+  }
 };
 
 template <typename Kernel, typename Arguments>

@@ -47,8 +47,9 @@ using Tuning =
 
 struct Tiles : Sweeper<Tuning::ActivePolicy::ReduceByKeyPolicyT, AgentFor> {
   static constexpr Shape kShape =
-      withRegisters(Sweeper::kShape, sizeof(Key) == 4 && sizeof(Item) == 4,
-                    kIs<Config::tuning, lengths> ? 64 : 80);
+      withRegisters(Sweeper::kShape,
+                    (sizeof(Key) == 1 || sizeof(Key) == 4) && sizeof(Item) == 4,
+                    kIs<Config::tuning, totals> && sizeof(Key) == 4 ? 80 : 64);
 
   static void run(const Call &call, const SweepArguments &a) {
     Offset count = call.getCount();

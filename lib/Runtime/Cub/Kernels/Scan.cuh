@@ -23,7 +23,8 @@ using Tuning = scan::policy_hub<Item, Item, Total, Offset, Combine>::MaxPolicy;
 
 struct Tiles : Sweeper<Tuning::ActivePolicy::ScanPolicyT, AgentFor> {
   static constexpr Shape kShape = withRegisters(
-      Sweeper::kShape, kIs<Combine, plus> && sizeof(Item) == 8, 56);
+      Sweeper::kShape, sizeof(Item) == (kIs<Combine, plus> ? 8 : 16),
+      sizeof(Item) == 8 ? 56 : 48);
 
   static void run(const Call &call, const SweepArguments &a) {
     __shared__ Storage storage;

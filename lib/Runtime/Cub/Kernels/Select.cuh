@@ -22,35 +22,48 @@ using Items = Input<Config::input, Item>;
 using Part = Storer<Item, GroupStore>;
 using Results = If<kKeepsAll, select::partition_distinct_output_t<Part, Part>,
                    Output<Config::output, Item>>;
-using Test = If<kCompares, none, function>;
+using Flag = If<kIs<Config::flags, function>, bool, none>;
+using Flags = If<kIs<Flag, none>, none *, Loader<bool, role::load2>>;
+using Test = If<kCompares || kIs<Flag, bool>, none, function>;
 using Compare = If<kCompares, function, none>;
 
-/// Only the very first item has no item before it to be compared with.
+// NOLINTBEGIN(readability-identifier-naming)
 struct Context : FromStart {
-  // NOLINTNEXTLINE(readability-identifier-naming)
-  bool is_first_partition() const { return isFirst; }
+  /// Only the very first item has no item before it to be compared with.
+  bool is_first_partition() const { return portion.begin == 0; }
+  Offset num_previously_selected() const { return portion.getNumFirst(); }
+  Offset num_previously_rejected() const { return portion.getNumRejected(); }
 
-  bool isFirst;
+  Portion portion;
 };
+// NOLINTEND(readability-identifier-naming)
 
 template <typename Policy>
 using AgentFor = select::AgentSelectIf<
-    Policy, Items, none *, Results, Operator<Test, bool, role::test>,
+    Policy, Items, Flags, Results, Operator<Test, bool, role::test>,
     Operator<Compare, bool, role::compare>, int, Context, kMode>;
-using Tuning = select::policy_hub<Item, none, int, kKeepsAll, kMode>::MaxPolicy;
+using Tuning = select::policy_hub<Item, Flag, int, kKeepsAll, kMode>::MaxPolicy;
 
 template <typename It = Results>
-It getResults(const Call &call, const Arrays &arrays, const Portion &portion) {
+It getResults(const Call &call, const Arrays &arrays) {
   if constexpr (kKeepsAll)
-    return It{Part({call.store, 0}) + portion.numFirst,
-              Part({call.store, 1}) + portion.getNumRejected()};
+    return It{Part({call.store, 0}), Part({call.store, 1})};
   else
-    return makeIterator<It>(arrays.output, call.store) + portion.numFirst;
+    return makeIterator<It>(arrays.output, call.store);
+}
+
+template <typename It = Flags>
+It getFlags(const Call &call, const Portion &portion) {
+  if constexpr (kIs<Flag, none>)
+    return nullptr;
+  else
+    return It(call.load2) + portion.begin;
 }
 
 struct Tiles : Sweeper<Tuning::ActivePolicy::SelectIfPolicyT, AgentFor> {
   static constexpr Shape kShape =
-      withRegisters(Sweeper::kShape, sizeof(Item) == 4, 56);
+      withRegisters(Sweeper::kShape, sizeof(Item) <= 4 && kIs<Flag, none>,
+                    sizeof(Item) == 4 ? 56 : 64);
 
   static void run(const Call &call, const SweepArguments &a) {
     Portion portion(call, a);
@@ -58,14 +71,15 @@ struct Tiles : Sweeper<Tuning::ActivePolicy::SelectIfPolicyT, AgentFor> {
       return;
     __shared__ Storage storage;
     States states = getStates(a);
-    Context context{{}, portion.begin == 0};
+    Context context{{}, portion};
     Agent(storage,
           makeIterator<Items>(a.arrays.input, call.load) + portion.begin,
-          /*d_flags_in=*/nullptr, getResults(call, a.arrays, portion),
+          getFlags(call, portion), getResults(call, a.arrays),
           makeOperator<Test, bool>(call.test),
           makeOperator<Compare, bool>(call.compare),
           static_cast<int>(portion.size), context)
-        .ConsumeRange(countTiles(portion.size), states, portion);
+        .ConsumeRange(countTiles(static_cast<int>(portion.size)), states,
+                      portion);
   }
 };
 

@@ -64,28 +64,27 @@ struct FromStart {
 struct Portion {
   Portion(const Call &call, const SweepArguments &a)
       : begin(a.begin), size(getLesser(call.getCount(), a.end) - a.begin),
-        isLast(call.getCount() <= a.end), after(global(a.countsAfter)),
-        finish(call.finish) {
-    if (begin != 0) {
-      numFirst = global(a.countsBefore)[0];
-      numSecond = global(a.countsBefore)[1];
-    }
-  }
+        isLast(call.getCount() <= a.end), before(global(a.countsBefore)),
+        after(global(a.countsAfter)), finish(call.finish) {}
 
-  Offset getNumRejected() const { return begin - numFirst - numSecond; }
+  // The sizes of the parts so far. To hold them would cost registers.
+  Offset getNumFirst() const { return begin == 0 ? 0 : before[0]; }
+  Offset getNumSecond() const { return begin == 0 ? 0 : before[1]; }
+  Offset getNumRejected() const {
+    return begin - getNumFirst() - getNumSecond();
+  }
 
   /// Takes the sizes of this portion's first two parts.
   void operator()(int first, int second) const {
     if (isLast)
-      return finish(numFirst + first, numSecond + second);
-    after[0] = numFirst + first;
-    after[1] = numSecond + second;
+      return finish(getNumFirst() + first, getNumSecond() + second);
+    after[0] = getNumFirst() + first;
+    after[1] = getNumSecond() + second;
   }
 
   Offset begin, size;
-  /// The sizes of the parts so far.
-  Offset numFirst = 0, numSecond = 0;
   bool isLast;
+  const Offset *before;
   Offset *after;
   role::finish finish;
 };

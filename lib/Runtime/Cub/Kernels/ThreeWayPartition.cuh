@@ -32,8 +32,8 @@ struct Tiles
     FromStart context;
     Agent(storage,
           makeIterator<Items>(a.arrays.input, call.load) + portion.begin,
-          Part({call.store, 0}) + portion.numFirst,
-          Part({call.store, 1}) + portion.numSecond,
+          Part({call.store, 0}) + portion.getNumFirst(),
+          Part({call.store, 1}) + portion.getNumSecond(),
           Part({call.store, 2}) + portion.getNumRejected(), {call.test},
           {call.test2}, static_cast<int>(portion.size), context)
         .ConsumeRange(countTiles(portion.size), states, portion);
