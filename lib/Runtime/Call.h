@@ -54,6 +54,14 @@ public:
   virtual Status callCub(const char *plan, const int64_t *sizes,
                          void *const *addresses, void *state);
 
+  /// Lets a kernel start before the one before it has ended, if the device can.
+  /// The kernel must wait for that one with `griddepcontrol.wait`.
+  virtual Status launchEarly(const char *kernel, unsigned blocks,
+                             unsigned threads, unsigned sharedBytes,
+                             void **parameters) {
+    return launch(kernel, blocks, threads, sharedBytes, parameters);
+  }
+
   /// Whether what host code prints is dropped.
   virtual bool isSilent() const { return false; }
 

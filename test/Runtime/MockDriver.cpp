@@ -178,6 +178,13 @@ CUresult cuLaunchKernel(CUfunction function, unsigned, unsigned, unsigned,
   return enqueue(stream, [=] { function->run(first, second); });
 }
 
+CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction function,
+                          void **parameters, void **extra) {
+  return cuLaunchKernel(function, config->gridDimX, 1, 1, config->blockDimX, 1,
+                        1, config->sharedMemBytes, config->hStream, parameters,
+                        extra);
+}
+
 CUresult cuMemPoolCreate(CUmemoryPool *pool, const CUmemPoolProps *properties) {
   return give(pool, reinterpret_cast<CUmemoryPool>(
                         &mock.primaryContexts[properties->location.id]));

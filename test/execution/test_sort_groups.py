@@ -211,3 +211,16 @@ def test_offsets_with_default_tiles(build, device):
         sample = Sample(n, "low entropy")
         offsets, keys = cut(sample.rng, n, mix), SIGNED.draw(sample, n)
         check_segments(program, SIGNED, keys, offsets[:-1], offsets[1:], [offsets], False)
+
+
+@pytest.mark.devices("cuda")
+def test_each_size_of_segment_among_few_and_many(build, rng):
+    # CUB's way changes above 500 segments.
+    parameters, table = "%offsets: memref<?xi64>", "segments(%offsets : memref<?xi64>)"
+    program = build_segments(build, SIGNED, DEFAULT, parameters, table)
+    sizes = [0, 1, 2, 3, 17, 60, 150, 300, 1000, 6000, 20_000]
+    for count in 11, 500, 501:
+        offsets = np.append(0, rng.permutation(np.resize(sizes, count)).cumsum())
+        for in_place in False, True:
+            keys = SIGNED.draw(Sample(offsets[-1], "low entropy"), offsets[-1])
+            check_segments(program, SIGNED, keys, offsets[:-1], offsets[1:], [offsets], in_place)

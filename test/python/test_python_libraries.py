@@ -321,6 +321,24 @@ def test_a_made_algorithm_in_a_graph(cupy):
 
 
 @only_on_cuda
+def test_a_merge_sort_in_a_graph(cupy):
+    # On CUB, its kernels start before the earlier ones end.
+    keys = np.random.default_rng(0).permutation(1_000_000).astype("i4")
+    x, out = cupy.zeros(len(keys), "i4"), cupy.zeros(len(keys), "i4")
+    arguments = {"d_in_keys": x, "d_out_keys": out, "op": lambda a, b: a < b}
+    sort = compute.make_merge_sort(**arguments)
+    scratch = cupy.empty(sort(temp_storage=None, num_items=len(x), **arguments), "u1")
+    cupy.cuda.Device().synchronize()
+    with cupy.cuda.Stream(non_blocking=True) as stream:
+        stream.begin_capture()
+        sort(temp_storage=scratch, num_items=len(x), stream=stream, **arguments)
+        graph = stream.end_capture()
+        x.set(keys)
+        graph.launch(stream)
+        assert_same(out.get(), np.sort(keys))
+
+
+@only_on_cuda
 def test_the_interfaces_stream_waits_for_the_call(cupy, start_slow_fill):
     own, other = (cupy.cuda.Stream(non_blocking=True) for _ in range(2))
     increment = cccl_mlir.compile(INCREMENT, device="cuda")

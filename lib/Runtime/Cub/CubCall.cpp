@@ -90,6 +90,7 @@ void CubCall::launchBytes(const Kernel &kernel, int64_t blocks, void *arguments,
     return;
   }
   std::array parameters = {arguments, state};
-  status = call.launch(kernel.name, blocks, kernel.threads, sharedBytes,
-                       parameters.data());
+  auto launch = kernel.startsEarly ? &Call::launchEarly : &Call::launch;
+  status = (call.*launch)(kernel.name, blocks, kernel.threads, sharedBytes,
+                          parameters.data());
 }

@@ -52,6 +52,8 @@ public:
 
     size_t number;
     const char *name;
+    /// Whether it waits for the kernel before it by itself.
+    bool startsEarly = false;
   };
 
   /// A part of the scratch memory.

@@ -63,6 +63,7 @@ void runtime::dispatchMerge(CubCall &call) {
 void runtime::dispatchMergeSort(CubCall &call) {
   Kernel partitions = call.getKernel("Partitions");
   Kernel tiles = call.getKernel("Tiles");
+  partitions.startsEarly = tiles.startsEarly = true;
   DoubleBuffer items(call);
   int64_t numTiles = tiles.countTiles(items.numItems);
   if (numTiles == 0)
@@ -175,6 +176,11 @@ void runtime::dispatchSegmentedSort(CubCall &call) {
   a.spareKeys = items.spareKeys;
   a.spareValues = items.spareValues;
 
+  if (numSegments <= kMaxUnlistedSegments) {
+    a.counts = nullptr;
+    a.end = numSegments;
+    return call.launch(large, numSegments, a);
+  }
   for (; a.begin < numSegments; a.begin = a.end) {
     a.end = std::min<int64_t>(a.begin + portion, numSegments);
     a.numTiles = list.countTiles(a.end - a.begin);

@@ -92,6 +92,8 @@ public:
                     bool allocatesLater) override;
   Status launch(const char *kernel, unsigned blocks, unsigned threads,
                 unsigned sharedBytes, void **parameters) override;
+  Status launchEarly(const char *kernel, unsigned blocks, unsigned threads,
+                     unsigned sharedBytes, void **parameters) override;
   Status callCub(const char *plan, const int64_t *sizes, void *const *addresses,
                  void *state) override {
     return executable.callCub(*this, plan, sizes, addresses, state);
@@ -278,6 +280,24 @@ Status CudaCall::launch(const char *kernel, unsigned blocks, unsigned threads,
   return nameKernel(driver.cuLaunchKernel(**function, blocks, 1, 1, threads, 1,
                                           1, sharedBytes, stream, parameters,
                                           /*extra=*/nullptr),
+                    kernel);
+}
+
+Status CudaCall::launchEarly(const char *kernel, unsigned blocks,
+                             unsigned threads, unsigned sharedBytes,
+                             void **parameters) {
+  if (context.arch < 90)
+    return launch(kernel, blocks, threads, sharedBytes, parameters);
+  Result<const CUfunction *> function =
+      executable.getKernel(kernel, sharedBytes);
+  RETURN_IF_FAILED(function);
+  CUlaunchAttribute early{
+      CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION};
+  early.value.programmaticStreamSerializationAllowed = 1;
+  CUlaunchConfig config{blocks, 1,           1,      threads, 1,
+                        1,      sharedBytes, stream, &early,  /*numAttrs=*/1};
+  return nameKernel(driver.cuLaunchKernelEx(&config, **function, parameters,
+                                            /*extra=*/nullptr),
                     kernel);
 }
 

@@ -31,6 +31,7 @@ namespace mlir::cccl::runtime {
   X(cuFuncSetAttribute, 9000)                                                  \
   X(cuInit, 2000)                                                              \
   X(cuLaunchKernel, 4000)                                                      \
+  X(cuLaunchKernelEx, 11060)                                                   \
   X(cuMemAllocFromPoolAsync, 11020)                                            \
   X(cuMemFreeAsync, 11020)                                                     \
   X(cuMemPoolCreate, 11020)                                                    \

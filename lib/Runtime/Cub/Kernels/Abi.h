@@ -117,13 +117,16 @@ struct RadixArguments {
   int beginBit, endBit;
 };
 
+/// The most segments that CUB sorts in one launch, with a block for each.
+constexpr int kMaxUnlistedSegments = 500;
+
 struct SegmentedSortArguments {
   Arrays arrays;
   void *spareKeys, *spareValues;
   void *tileStates;
   /// Large segments are listed from the front, and medium ones from the back.
   unsigned *largeAndMedium, *small;
-  /// How many are large, and how many small.
+  /// How many are large, and how many small. Null if there are no lists.
   Offset *counts;
   Offset numTiles, begin, end;
 };

@@ -23,6 +23,10 @@ using Agents =
 
 constexpr int kTileItems = Agents::policy_t::ITEMS_PER_TILE;
 
+/// The kernels after the first start early. CUB's agents wait too, but only
+/// after the count and the partitions are read.
+inline void waitForEarlierKernel() { _CCCL_PDL_GRID_DEPENDENCY_SYNC(); }
+
 /// The agents' own entry points take the last block to be the last tile, which
 /// with a count it need not be.
 template <typename Agent>
@@ -62,6 +66,8 @@ struct Partitions {
   static constexpr Shape kShape = kPartitionShape;
 
   static void run(const Call &call, const MergeArguments &a) {
+    waitForEarlierKernel();
+    _CCCL_PDL_TRIGGER_NEXT_LAUNCH();
     Offset count = call.getCount();
     sort::DeviceMergeSortPartitionKernel(
         a.isInOutput, global<Key>(a.arrays.output), global<Key>(a.spareKeys),
@@ -74,6 +80,7 @@ struct Tiles : Tile<Agents::merge_agent_t> {
   using Agent = Agents::merge_agent_t;
 
   static void run(const Call &call, const MergeArguments &a) {
+    waitForEarlierKernel();
     Tile tile(call);
     if (tile.begin >= tile.count)
       return;

@@ -1,7 +1,8 @@
 //===- SegmentedSort.cuh - cub::DeviceSegmentedSort ------------*- CUDA -*-===//
 //
 // As in CUB, a partition lists the segments by size for three agents. CUB then
-// waits for the counts, but here the blocks loop over their list.
+// waits for the counts, but here the blocks loop over their list. A few
+// segments are not listed, and all go to the kernel for large ones.
 //
 //===----------------------------------------------------------------------===//
 
@@ -29,6 +30,8 @@ using Policies =
 using WarpPolicies = Policies::SmallAndMediumSegmentedSortPolicyT;
 using SmallPolicy = WarpPolicies::SmallPolicyT;
 using MediumPolicy = WarpPolicies::MediumPolicyT;
+
+static_assert(Policies::PARTITIONING_THRESHOLD == kMaxUnlistedSegments);
 
 constexpr bool kIsDescending = kIs<Config::order, descending>;
 
@@ -136,6 +139,14 @@ struct Teams {
                      kTeams * sizeof(typename Agent::TempStorage)},
                     sizeof(Key) == 4 && kIs<Value, none>, 32);
 
+  static void sort(typename Agent::TempStorage &storage, const Arguments &a,
+                   Bounds segment) {
+    Items from(a.arrays.input, a.arrays.input2, segment.begin);
+    Items to(a.arrays.output, a.arrays.output2, segment.begin);
+    Agent(storage).ProcessSegment(static_cast<int>(segment.end - segment.begin),
+                                  from.keys, to.keys, from.values, to.values);
+  }
+
   static void run(const Call &call, const Arguments &a) {
     Segments segments(call, a);
     const Offset *counts = global(a.counts);
@@ -150,14 +161,8 @@ struct Teams {
     u32 team = threadIdx.x / Policy::WARP_THREADS;
     for (u32 first = blockIdx.x * kTeams; first < static_cast<u32>(size);
          first += gridDim.x * kTeams) {
-      if (first + team < static_cast<u32>(size)) {
-        auto [begin, end] = segments[list[first + team]];
-        Items from(a.arrays.input, a.arrays.input2, begin);
-        Items to(a.arrays.output, a.arrays.output2, begin);
-        Agent(storage[team])
-            .ProcessSegment(static_cast<int>(end - begin), from.keys, to.keys,
-                            from.values, to.values);
-      }
+      if (first + team < static_cast<u32>(size))
+        sort(storage[team], a, segments[list[first + team]]);
       // Teams that drifted apart would go on one at a time.
       __syncwarp();
     }
@@ -174,11 +179,15 @@ struct Large {
       cub::detail::radix_sort::AgentSegmentedRadixSort<kIsDescending, Policy,
                                                        Key, Value, Offset>;
 
+  union Storage {
+    Agent::TempStorage block;
+    Medium::Agent::TempStorage team;
+  };
+
   static constexpr int kKeyBits = 8 * sizeof(Key);
   static constexpr int kDigitBits = Policy::RADIX_BITS;
   static constexpr Shape kShape{Policy::BLOCK_THREADS, /*tileItems=*/1,
-                                sizeof(Agent::TempStorage), /*tileBytes=*/0,
-                                kDigitBits};
+                                sizeof(Storage), /*tileBytes=*/0, kDigitBits};
 
   static void sort(Agent::TempStorage &storage, const Arguments &a,
                    Bounds segment) {
@@ -203,11 +212,16 @@ struct Large {
   }
 
   static void run(const Call &call, const Arguments &a) {
-    __shared__ Agent::TempStorage storage;
+    __shared__ Storage storage;
     Segments segments(call, a);
-    auto size = static_cast<u32>(*global(a.counts));
+    auto size = static_cast<u32>(a.counts ? *global(a.counts)
+                                          : max(segments.count, Offset{0}));
     for (u32 i = blockIdx.x; i < size; i += gridDim.x) {
-      sort(storage, a, segments[global(a.largeAndMedium)[i]]);
+      Bounds segment = segments[a.counts ? global(a.largeAndMedium)[i] : i];
+      if (segment.end - segment.begin > MediumPolicy::ITEMS_PER_TILE)
+        sort(storage.block, a, segment);
+      else if (threadIdx.x < MediumPolicy::WARP_THREADS)
+        Medium::sort(storage.team, a, segment);
       __syncthreads();
     }
   }
