@@ -135,7 +135,9 @@ def _select(case: _Case) -> Row:
 
 
 def _sort(case: _Case) -> Row:
-    return case.row("integers.mlir", "sort", [case.input()], [case.output()], _ascending)
+    row = case.row("integers.mlir", "sort", [case.input()], [case.output()], _ascending)
+    # A struct is sorted by keys that a region computes, and CUB needs those in memory.
+    return replace(row, adapts_cub=case.dtype == WIDE)
 
 
 def _sort_pairs(case: _Case) -> Row:
