@@ -43,7 +43,7 @@ struct Sweeper : Fitted<Tuned, AgentFor> {
 constexpr Shape kResetShape{128};
 
 /// Tells a selection's agent, which calls this a streaming context, that no
-/// items came before. Its iterators are moved instead.
+/// items came before. A kernel moves its iterators, or overrides some of this.
 // NOLINTBEGIN(readability-identifier-naming)
 struct FromStart {
   static constexpr int input_offset() { return 0; }
