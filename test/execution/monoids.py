@@ -92,6 +92,32 @@ AFFINE = Monoid(
 )
 
 
+def combine_fields(first, second):
+    result = np.empty_like(first)
+    result["sum"] = first["sum"] + second["sum"]
+    result["parity"] = first["parity"] ^ second["parity"]
+    return result
+
+
+FIELDWISE = Monoid(
+    "fieldwise",
+    np.dtype([("sum", i64), ("parity", i32)], align=True),
+    """
+    !item = !cccl.struct<"sum": i64, "parity": i32>
+    func.func private @combine(%a: !item, %b: !item) -> !item {
+      %sum_a = cccl.get_field %a[0] : !item
+      %sum_b = cccl.get_field %b[0] : !item
+      %sum = arith.addi %sum_a, %sum_b : i64
+      %parity_a = cccl.get_field %a[1] : !item
+      %parity_b = cccl.get_field %b[1] : !item
+      %parity = arith.xori %parity_b, %parity_a : i32
+      %result = cccl.make_struct %sum, %parity : !item
+      return %result : !item
+    }""",
+    combine_fields,
+)
+
+
 def multiply(left, right):
     product = left.view(i64).reshape(-1, 2, 2) @ right.view(i64).reshape(-1, 2, 2)
     return product.reshape(-1).view(left.dtype)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from .monoids import AFFINE, MATRIX, SUM
+from .monoids import AFFINE, FIELDWISE, MATRIX, SUM
 from .support import (
     DTYPES,
     NONEMPTY,
@@ -120,27 +120,7 @@ def test_variadic_declared_commutative(build, draw, tiling):
 
 @small_and_default
 def test_a_struct_whose_fields_each_commute(build, draw, tiling):
-    ir = """
-    !item = !cccl.struct<"sum": i64, "top": i32>
-    func.func @main(%x: memref<?x!item>, %out: memref<!item>) {
-      cccl.reduce ins(%x : memref<?x!item>) outs(%out : memref<!item>)
-        operator (%a: !item, %b: !item) {
-          %sum_a = cccl.get_field %a[0] : !item
-          %sum_b = cccl.get_field %b[0] : !item
-          %top_a = cccl.get_field %a[1] : !item
-          %top_b = cccl.get_field %b[1] : !item
-          %sum = arith.addi %sum_a, %sum_b : i64
-          %top = arith.maxsi %top_b, %top_a : i32
-          %both = cccl.make_struct %sum, %top : !item
-          cccl.yield %both : !item
-        }
-      return
-    }"""
-    program, item = build(ir, tiling), np.dtype([("sum", i64), ("top", i32)], align=True)
-    for n in filter(None, tiling.sizes):
-        x, out = draw(item, n), np.zeros((), item)
-        program(x, out)
-        check((out["sum"], out["top"]), (x["sum"].sum(), x["top"].max()), f"n={n}")
+    check_reduce(build, draw, FIELDWISE, tiling)
 
 
 def test_commutative_ops_do_not_make_a_commutative_operator(build, draw):

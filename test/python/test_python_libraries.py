@@ -304,38 +304,36 @@ def test_an_algorithm_waits_for_torchs_current_stream(torch):
     assert total.item() == 7 * 32
 
 
-@only_on_cuda
-def test_a_made_algorithm_in_a_graph(cupy):
-    x, out = cupy.ones(100_000, "i4"), cupy.zeros(100_000, "i4")
-    arguments = {"d_in": x, "d_out": out, "op": lambda a, b: a + b}
-    scan = compute.make_inclusive_scan(**arguments)
-    scratch = cupy.empty(scan(temp_storage=None, num_items=len(x), **arguments), "u1")
+def run_in_a_graph(cupy, make, items, names, op):
+    """Captures an algorithm while its input is zeros, and launches the graph on `items`."""
+    x, out = (cupy.zeros(len(items), items.dtype) for _ in names)
+    arguments = dict(zip(names, (x, out), strict=True), op=op)
+    algorithm = make(**arguments)
+    scratch = cupy.empty(algorithm(temp_storage=None, num_items=len(x), **arguments), "u1")
     cupy.cuda.Device().synchronize()
     with cupy.cuda.Stream(non_blocking=True) as stream:
         stream.begin_capture()
-        scan(temp_storage=scratch, num_items=len(x), stream=stream, **arguments)
+        algorithm(temp_storage=scratch, num_items=len(x), stream=stream, **arguments)
         graph = stream.end_capture()
-        x *= 3
+        x.set(items)
         graph.launch(stream)
-        assert_same(out.get(), 3 * np.arange(1, len(x) + 1, dtype="i4"))
+        return out.get()
+
+
+@only_on_cuda
+def test_a_made_algorithm_in_a_graph(cupy):
+    x, names = np.full(100_000, 3, "i4"), ("d_in", "d_out")
+    sums = run_in_a_graph(cupy, compute.make_inclusive_scan, x, names, lambda a, b: a + b)
+    assert_same(sums, 3 * np.arange(1, len(x) + 1, dtype="i4"))
 
 
 @only_on_cuda
 def test_a_merge_sort_in_a_graph(cupy):
     # On CUB, its kernels start before the earlier ones end.
     keys = np.random.default_rng(0).permutation(1_000_000).astype("i4")
-    x, out = cupy.zeros(len(keys), "i4"), cupy.zeros(len(keys), "i4")
-    arguments = {"d_in_keys": x, "d_out_keys": out, "op": lambda a, b: a < b}
-    sort = compute.make_merge_sort(**arguments)
-    scratch = cupy.empty(sort(temp_storage=None, num_items=len(x), **arguments), "u1")
-    cupy.cuda.Device().synchronize()
-    with cupy.cuda.Stream(non_blocking=True) as stream:
-        stream.begin_capture()
-        sort(temp_storage=scratch, num_items=len(x), stream=stream, **arguments)
-        graph = stream.end_capture()
-        x.set(keys)
-        graph.launch(stream)
-        assert_same(out.get(), np.sort(keys))
+    names = "d_in_keys", "d_out_keys"
+    result = run_in_a_graph(cupy, compute.make_merge_sort, keys, names, lambda a, b: a < b)
+    assert_same(result, np.sort(keys))
 
 
 @only_on_cuda
