@@ -211,11 +211,21 @@ TEST_F(Cuda, FewDroppedResultsAreKept) {
         run([&](void **slots) { getMemRef(slots[0]) = allocateMemRef(length); },
             nullptr, {arrayType()}));
   };
-  drop(5000);
+  constexpr int kLongest = (1 << 20) / sizeof(int32_t);
+  drop(kLongest + 1);
   EXPECT_EQ(countLeaks(), 0);
   for (int length = 1; length <= 20; ++length)
     drop(length);
   EXPECT_EQ(countLeaks(), 16);
+
+  // Large ones are counted apart, and the oldest goes first.
+  for (int length : {5000, 6000, kLongest})
+    drop(length);
+  EXPECT_EQ(countLeaks(), 18);
+  for (int length : {5, 6000, kLongest, 5000}) {
+    drop(length);
+    EXPECT_EQ(countCalls("cuMemAllocFromPoolAsync"), length == 5000);
+  }
 }
 
 TEST_F(Cuda, ScratchMemoryIsReusedOnlyOnItsOwnStream) {
@@ -431,7 +441,8 @@ TEST_F(Cuda, GlobalIsUploadedOutsideACapture) {
 }
 
 TEST_F(Cuda, OutOfMemoryTrimsAndRetries) {
-  auto allocate = [](void **) { allocateMemRef(10000); };
+  // More than a program keeps for reuse.
+  auto allocate = [](void **) { allocateMemRef(1000000); };
   bool trimmingHelps = true;
   mock.inject = [&](const std::string &name) {
     bool hasRoom = trimmingHelps && countCalls("cuCtxSynchronize") &&
@@ -445,7 +456,7 @@ TEST_F(Cuda, OutOfMemoryTrimsAndRetries) {
   Result<Results> results = run(allocate);
   ASSERT_TRUE(results.failed());
   EXPECT_EQ(results.error().kind, CcclErrorOutOfMemory);
-  EXPECT_CONTAINS(errorOf(results), "cannot allocate 40000 bytes on GPU 0");
+  EXPECT_CONTAINS(errorOf(results), "cannot allocate 4000000 bytes on GPU 0");
 }
 
 TEST_F(Cuda, EachDriverFailureIsReportedByNameAndLeaksNothing) {

@@ -1,4 +1,4 @@
-//===- SpareMemory.cpp - Small allocations, kept for reuse ----------------===//
+//===- SpareMemory.cpp - Freed allocations, kept for reuse ----------------===//
 
 #include "Cuda/SpareMemory.h"
 
@@ -6,7 +6,9 @@
 
 using namespace mlir::cccl::runtime;
 
-constexpr size_t kMostBlocks = 16, kMostBlockBytes = 16 << 10;
+constexpr size_t kMostSmallBlocks = 16, kMostSmallBytes = 16 << 10;
+/// A call that needs still more runs long enough to hide the pool's cost.
+constexpr size_t kMostLargeBlocks = 2, kMostLargeBytes = 1 << 20;
 /// Nothing tells us when a stream is destroyed, so its blocks stay. The legacy
 /// stream does not count.
 constexpr size_t kMostStreams = 8;
@@ -37,18 +39,24 @@ void *SpareMemory::take(StreamId stream, size_t bytes) {
 }
 
 void *SpareMemory::keep(StreamId stream, ByteRange block) {
-  if (block.size > kMostBlockBytes)
+  if (block.size > kMostLargeBytes)
     return block.data;
   std::scoped_lock lock(mutex);
   if (!blocks.contains(stream) && blocks.size() > kMostStreams)
     return block.data;
   std::vector<ByteRange> &kept = blocks[stream];
   kept.push_back(block);
-  if (kept.size() <= kMostBlocks)
+  bool isSmall = block.size <= kMostSmallBytes;
+  auto isAlike = [&](ByteRange other) {
+    return (other.size <= kMostSmallBytes) == isSmall;
+  };
+  size_t numAlike = std::ranges::count_if(kept, isAlike);
+  if (numAlike <= (isSmall ? kMostSmallBlocks : kMostLargeBlocks))
     return nullptr;
-  void *oldest = kept.front().data;
-  kept.erase(kept.begin());
-  return oldest;
+  auto oldest = std::ranges::find_if(kept, isAlike);
+  void *pointer = oldest->data;
+  kept.erase(oldest);
+  return pointer;
 }
 
 void SpareMemory::handAllToLegacyStream() {

@@ -1,4 +1,4 @@
-//===- SpareMemory.h - Small allocations, kept for reuse --------*- C++ -*-===//
+//===- SpareMemory.h - Freed allocations, kept for reuse --------*- C++ -*-===//
 
 #ifndef CCCL_MLIR_LIB_RUNTIME_CUDA_SPAREMEMORY_H
 #define CCCL_MLIR_LIB_RUNTIME_CUDA_SPAREMEMORY_H
@@ -12,7 +12,7 @@
 
 namespace mlir::cccl::runtime {
 
-/// The last few small blocks that a program freed on each stream, which that
+/// The last few blocks that a program freed on each stream, which that
 /// stream may use again at once. Going through the pool costs half as much as a
 /// launch.
 class SpareMemory {
