@@ -218,7 +218,8 @@ def test_each_size_of_segment_among_few_and_many(build, rng):
     # CUB's way changes above 500 segments.
     parameters, table = "%offsets: memref<?xi64>", "segments(%offsets : memref<?xi64>)"
     program = build_segments(build, SIGNED, DEFAULT, parameters, table)
-    sizes = [0, 1, 2, 3, 17, 60, 150, 300, 1000, 6000, 20_000]
+    # The longest are rare, since racecheck takes long over them.
+    sizes = [6000, 20_000] + [0, 1, 2, 3, 17, 60, 150, 300, 1000] * 20
     for count in 11, 500, 501:
         offsets = np.append(0, rng.permutation(np.resize(sizes, count)).cumsum())
         for in_place in False, True:
