@@ -70,7 +70,8 @@ struct MockDriver {
   int numDevices = 2;
   /// These stand in for every GPU's own.
   std::map<CUdevice_attribute, int> attributes = {
-      {CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED, 1}};
+      {CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED, 1},
+      {CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 132}};
   std::map<std::string, CUfunc_st> kernels;
   /// Whether any other name gives a kernel that does nothing.
   bool hasEveryKernel = false;

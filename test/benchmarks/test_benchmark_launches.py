@@ -32,6 +32,7 @@ WORK = {
     "pipeline-recurrence": [1, 1],
     "pipeline-argsort": [5, 1],
 }
+CUB_WORK = {"sort-u32": [6, 1], "sort-pairs": [6, 1]}
 
 CHILD = """
 import ctypes, json, sys, numpy
@@ -44,7 +45,7 @@ library, work = Library(find_library()), {}
 def count():
     return numpy.array([driver.countMockCalls(x) for x in (b"cuLaunchKernel", b"cuMemsetD8Async")])
 for row in select_rows(sys.argv[1]):
-    function = library.compile(row.ours, {"device": "cuda", "backend": "native"}, [])
+    function = library.compile(row.ours, {"device": "cuda", "backend": sys.argv[2]}, [])
     arguments = [make(Arrays(numpy, seed=1), 2**20) for make in (*row.inputs, *row.outputs)]
     arrays, results = to_c_arrays(arguments), (ctypes.c_void_p * len(row.results))()
     # The first call also clears the stream's workspace.
@@ -59,10 +60,11 @@ print(json.dumps(work))
 """
 
 
-def test_a_row_launches_no_more_than_it_needs():
+@pytest.mark.parametrize(("name", "work"), [("native", WORK), ("cub", CUB_WORK)])
+def test_a_row_launches_no_more_than_it_needs(name, work):
     mock = find_library().parents[1] / "test" / "Runtime" / "mock-driver"
     if not mock.exists():
         pytest.skip("only a build folder has the mock driver")
     environment = os.environ | {"LD_LIBRARY_PATH": str(mock)}
-    command = sys.executable, "-c", CHILD, ",".join(WORK)
-    assert json.loads(subprocess.check_output(command, cwd=BENCHMARKS, env=environment)) == WORK
+    command = sys.executable, "-c", CHILD, ",".join(work), name
+    assert json.loads(subprocess.check_output(command, cwd=BENCHMARKS, env=environment)) == work

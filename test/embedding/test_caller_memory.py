@@ -67,6 +67,13 @@ def test_too_little_scratch_leaves_the_input_and_the_program(api, device, xp):
     assert on_device.tolist() == sorted(x)
 
 
+@pytest.mark.devices("cuda")
+def test_a_longer_sort_needs_no_less_scratch(api, device, xp):
+    sort, x = api.compile(SORT_IN_PLACE, device), xp.empty(3_000_000, np.int32)
+    needed = [sort.get_scratch_size(x[:length]) for length in range(0, len(x), 20_000)]
+    assert needed == sorted(needed)
+
+
 def test_host_arrays_are_staged_in_the_scratch(api, device, xp):
     pipeline, x = api.compile(PIPELINE, device), draw(3001)[1:]
     scratch = xp.empty(pipeline.get_scratch_size(x), np.uint8)

@@ -48,12 +48,21 @@ struct DoubleBuffer {
 };
 } // namespace
 
+/// Each thread searches on its own, so a block's loads queue up behind each
+/// other. Short inputs end sooner if every multiprocessor has some.
+static Kernel getPartitionKernel(const CubCall &call, int64_t numPartitions) {
+  Kernel kernel = call.getKernel("Partitions");
+  kernel.threads = static_cast<int>(std::min<int64_t>(
+      kernel.threads, (numPartitions - 1) / call.getNumMultiprocessors() + 1));
+  return kernel;
+}
+
 void runtime::dispatchMerge(CubCall &call) {
-  Kernel partitions = call.getKernel("Partitions");
   Kernel tiles = call.getKernel("Tiles");
   int64_t numTiles = tiles.countTiles(call.sizes[0]);
   if (numTiles == 0)
     return;
+  Kernel partitions = getPartitionKernel(call, numTiles + 1);
   MergeArguments a{call.getArrays()};
   call.allocate({{a.partitions, numTiles + 1}});
   call.launch(partitions, partitions.countBlocks(numTiles + 1), a);
@@ -61,13 +70,13 @@ void runtime::dispatchMerge(CubCall &call) {
 }
 
 void runtime::dispatchMergeSort(CubCall &call) {
-  Kernel partitions = call.getKernel("Partitions");
   Kernel tiles = call.getKernel("Tiles");
-  partitions.startsEarly = tiles.startsEarly = true;
   DoubleBuffer items(call);
   int64_t numTiles = tiles.countTiles(items.numItems);
   if (numTiles == 0)
     return;
+  Kernel partitions = getPartitionKernel(call, numTiles + 1);
+  partitions.startsEarly = tiles.startsEarly = true;
   auto numPasses = std::bit_width(static_cast<uint64_t>(numTiles - 1));
   MergeArguments a{.arrays = items.arrays, .isInOutput = numPasses % 2 == 0};
   call.allocate({{a.partitions, numTiles + 1},
@@ -85,6 +94,8 @@ void runtime::dispatchMergeSort(CubCall &call) {
 }
 
 void runtime::dispatchRadixSort(CubCall &call) {
+  /// Up to this, each pass has its own tile states, which spares it a memset.
+  constexpr int64_t kMostStateBytesAtOnce = 1 << 20;
   DoubleBuffer items(call);
   if (items.numItems == 0)
     return;
@@ -99,18 +110,24 @@ void runtime::dispatchRadixSort(CubCall &call) {
   // A tile's counts share 32 bits with its status.
   int64_t portion = getPortionSize(tiles, int64_t{1} << 28);
   int64_t numPortions = (items.numItems - 1) / portion + 1;
+  int64_t stateBytes =
+      tiles.countTiles(std::min(items.numItems, portion)) * tiles.tileBytes;
+  // A longer input never takes less, so that its scratch serves shorter ones.
+  int64_t allStateBytes = std::max(
+      stateBytes, std::min(numPasses * stateBytes, kMostStateBytesAtOnce));
+  bool sharesStates = numPortions > 1 || allStateBytes < numPasses * stateBytes;
 
   char *bins = nullptr;
   int *tickets = nullptr, *lookback = nullptr;
   bool needsSpare = numPasses > 1 || items.isInPlace();
   call.allocate({{bins, numPortions * numPasses, binBytes},
                  {tickets, numPortions * numPasses},
-                 {lookback, tiles.countTiles(std::min(items.numItems, portion)),
-                  tiles.tileBytes},
+                 {lookback, 1, allStateBytes},
                  items.getKeyPart(needsSpare),
                  items.getValuePart(needsSpare)});
   call.zero(bins,
-            static_cast<int64_t>(getAddress(lookback) - getAddress(bins)));
+            static_cast<int64_t>(getAddress(lookback) - getAddress(bins)) +
+                (sharesStates ? 0 : allStateBytes));
   items.prepare(numPasses);
 
   RadixArguments a{.arrays = items.arrays,
@@ -143,7 +160,10 @@ void runtime::dispatchRadixSort(CubCall &call) {
       a.nextBins = i + 1 < numPortions ? addBytes(a.bins, numPasses * binBytes)
                                        : nullptr;
       int64_t numTiles = tiles.countTiles(a.end - a.begin);
-      call.zero(lookback, numTiles * tiles.tileBytes);
+      if (sharesStates)
+        call.zero(lookback, numTiles * tiles.tileBytes);
+      else
+        a.lookback = static_cast<int *>(addBytes(lookback, pass * stateBytes));
       call.launch(tiles, numTiles, a);
     }
     a.arrays.input = a.arrays.output;

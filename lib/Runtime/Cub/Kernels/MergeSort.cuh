@@ -23,10 +23,6 @@ using Agents =
 
 constexpr int kTileItems = Agents::policy_t::ITEMS_PER_TILE;
 
-/// The kernels after the first start early. CUB's agents wait too, but only
-/// after the count and the partitions are read.
-inline void waitForEarlierKernel() { _CCCL_PDL_GRID_DEPENDENCY_SYNC(); }
-
 /// The agents' own entry points take the last block to be the last tile, which
 /// with a count it need not be.
 template <typename Agent>
@@ -62,12 +58,12 @@ struct Blocks : Tile<Agents::block_sort_agent_t> {
   }
 };
 
+/// This kernel and the next start early, and CUB's agents wait for the one
+/// before. The count is ready by then, since `Blocks` does not start early.
 struct Partitions {
   static constexpr Shape kShape = kPartitionShape;
 
   static void run(const Call &call, const MergeArguments &a) {
-    waitForEarlierKernel();
-    _CCCL_PDL_TRIGGER_NEXT_LAUNCH();
     Offset count = call.getCount();
     sort::DeviceMergeSortPartitionKernel(
         a.isInOutput, global<Key>(a.arrays.output), global<Key>(a.spareKeys),
@@ -80,8 +76,9 @@ struct Tiles : Tile<Agents::merge_agent_t> {
   using Agent = Agents::merge_agent_t;
 
   static void run(const Call &call, const MergeArguments &a) {
-    waitForEarlierKernel();
     Tile tile(call);
+    // The agent waits only after it has read the partitions.
+    _CCCL_PDL_GRID_DEPENDENCY_SYNC();
     if (tile.begin >= tile.count)
       return;
     auto [begin, end] = getSafePartitions(a, tile.size);
