@@ -49,7 +49,7 @@ class Workload:
             )
             for length, stream in product(lengths, self.streams):
                 self.add_calls(pipeline, select, sort, zeros, draw(length, length), stream)
-        self.make_result = partial(pipeline, xp.asarray(draw(1000)))
+        self.make_result = partial(pipeline, xp.asarray(draw(lengths[-1])))
         self.wait()
 
     def add_calls(self, pipeline, select, sort, zeros, x, stream):
