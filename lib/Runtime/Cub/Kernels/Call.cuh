@@ -243,6 +243,7 @@ struct Fitted {
   static int countTiles(Offset items) {
     return static_cast<int>(cuda::ceil_div(u64(items), u64(kTileItems)));
   }
+  /// The same in 32-bit arithmetic, for a portion.
   static int countTiles(int items) {
     return static_cast<int>((u32(items) + kTileItems - 1) / kTileItems);
   }
